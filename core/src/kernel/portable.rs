@@ -1,0 +1,62 @@
+//! The specification of every kernel, in plain Rust.
+
+use super::{GROUP_TRAILER, TILE_BYTES};
+use crate::layer::{LOOKUP, TILE_COLUMNS, TILE_ROWS};
+
+/// Adds the numbered rows of a table as wide as `sums`. Its bytes are stored plus 128.
+pub fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
+    for &row in rows {
+        let row = table.get((row as usize).saturating_mul(sums.len())..).unwrap_or_default();
+        for (sum, &byte) in sums.iter_mut().zip(row) {
+            *sum = sum.wrapping_add(i16::from(byte) - 128);
+        }
+    }
+}
+
+/// Adds one vector of sums to another.
+pub fn add(other: &[i16], sums: &mut [i16]) {
+    for (sum, &other) in sums.iter_mut().zip(other) {
+        *sum = sum.wrapping_add(other);
+    }
+}
+
+/// Sets each sum to `(row · input × multiplier + bias) >> 16`.
+///
+/// Each group of four rows is its tiles of 4 × 16 weights, then four multipliers and four biases.
+/// Weights in even columns are stored plus 128, so that a pair reads as one signed 16-bit number:
+/// see `dsp.rs` for what that saves.
+pub fn multiply(mut matrix: &[u8], input: &[i8], sums: &mut [i16]) {
+    for sums in sums.as_chunks_mut::<TILE_ROWS>().0 {
+        let Some(tiles) = matrix.split_off(..TILE_ROWS * input.len()) else { return };
+        let Some(trailer) = matrix.split_off(..GROUP_TRAILER) else { return };
+        let mut dots = [0i32; TILE_ROWS];
+        for (tile, input) in tiles.as_chunks::<TILE_BYTES>().0.iter().zip(input.as_chunks::<TILE_COLUMNS>().0) {
+            for (dot, row) in dots.iter_mut().zip(tile.as_chunks::<TILE_COLUMNS>().0) {
+                for (&[even, odd], &[x, y]) in row.as_chunks().0.iter().zip(input.as_chunks().0) {
+                    let pair = (i32::from(even) - 128) * i32::from(x) + i32::from(odd.cast_signed()) * i32::from(y);
+                    *dot = dot.wrapping_add(pair);
+                }
+            }
+        }
+        let numbers = trailer.as_chunks().0.iter().map(|bytes| i32::from_le_bytes(*bytes));
+        let scales = numbers.clone().zip(numbers.skip(TILE_ROWS));
+        for ((sum, dot), (multiplier, bias)) in sums.iter_mut().zip(dots).zip(scales) {
+            *sum = (dot.wrapping_mul(multiplier).wrapping_add(bias) >> 16) as i16;
+        }
+    }
+}
+
+/// A sum's entry in an activation's table. Sums beyond its ends take the nearest entry.
+#[inline(always)]
+pub fn look_up(table: &[i8; LOOKUP], sum: i16) -> i8 {
+    const HALF: i32 = LOOKUP as i32 / 2;
+    table.get((i32::from(sum).clamp(-HALF, HALF - 1) + HALF) as usize).copied().unwrap_or(0)
+}
+
+/// Looks up each sum.
+pub fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
+    for (value, &sum) in output.iter_mut().zip(sums) {
+        *value = look_up(table, sum);
+    }
+}
+

@@ -1,0 +1,225 @@
+//! The pieces of a classifier, as views into the blob.
+//!
+//! Every decision is a bias plus a sum of [`Table`] rows and [`Matrix`] products, an
+//! [`Activation`], and an output [`Matrix`].
+
+use bytemuck::Pod;
+use serde::{Deserialize, Serialize};
+
+use crate::blob::{Reader, require};
+use crate::precision::{Arithmetic, Precision};
+
+/// A table's width is a multiple of this.
+pub const TABLE_STEP: usize = 8;
+/// A matrix is stored in tiles of this many rows.
+pub const TILE_ROWS: usize = 4;
+/// A matrix is stored in tiles of this many columns.
+pub const TILE_COLUMNS: usize = 16;
+/// An int8 activation has an entry for each sum in `-LOOKUP / 2..LOOKUP / 2`.
+pub const LOOKUP: usize = 512;
+
+/// Rows to be picked by number and summed onto a bias, and the activation that follows.
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a> {
+    pub width: usize,
+    pub count: usize,
+    pub rows: &'a [u8],
+    bias: &'a [u8],
+    pub activation: Activation<'a>,
+}
+
+/// Row numbers that wait to be summed: the kernels are fastest on many at once.
+pub(crate) type Picked = heapless::Vec<u32, 32>;
+
+impl<'a> Table<'a> {
+    pub fn read(reader: &mut Reader<'a>, precision: Precision) -> Option<Self> {
+        let (width, rows, bias): (_, &[u8], &[u8]) =
+            (reader.size()?, reader.table()?, reader.table()?);
+        let row_bytes = width * precision.weight_bytes();
+        require(width.is_multiple_of(TABLE_STEP) && bias.len() == width * precision.sum_bytes())?;
+        require(rows.len().checked_rem(row_bytes)? == 0)?;
+        let count = rows.len().checked_div(row_bytes)?;
+        Some(Self { width, count, rows, bias, activation: Activation::read(reader, precision)? })
+    }
+
+    /// Sets the front of `sums` to the bias, and returns that part.
+    #[inline(always)]
+    pub fn start<'s, A: Arithmetic>(&self, sums: &'s mut [A::Sum]) -> Option<&'s mut [A::Sum]> {
+        let sums = sums.get_mut(..self.width)?;
+        copy(bytemuck::try_cast_slice(self.bias).ok()?, sums)?;
+        Some(sums)
+    }
+
+    /// The activated sum of the bias and some rows.
+    pub fn apply<A: Arithmetic>(
+        &self,
+        rows: &[u32],
+        sums: &mut [A::Sum],
+        output: &mut [A::Value],
+    ) -> Option<()> {
+        let sums = self.start::<A>(sums)?;
+        A::add_rows(self.rows, rows, sums)?;
+        A::activate(&self.activation, sums, output)
+    }
+}
+
+/// Weights, with a bias for each row.
+#[derive(Clone, Copy)]
+pub(crate) struct Matrix<'a> {
+    /// How many rows mean something. Those that fill the last tile do not.
+    pub rows: usize,
+    /// A multiple of [`TILE_COLUMNS`]. Columns beyond the input have zero weights.
+    pub columns: usize,
+    pub data: &'a [u8],
+}
+
+impl<'a> Matrix<'a> {
+    pub fn read(reader: &mut Reader<'a>, precision: Precision, inputs: usize) -> Option<Self> {
+        let (rows, data): (_, &[u8]) = (reader.size()?, reader.table()?);
+        let columns = inputs.next_multiple_of(TILE_COLUMNS);
+        require(rows > 0 && columns > 0)?;
+        require(Some(data.len()) == precision.matrix_bytes(rows, columns))?;
+        Some(Self { rows, columns, data })
+    }
+
+    /// Multiplies the front of `input` into the front of `sums`, and returns that part.
+    #[inline(always)]
+    pub fn apply<'s, A: Arithmetic>(
+        &self,
+        input: &[A::Value],
+        sums: &'s mut [A::Sum],
+    ) -> Option<&'s mut [A::Sum]> {
+        let sums = sums.get_mut(..self.rows.next_multiple_of(TILE_ROWS))?;
+        A::multiply(self.data, input.get(..self.columns)?, sums)?;
+        sums.get_mut(..self.rows)
+    }
+}
+
+/// A matrix and the activation that follows it.
+#[derive(Clone, Copy)]
+pub(crate) struct Dense<'a> {
+    pub matrix: Matrix<'a>,
+    activation: Activation<'a>,
+}
+
+impl<'a> Dense<'a> {
+    pub fn read(reader: &mut Reader<'a>, precision: Precision, inputs: usize) -> Option<Self> {
+        let matrix = Matrix::read(reader, precision, inputs)?;
+        require(matrix.rows.is_multiple_of(TABLE_STEP))?;
+        Some(Self { matrix, activation: Activation::read(reader, precision)? })
+    }
+
+    pub fn apply<A: Arithmetic>(
+        &self,
+        input: &[A::Value],
+        sums: &mut [A::Sum],
+        output: &mut [A::Value],
+    ) -> Option<()> {
+        A::activate(&self.activation, self.matrix.apply::<A>(input, sums)?, output)
+    }
+}
+
+/// The shape of an activation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the usual functions")]
+pub enum Curve {
+    Identity,
+    Relu,
+    Cube,
+    Tanh,
+    Sigmoid,
+}
+
+/// A curve, applied to sums that were first clamped to `-limit..=limit`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Function {
+    /// The shape.
+    pub curve: Curve,
+    /// [`f32::MAX`] for no clamp.
+    pub limit: f32,
+}
+
+#[cfg(feature = "f16")]
+impl Function {
+    /// The function's value, the same on every processor.
+    #[inline]
+    pub fn at(self, sum: f32) -> f32 {
+        let z = sum.max(-self.limit).min(self.limit);
+        match self.curve {
+            Curve::Identity => z,
+            Curve::Relu => z.max(0.0),
+            Curve::Cube => z * z * z,
+            Curve::Tanh => libm::tanhf(z),
+            Curve::Sigmoid => 1.0 / (1.0 + libm::expf(-z)),
+        }
+    }
+}
+
+/// A [`Function`], and in fixed point its table.
+#[derive(Clone, Copy)]
+pub(crate) struct Activation<'a> {
+    #[cfg_attr(not(feature = "f16"), expect(dead_code))]
+    pub function: Function,
+    #[cfg_attr(not(feature = "int8"), expect(dead_code))]
+    pub lookup: &'a [i8],
+}
+
+impl<'a> Activation<'a> {
+    pub fn read(reader: &mut Reader<'a>, precision: Precision) -> Option<Self> {
+        // What a step of the sum is worth is there to turn the blob back into a float model.
+        let (function, _sum_unit): (Function, f32) = reader.value()?;
+        let lookup: &[i8] = reader.table()?;
+        require(lookup.len() == if precision == Precision::Int8 { LOOKUP } else { 0 })?;
+        // The kernels count on inputs that can be negated.
+        require(!lookup.contains(&i8::MIN))?;
+        Some(Self { function, lookup })
+    }
+}
+
+/// A class's score.
+pub(crate) trait Score: Pod + PartialOrd {
+    const LOWEST: Self;
+}
+
+/// The best of some classes, and the score of the second best. The first to enter wins a tie.
+pub(crate) struct Podium<S> {
+    pub winner: usize,
+    pub best: S,
+    pub second: S,
+}
+
+impl<S: Score> Default for Podium<S> {
+    fn default() -> Self {
+        Self { winner: usize::MAX, best: S::LOWEST, second: S::LOWEST }
+    }
+}
+
+impl<S: Score> Podium<S> {
+    #[inline]
+    pub fn of(scores: &[S]) -> Option<Self> {
+        let (&best, others) = scores.split_first()?;
+        let mut podium = Self { winner: 0, best, second: S::LOWEST };
+        for (class, &score) in others.iter().enumerate() {
+            if score > podium.second {
+                podium.enter(class + 1, score);
+            }
+        }
+        Some(podium)
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, class: usize, score: S) {
+        if score > self.best || self.winner == usize::MAX {
+            *self = Self { winner: class, best: score, second: self.best };
+        } else if score > self.second {
+            self.second = score;
+        }
+    }
+}
+
+/// Copies `from` onto the front of `to`.
+#[inline(always)]
+pub(crate) fn copy<T: Copy>(from: &[T], to: &mut [T]) -> Option<()> {
+    to.get_mut(..from.len())?.copy_from_slice(from);
+    Some(())
+}

@@ -1,0 +1,92 @@
+//! A dependency parser for microcontrollers: no heap, no panics, and a model that is read in place
+//! from flash.
+//!
+//! ```
+//! use arclet_core::{Model, Parser, Workspace};
+//!
+//! let model = Model::from_bytes(arclet_models::EN)?;
+//! let mut workspace = Workspace::<8192>::new();
+//! let mut parser = Parser::new(&model, &mut workspace)?;
+//!
+//! let tree = parser.parse("turn off the light")?;
+//! let object = tree.words().find(|word| word.deprel() == "obj");
+//! assert_eq!(object.map(|word| word.form()), Some("light"));
+//! # Ok::<(), arclet_core::Error>(())
+//! ```
+//!
+//! | Feature | Effect |
+//! |---|---|
+//! | `int8` (default), `f16`, `f32` | The precisions that blobs may have |
+//! | `helium` | Vector kernels for the Cortex-M55 |
+//! | `defmt` | `defmt::Format` on the public types |
+
+#![cfg_attr(not(test), no_std)]
+#![cfg_attr(
+    not(test),
+    deny(clippy::indexing_slicing, clippy::string_slice, clippy::unwrap_used, clippy::expect_used, clippy::panic)
+)]
+
+mod blob;
+mod character;
+mod error;
+mod greedy;
+mod input;
+mod job;
+mod kernel;
+mod layer;
+mod lexicon;
+mod lstm;
+mod marks;
+mod model;
+mod node;
+mod parser;
+mod precision;
+mod segmenter;
+mod spelling;
+mod tagger;
+mod tree;
+mod workspace;
+
+pub use character::MAX_WORD_BYTES;
+pub use error::{Error, Feature, Result};
+pub use input::{Column, Input, Words};
+pub use job::Job;
+pub use model::Model;
+pub use parser::Parser;
+pub use precision::Precision;
+pub use tree::{Tree, Word};
+pub use workspace::Workspace;
+
+/// The definitions that Arclet's own tools share with the core, so that training and inference
+/// cannot drift apart. This is no part of the stable API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::greedy::{MAX_LOOKUPS, Policy};
+    pub use crate::greedy::feature::{Attribute, BINS, Found, MAX_SELECTORS, Selector, extract};
+    pub use crate::greedy::hidden::{NO_ROW, Slot};
+    pub use crate::greedy::lookup::{Key, Recipe, Rewrite, exact_hash};
+    pub use crate::greedy::transition::{Action, Configuration, Cursor, System};
+    pub use crate::layer::{Curve, Function, LOOKUP, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
+    pub use crate::lexicon::Lexicon;
+    pub use crate::node::{NONE, Node, Position, ROOT};
+    pub use crate::tagger::{REACH, WINDOW};
+
+    pub mod blob {
+        pub use crate::blob::*;
+    }
+    pub mod character {
+        pub use crate::character::*;
+    }
+    #[cfg(feature = "int8")]
+    pub mod kernel {
+        pub use crate::kernel::*;
+    }
+    pub mod segmenter {
+        pub use crate::segmenter::atom::{Atom, Atoms, Gap, Pairs};
+        pub use crate::segmenter::context::{Context, FEATURES, Features};
+        pub use crate::segmenter::{Boundary, PIECE_BITS};
+    }
+    pub mod spelling {
+        pub use crate::spelling::*;
+    }
+}

@@ -1,0 +1,40 @@
+//! A model and a workspace, ready to parse.
+
+use crate::blob::ALIGNMENT;
+use crate::workspace::Memory;
+use crate::{Error, Input, Job, Model, Result, Tree};
+
+/// Parses sentences, one at a time, in memory that the caller owns.
+pub struct Parser<'a> {
+    pub(crate) model: &'a Model<'a>,
+    pub(crate) memory: Memory<'a>,
+}
+
+impl<'a> Parser<'a> {
+    /// A parser for as many words as `workspace` has room for: see [`Model::workspace_bytes`].
+    ///
+    /// `workspace` must start at a multiple of 4, as a [`Workspace`](crate::Workspace) does.
+    pub fn new(model: &'a Model<'a>, workspace: &'a mut [u8]) -> Result<Self> {
+        if !workspace.as_ptr().addr().is_multiple_of(ALIGNMENT) {
+            return Err(Error::Misaligned);
+        }
+        let too_small = Error::WorkspaceTooSmall { needed: model.workspace_bytes(1), found: workspace.len() };
+        let memory = Memory::new(workspace, model.needs(), model.precision()).ok_or(too_small)?;
+        Ok(Self { model, memory })
+    }
+
+    /// The most words that a sentence may have.
+    pub fn capacity(&self) -> usize {
+        self.memory.capacity
+    }
+
+    /// Parses a sentence. Input that holds no words gives a tree of none.
+    pub fn parse<'p>(&'p mut self, input: impl Into<Input<'p>>) -> Result<Tree<'p>> {
+        self.start(input).finish()
+    }
+
+    /// Begins to parse a sentence, for a caller who wants the work done [a step](Job::step) at a time.
+    pub fn start<'p>(&'p mut self, input: impl Into<Input<'p>>) -> Job<'p, 'a> {
+        Job::new(self, input.into())
+    }
+}

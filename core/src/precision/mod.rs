@@ -1,0 +1,115 @@
+//! The number formats. The engine is written once, over [`Arithmetic`].
+
+#[cfg(feature = "f16")]
+pub(crate) mod float;
+#[cfg(feature = "int8")]
+pub(crate) mod int8;
+
+use bytemuck::Pod;
+use serde::{Deserialize, Serialize};
+
+use crate::layer::{Activation, Podium, Score, TILE_ROWS};
+use crate::lstm::Lstm;
+
+/// How a blob stores its numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Precision {
+    /// One byte a weight, and integer arithmetic throughout.
+    Int8,
+    /// Two bytes a weight, accumulated in `f32`.
+    F16,
+    /// Four bytes a weight: the unquantised reference.
+    F32,
+}
+
+impl Precision {
+    /// `int8`, `f16` or `f32`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Int8 => "int8",
+            Self::F16 => "f16",
+            Self::F32 => "f32",
+        }
+    }
+
+    /// The size of a stored weight.
+    pub const fn weight_bytes(self) -> usize {
+        match self {
+            Self::Int8 => 1,
+            Self::F16 => 2,
+            Self::F32 => 4,
+        }
+    }
+
+    pub(crate) const fn value_bytes(self) -> usize {
+        if matches!(self, Self::Int8) { 1 } else { 4 }
+    }
+
+    pub(crate) const fn sum_bytes(self) -> usize {
+        if matches!(self, Self::Int8) { 2 } else { 4 }
+    }
+
+    /// A row is its weights and a bias, and in fixed point a multiplier too.
+    pub(crate) fn matrix_bytes(self, rows: usize, columns: usize) -> Option<usize> {
+        let trailer = if self == Self::Int8 { 8 } else { 4 };
+        let row_bytes = columns.checked_mul(self.weight_bytes())?.checked_add(trailer)?;
+        rows.next_multiple_of(TILE_ROWS).checked_mul(row_bytes)
+    }
+}
+
+/// The operations that a network needs. Each gives `None` if its arguments' sizes disagree, which
+/// those of a validated model never do.
+pub(crate) trait Arithmetic {
+    const PRECISION: Precision;
+    /// What goes into a matrix, and comes out of an activation.
+    type Value: Pod;
+    /// What comes out of a matrix, and goes into an activation.
+    type Sum: Score;
+
+    /// Adds the numbered `rows` of a table as wide as `sums`.
+    fn add_rows(table: &[u8], rows: &[u32], sums: &mut [Self::Sum]) -> Option<()>;
+    fn add(other: &[Self::Sum], sums: &mut [Self::Sum]);
+    /// Sets `sums` to a matrix times `input`, plus its bias.
+    fn multiply(matrix: &[u8], input: &[Self::Value], sums: &mut [Self::Sum]) -> Option<()>;
+    /// Writes to the front of `output`.
+    fn activate(with: &Activation, sums: &[Self::Sum], output: &mut [Self::Value]) -> Option<()>;
+    /// Turns a stored embedding into the input of a matrix.
+    fn load(embedding: &[u8], output: &mut [Self::Value]) -> Option<()>;
+    /// By how much the winner won, in sixteenths of a nat. In fixed point a step of a score is
+    /// `unit` 65,536ths of a nat.
+    fn margin(podium: &Podium<Self::Sum>, unit: u16) -> u8;
+    /// One unit of an LSTM, from the sums of its input, forget, candidate and output gates.
+    fn remember(lstm: &Lstm, gates: [Self::Sum; 4], cell: &mut Self::Sum) -> Option<Self::Value>;
+}
+
+/// Evaluates `$body` with `$A` as the [`Arithmetic`] of a precision, if this build has it.
+macro_rules! with_arithmetic {
+    ($precision:expr, $A:ident => $body:expr) => {
+        match $precision {
+            #[cfg(feature = "int8")]
+            $crate::Precision::Int8 => {
+                type $A = $crate::precision::int8::Int8;
+                $body
+            }
+            #[cfg(feature = "f16")]
+            $crate::Precision::F16 => {
+                type $A = $crate::precision::float::Float<half::f16>;
+                $body
+            }
+            #[cfg(feature = "f32")]
+            $crate::Precision::F32 => {
+                type $A = $crate::precision::float::Float<f32>;
+                $body
+            }
+            #[cfg(not(feature = "int8"))]
+            $crate::Precision::Int8 => Err($crate::Error::Disabled($crate::Feature::Int8)),
+            #[cfg(not(feature = "f16"))]
+            $crate::Precision::F16 => Err($crate::Error::Disabled($crate::Feature::F16)),
+            #[cfg(not(feature = "f32"))]
+            $crate::Precision::F32 => Err($crate::Error::Disabled($crate::Feature::F32)),
+        }
+    };
+}
+pub(crate) use with_arithmetic;

@@ -1,0 +1,153 @@
+//! What the segmenter sees around a possible boundary.
+
+use super::Boundary;
+use super::atom::{Atom, Gap};
+use crate::character::{Class, SEED, bucket, classify, mix};
+use crate::lexicon::Lexicon;
+
+/// The features that a model may use. Bit `i` of [`Features::mask`] turns on the `i`th.
+///
+/// `a b c | d e f` are the atoms around the boundary, and capitals their shapes. A chunk is what
+/// lies between white space.
+pub const FEATURES: [&str; 18] = [
+    "c", "d", "b", "e", "bc", "cd", "de", "ABCD", "CDE", "cD", "DEF", "chunk", "word", "word+d", "sentence",
+    "known-word", "known-ahead", "a",
+];
+
+/// How a model turns contexts into rows of its table.
+#[derive(Clone, Copy)]
+pub struct Features<'a> {
+    /// A bit for each of [`FEATURES`].
+    pub mask: u32,
+    /// How many rows the features share.
+    pub buckets: u16,
+    /// The tagger's vocabulary, which serves as a dictionary for free.
+    pub vocabulary: Lexicon<'a>,
+}
+
+/// The atoms around a boundary, and what has been decided before it.
+#[derive(Clone, Copy, Default)]
+pub struct Context {
+    /// `a b c | d e f`.
+    atoms: [Atom; 6],
+    /// Where the word that holds `c` starts.
+    pub word_start: usize,
+    /// The folded hash of that word, as far as `c`.
+    word: u32,
+    word_atoms: u32,
+    /// Which punctuation the chunk has had, up to `b`: what tells an address from a sentence.
+    chunk: u32,
+    sentence_atoms: u32,
+    opening: u32,
+}
+
+impl Atom {
+    /// Punctuation is its own shape; letters and digits are told by class and length.
+    fn shape(&self) -> u32 {
+        let classes = self.first as u32 * 8 + self.last as u32;
+        let body = if self.first == Class::Other { self.hash } else { classes * 8 + u32::from(self.length.min(3)) };
+        body.wrapping_mul(4).wrapping_add(self.gap as u32)
+    }
+
+    fn key(&self) -> u32 {
+        self.hash.wrapping_add(self.gap as u32)
+    }
+}
+
+impl Context {
+    /// The context of the first boundary of a sentence, from its first four atoms.
+    pub fn start(text: &str, mut next: impl FnMut() -> Atom) -> Self {
+        let mut context = Self::default();
+        for atom in context.atoms.iter_mut().skip(3) {
+            *atom = next();
+        }
+        let [.., first, _, _] = &mut context.atoms;
+        if first.gap != Gap::End {
+            first.gap = Gap::Space;
+        }
+        context.opening = first.first as u32;
+        context.advance(text, Boundary::Token, next());
+        context
+    }
+
+    /// The atom before the boundary.
+    pub fn before(&self) -> &Atom {
+        &self.atoms[2]
+    }
+
+    /// The atom after the boundary.
+    pub fn after(&self) -> &Atom {
+        &self.atoms[3]
+    }
+
+    /// Moves on to the next boundary, once this one is `decided`.
+    #[inline(never)]
+    pub fn advance(&mut self, text: &str, decided: Boundary, next: Atom) {
+        let [_, b, c, d, e, f] = self.atoms;
+        if decided == Boundary::None {
+            self.word = extend(self.word, text, &d);
+            self.word_atoms += 1;
+        } else {
+            (self.word, self.word_atoms, self.word_start) = (d.hash, 1, d.start);
+        }
+        if d.gap != Gap::Tight {
+            self.chunk = 0;
+        } else if c.first == Class::Other {
+            self.chunk |= 1 << (c.hash >> 27);
+        }
+        self.sentence_atoms += 1;
+        self.atoms = [b, c, d, e, f, next];
+    }
+
+    /// Calls `row` with each row to sum for this boundary.
+    #[inline]
+    pub fn rows(&self, text: &str, features: &Features, mut row: impl FnMut(u32)) {
+        let [a, b, c, d, e, f] = &self.atoms;
+        let [sa, sb, sc, sd, se, sf] = [a, b, c, d, e, f].map(Atom::shape);
+        let gap = d.gap as u32;
+        let known = |hash| u32::from(features.vocabulary.find(hash).is_some());
+        let mut number = 0;
+        macro_rules! feature {
+            ($($part:expr),+) => {
+                if features.mask >> number & 1 != 0 {
+                    let hash = mix(SEED, number);
+                    $(let hash = mix(hash, $part);)+
+                    row(bucket(hash, features.buckets));
+                }
+                number += 1;
+            };
+        }
+        feature!(c.hash, gap);
+        feature!(d.key(), d.first as u32);
+        feature!(b.hash, sc, gap);
+        feature!(sd, e.key());
+        feature!(b.hash, c.key(), gap);
+        feature!(c.hash, d.key());
+        feature!(d.key(), e.key());
+        feature!(sa, sb, sc, sd);
+        feature!(sc, sd, se);
+        feature!(c.hash, gap, d.first as u32);
+        feature!(sd, se, sf);
+        feature!(self.chunk, self.word_atoms.min(4), gap, d.first as u32);
+        feature!(self.word, gap);
+        feature!(self.word, d.key());
+        feature!(self.sentence_atoms.checked_ilog2().unwrap_or(0), self.opening, gap, d.first as u32, c.last as u32);
+        feature!(self.word_atoms.min(4), known(self.word), {
+            let longer = extend(self.word, text, d);
+            2 * known(longer) + known(extend(longer, text, e))
+        });
+        feature!(self.word_atoms.min(2), known(extend(c.hash, text, d)), {
+            let next = extend(d.hash, text, e);
+            2 * known(next) + known(extend(next, text, f))
+        });
+        feature!(a.key(), gap);
+        debug_assert_eq!(number as usize, FEATURES.len());
+    }
+}
+
+/// Extends the hash of a word by its next atom.
+fn extend(hash: u32, text: &str, atom: &Atom) -> u32 {
+    let hash = if atom.gap == Gap::Tight { hash } else { mix(hash, ' '.into()) };
+    let characters = text.get(atom.start..atom.end).unwrap_or_default().chars();
+    characters.fold(hash, |hash, character| mix(hash, classify(character).1))
+}

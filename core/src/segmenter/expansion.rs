@@ -1,0 +1,51 @@
+//! Multiword tokens that the classifier cannot split: those whose words are no substrings of the
+//! token (`della` is `di la`), or meet inside an atom (`cannot`).
+
+use super::PIECE_BITS;
+use crate::blob::{Reader, require};
+use crate::character::{classify, folded_hash};
+use crate::input::Span;
+use crate::lexicon::{Lexicon, Names};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Expansions<'a> {
+    tokens: Lexicon<'a>,
+    /// For each token, its first piece shifted left by [`PIECE_BITS`], and how many it has.
+    runs: &'a [u32],
+    pub pieces: Names<'a>,
+}
+
+impl<'a> Expansions<'a> {
+    pub fn read(reader: &mut Reader<'a>) -> Option<Self> {
+        let this = Self { tokens: Lexicon::read(reader)?, runs: reader.table()?, pieces: Names::read(reader)? };
+        require(this.runs.len() == this.tokens.0.len() && !this.pieces.iter().any(str::is_empty))?;
+        let is_valid = |&run| unpack(run).len() > 1 && unpack(run).end <= this.pieces.len();
+        this.runs.iter().all(is_valid).then_some(this)
+    }
+
+    /// The words of the token at `span`, if it is listed.
+    pub fn words(&self, text: &'a str, span: Span) -> Option<impl ExactSizeIterator<Item = Span>> {
+        let token = text.get(span.start as usize..span.end as usize)?;
+        let run = unpack(*self.runs.get(self.tokens.find(folded_hash(token))?)?);
+        let pieces = self.pieces;
+        let piece = move |number| pieces.get(number).unwrap_or_default();
+        // Words that spell the token out keep its capitals and quotes, and get spans of their own.
+        let fold = |character| classify(character).1;
+        let spells_token = run.clone().flat_map(|number| piece(number).chars()).map(fold).eq(token.chars().map(fold));
+        let (first, mut rest) = (run.start, token.chars());
+        Some(run.map(move |number| {
+            let joined = u16::from(number > first);
+            if !spells_token {
+                return Span { piece: number as u16, joined, ..span };
+            }
+            let start = span.end - rest.as_str().len() as u32;
+            piece(number).chars().for_each(|_| _ = rest.next());
+            Span { start, end: span.end - rest.as_str().len() as u32, joined, ..span }
+        }))
+    }
+}
+
+fn unpack(run: u32) -> core::ops::Range<usize> {
+    let first = (run >> PIECE_BITS) as usize;
+    first..first + (run & ((1 << PIECE_BITS) - 1)) as usize
+}

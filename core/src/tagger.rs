@@ -1,0 +1,134 @@
+//! From spellings to tags, and to the vectors that the parser reads.
+//!
+//! The tagger's hidden layer sees a window of word embeddings. That layer and the middle word's
+//! embedding, projected down, start the word's vector. An LSTM that runs from the last word to the
+//! first fills the rest, and so tells a greedy parser what is still to come.
+
+use core::cell::Cell;
+
+use bytemuck::Zeroable;
+
+use crate::blob::{Reader, require};
+use crate::layer::{Dense, Matrix, Picked, Podium, TABLE_STEP, TILE_COLUMNS, Table, copy};
+use crate::lexicon::{Lexicon, Names};
+use crate::lstm::Lstm;
+use crate::precision::{Arithmetic, Precision};
+use crate::spelling::{Ignore, Speller};
+use crate::workspace::{Needs, Scratch};
+
+/// How many words the tagger sees on each side.
+pub const REACH: usize = 2;
+/// How many words the tagger sees.
+pub const WINDOW: usize = 2 * REACH + 1;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Tagger<'a> {
+    pub tags: Names<'a>,
+    speller: Speller<'a>,
+    embeddings: Table<'a>,
+    hidden: Dense<'a>,
+    output: Matrix<'a>,
+    projection: Option<Dense<'a>>,
+    pub lstm: Option<Lstm<'a>>,
+    /// The width of a word's vector, a multiple of [`TILE_COLUMNS`].
+    pub vector: usize,
+}
+
+impl<'a> Tagger<'a> {
+    pub fn read(reader: &mut Reader<'a>, precision: Precision, vocabulary: Lexicon<'a>) -> Option<Self> {
+        let tags = Names::read(reader)?;
+        let (features, buckets) = reader.value()?;
+        let speller = Speller { vocabulary, features, buckets };
+        let embeddings = Table::read(reader, precision)?;
+        let hidden = Dense::read(reader, precision, WINDOW * embeddings.width)?;
+        let output = Matrix::read(reader, precision, hidden.matrix.rows)?;
+        let both = hidden.matrix.rows + embeddings.width;
+        let projection = reader.optional(|reader| Dense::read(reader, precision, both))?;
+        let projected = projection.map_or(0, |projection| projection.matrix.rows);
+        let lstm = reader.optional(|reader| Lstm::read(reader, precision, projected))?;
+        let vector = projected + lstm.map_or(0, |lstm| lstm.units);
+        require(embeddings.count == speller.row_count() && vector.is_multiple_of(TILE_COLUMNS))?;
+        // A node keeps its tag in a byte, with room for the root's and for an unknown one.
+        require(output.rows == tags.len() && tags.len() < usize::from(u8::MAX))?;
+        Some(Self { tags, speller, embeddings, hidden, output, projection, lstm, vector })
+    }
+
+    pub fn declare(&self, needs: &mut Needs) {
+        needs.window = self.hidden.matrix.columns;
+        needs.vector = self.vector;
+        needs.layer(self.hidden.matrix.rows + self.embeddings.width);
+        needs.layer(self.output.rows);
+        needs.layer(self.vector);
+        if let Some(lstm) = self.lstm {
+            needs.layer(lstm.gates.rows);
+            needs.carry(lstm.units);
+        }
+    }
+
+    /// Slides the window on to `word`, or on to the padding outside the sentence.
+    #[inline(never)]
+    pub fn embed<A: Arithmetic>(
+        &self,
+        word: Option<(&str, Ignore)>,
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
+        let mut rows = Picked::new();
+        // A word has ten rows at most, so there is room.
+        let mut pick = |row| _ = rows.push(row);
+        match word {
+            Some((form, ignore)) => self.speller.spell(form, ignore, pick),
+            None => pick(self.speller.padding_row()),
+        }
+        let width = self.embeddings.width;
+        let kept = (WINDOW - 1) * width;
+        slide(scratch.window.get_mut(..kept + width)?, width)?;
+        self.embeddings.apply::<A>(&rows, scratch.sums, scratch.window.get_mut(kept..)?)
+    }
+
+    /// Tags the word in the middle of the window, number `index` from 0, and starts its vector.
+    #[inline(never)]
+    pub fn tag<A: Arithmetic>(&self, index: usize, scratch: &mut Scratch<A>) -> Option<usize> {
+        let Scratch { window, values, sums, vectors, .. } = scratch;
+        self.hidden.apply::<A>(window, sums, values)?;
+        let tag = Podium::of(self.output.apply::<A>(values, sums)?)?.winner;
+        if let Some(projection) = &self.projection {
+            let width = self.embeddings.width;
+            let middle = window.get(REACH * width..)?.get(..width)?;
+            copy(middle, values.get_mut(self.hidden.matrix.rows..)?)?;
+            projection.apply::<A>(values, sums, vectors.get_mut(index * self.vector..)?)?;
+        }
+        Some(tag)
+    }
+
+    /// Finishes the vector of word `index`. The vectors of the words after it must be finished.
+    #[inline(never)]
+    pub fn look_ahead<A: Arithmetic>(
+        &self,
+        index: usize,
+        is_last: bool,
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
+        let lstm = self.lstm.as_ref()?;
+        let at = self.vector - lstm.units;
+        let from_here = scratch.vectors.get_mut(index * self.vector..)?;
+        let (vector, later) = from_here.split_at_mut_checked(self.vector)?;
+        let cells = scratch.carried.get_mut(..lstm.units)?;
+        if is_last {
+            vector.get_mut(at..)?.fill(Zeroable::zeroed());
+            cells.fill(Zeroable::zeroed());
+        } else {
+            copy(later.get(at..self.vector)?, vector.get_mut(at..)?)?;
+        }
+        lstm.step::<A>(vector, at, cells, scratch.sums)
+    }
+}
+
+/// Drops the first `by` values, and moves the rest down. It goes in blocks, which are a load and a
+/// store each, where `copy_within` is a long call on a microcontroller.
+fn slide<T: Copy>(window: &mut [T], by: usize) -> Option<()> {
+    let blocks = Cell::from_mut(window.as_chunks_mut::<TABLE_STEP>().0).as_slice_of_cells();
+    for (to, from) in blocks.iter().zip(blocks.get(by / TABLE_STEP..)?) {
+        to.set(from.get());
+    }
+    Some(())
+}

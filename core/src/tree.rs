@@ -1,0 +1,153 @@
+//! A parsed sentence, as a view of the workspace.
+
+use core::fmt;
+use core::ops::Range;
+
+use crate::Model;
+use crate::input::{Column, Source};
+use crate::node::{Node, Position};
+use crate::segmenter::scan::Ending;
+
+/// A sentence's words, tags and arcs. It borrows the parser until the next parse.
+#[derive(Clone, Copy)]
+pub struct Tree<'a> {
+    pub(crate) model: &'a Model<'a>,
+    pub(crate) source: Source<'a>,
+    /// The root, then the words.
+    pub(crate) nodes: &'a [Node],
+    pub(crate) ending: Ending,
+}
+
+impl<'a> Tree<'a> {
+    /// How many words there are.
+    pub fn len(&self) -> usize {
+        self.nodes.len().saturating_sub(1)
+    }
+
+    /// Whether the input held no words.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The word with this [id](Word::id).
+    pub fn word(&self, id: usize) -> Option<Word<'_, 'a>> {
+        Some(Word { tree: self, index: id.checked_sub(1)?, node: self.nodes.get(id)? })
+    }
+
+    /// The words, in order.
+    pub fn words(&self) -> impl Iterator<Item = Word<'_, 'a>> {
+        (1..self.nodes.len()).filter_map(|id| self.word(id))
+    }
+
+    /// The word that depends on no other.
+    pub fn root(&self) -> Option<Word<'_, 'a>> {
+        self.words().find(|word| word.head() == 0)
+    }
+
+    /// The lowest [confidence](Word::confidence) of any word.
+    pub fn confidence(&self) -> u8 {
+        self.words().map(|word| word.confidence()).min().unwrap_or(u8::MAX)
+    }
+
+    /// The byte offset in the text where the next sentence is to be looked for.
+    pub fn end(&self) -> usize {
+        self.ending.offset
+    }
+
+    /// Whether running text was cut here because the workspace was full, and not at a boundary.
+    pub fn was_cut(&self) -> bool {
+        self.ending.was_cut
+    }
+
+    /// Whether more text after the input could have changed this sentence.
+    #[doc(hidden)]
+    pub fn is_provisional(&self) -> bool {
+        self.ending.saw_end
+    }
+}
+
+/// A word of a [`Tree`].
+#[derive(Clone, Copy)]
+pub struct Word<'t, 'a> {
+    tree: &'t Tree<'a>,
+    index: usize,
+    node: &'a Node,
+}
+
+impl<'t, 'a> Word<'t, 'a> {
+    /// The word's position in its sentence, from 1.
+    pub fn id(&self) -> usize {
+        self.index + 1
+    }
+
+    /// The word as written, or as a multiword token spells it out (`di` in `della`).
+    pub fn form(&self) -> &'a str {
+        self.tree.source.form(self.index)
+    }
+
+    /// The universal part of speech: the one given with the word, or else the model's.
+    pub fn upos(&self) -> &'a str {
+        let guess = || self.tree.model.tag_names().get(usize::from(self.node.tag).wrapping_sub(1));
+        self.tree.source.column(self.index, Column::Upos).or_else(guess).unwrap_or("_")
+    }
+
+    /// The [id](Self::id) of the word that this one depends on, or 0 for the root word.
+    pub fn head(&self) -> usize {
+        self.node.head.into()
+    }
+
+    /// The relation to the head, such as `obj` or `nmod:poss`.
+    pub fn deprel(&self) -> &'a str {
+        self.tree.model.greedy.labels.get(usize::from(self.node.label).wrapping_sub(1)).unwrap_or("_")
+    }
+
+    /// How sure the parser is of the head and the relation: the narrowest margin by which a decision
+    /// about them was won, in sixteenths of a nat. 0 is a toss-up, and 255 is as sure as it gets.
+    pub fn confidence(&self) -> u8 {
+        self.node.confidence
+    }
+
+    /// The words that depend on this one, in order.
+    pub fn children(&self) -> impl Iterator<Item = Self> + use<'t, 'a> {
+        let tree = self.tree;
+        let word = move |position: Position| tree.word(position.into());
+        core::iter::successors(word(self.node.first_child), move |child| word(child.node.next_sibling))
+    }
+
+    /// The word's bytes in the text, if the input was text. A word that is no substring of its
+    /// multiword token has the whole token's.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.tree.source.spans().get(self.index).map(|span| span.start as usize..span.end as usize)
+    }
+
+    /// Whether the word belongs to the same multiword token as the one before it, as `n't` does.
+    pub fn is_joined(&self) -> bool {
+        self.tree.source.spans().get(self.index).is_some_and(|span| span.joined != 0)
+    }
+}
+
+impl fmt::Debug for Word<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {} {} {}", self.id(), self.form(), self.upos(), self.head(), self.deprel())
+    }
+}
+
+impl fmt::Debug for Tree<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.words()).finish()
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Word<'_, '_> {
+    fn format(&self, f: defmt::Formatter) {
+        defmt::write!(f, "{} {} {} {} {}", self.id(), self.form(), self.upos(), self.head(), self.deprel());
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Tree<'_> {
+    fn format(&self, f: defmt::Formatter) {
+        self.words().for_each(|word| defmt::write!(f, "[{}]", word));
+    }
+}
