@@ -113,7 +113,9 @@ pub(crate) enum Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(input: Input<'a>, spans: &'a [Span], pieces: Names<'a>) -> Self {
         match input {
-            Input::Text(text) | Input::Line(text) | Input::Spaced(text) => Self::Spans { text, spans, pieces },
+            Input::Text(text) | Input::Line(text) | Input::Spaced(text) => {
+                Self::Spans { text, spans, pieces }
+            }
             Input::Words(words) => Self::Words(words),
         }
     }
@@ -122,10 +124,12 @@ impl<'a> Source<'a> {
     pub fn form(&self, index: usize) -> &'a str {
         match *self {
             Self::Words(words) => words.column(index, Column::Form),
-            Self::Spans { text, spans, pieces } => spans.get(index).and_then(|span| match span.piece {
-                Span::AS_WRITTEN => text.get(span.start as usize..span.end as usize),
-                piece => pieces.get(piece.into()),
-            }),
+            Self::Spans { text, spans, pieces } => {
+                spans.get(index).and_then(|span| match span.piece {
+                    Span::AS_WRITTEN => text.get(span.start as usize..span.end as usize),
+                    piece => pieces.get(piece.into()),
+                })
+            }
         }
         .unwrap_or_default()
     }

@@ -169,13 +169,15 @@ impl Sentence<'_> {
     fn tag<A: Arithmetic>(&mut self, edge: usize, scratch: &mut Scratch<A>) -> Option<Stage> {
         let tagger = self.model.tagger.as_ref()?;
         let entering = edge.checked_sub(REACH).filter(|&index| index < self.words);
-        let word = entering.map(|index| (self.source.form(index), Ignore::at(index, *self.has_lower_case)));
+        let word = entering
+            .map(|index| (self.source.form(index), Ignore::at(index, *self.has_lower_case)));
         tagger.embed(word, scratch)?;
         let Some(index) = edge.checked_sub(2 * REACH) else { return Some(Stage::Tag(edge + 1)) };
 
         let guess = tagger.tag(index, scratch)?;
         let given = self.source.column(index, Column::Upos);
-        let tag = given.map_or(guess, |given| tagger.tags.position(given).unwrap_or(tagger.tags.len()));
+        let tag =
+            given.map_or(guess, |given| tagger.tags.position(given).unwrap_or(tagger.tags.len()));
         self.nodes.get_mut(index + 1)?.tag = (tag + 1) as u8;
         Some(match (index + 1 < self.words, tagger.lstm) {
             (true, _) => Stage::Tag(edge + 1),
@@ -184,7 +186,11 @@ impl Sentence<'_> {
         })
     }
 
-    fn look_ahead<A: Arithmetic>(&mut self, index: usize, scratch: &mut Scratch<A>) -> Option<Stage> {
+    fn look_ahead<A: Arithmetic>(
+        &mut self,
+        index: usize,
+        scratch: &mut Scratch<A>,
+    ) -> Option<Stage> {
         self.model.tagger.as_ref()?.look_ahead(index, index + 1 == self.words, scratch)?;
         Some(index.checked_sub(1).map_or(Stage::LookUp(0), Stage::LookAhead))
     }
@@ -203,9 +209,14 @@ impl Sentence<'_> {
         let tag = usize::from(self.nodes.get(index + 1)?.tag);
         let guess = self.model.tag_names().get(tag.wrapping_sub(1));
         let column = |column| {
-            self.source.column(index, column).or(guess.filter(|_| column == Column::Upos)).unwrap_or_default()
+            self.source
+                .column(index, column)
+                .or(guess.filter(|_| column == Column::Upos))
+                .unwrap_or_default()
         };
-        for (value, lookup) in self.found.get_mut((index + 1) * lookups.len()..)?.iter_mut().zip(lookups) {
+        for (value, lookup) in
+            self.found.get_mut((index + 1) * lookups.len()..)?.iter_mut().zip(lookups)
+        {
             *value = lookup.find(&column);
         }
         Some(Stage::LookUp(index + 1))
@@ -214,6 +225,10 @@ impl Sentence<'_> {
     fn parse<A: Arithmetic>(&mut self, cursor: Cursor, scratch: &mut Scratch<A>) -> Option<Stage> {
         let mut configuration = Configuration { nodes: self.nodes, order: self.order, cursor };
         self.model.greedy.advance(&mut configuration, self.found, scratch)?;
-        Some(if configuration.is_final() { Stage::Done } else { Stage::Parse(configuration.cursor) })
+        Some(if configuration.is_final() {
+            Stage::Done
+        } else {
+            Stage::Parse(configuration.cursor)
+        })
     }
 }

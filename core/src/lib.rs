@@ -23,7 +23,13 @@
 #![cfg_attr(not(test), no_std)]
 #![cfg_attr(
     not(test),
-    deny(clippy::indexing_slicing, clippy::string_slice, clippy::unwrap_used, clippy::expect_used, clippy::panic)
+    deny(
+        clippy::indexing_slicing,
+        clippy::string_slice,
+        clippy::unwrap_used,
+        clippy::expect_used,
+        clippy::panic
+    )
 )]
 
 mod blob;
@@ -61,11 +67,11 @@ pub use workspace::Workspace;
 /// cannot drift apart. This is no part of the stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::greedy::{MAX_LOOKUPS, Policy};
     pub use crate::greedy::feature::{Attribute, BINS, Found, MAX_SELECTORS, Selector, extract};
     pub use crate::greedy::hidden::{NO_ROW, Slot};
     pub use crate::greedy::lookup::{Key, Recipe, Rewrite, exact_hash};
     pub use crate::greedy::transition::{Action, Configuration, Cursor, System};
+    pub use crate::greedy::{MAX_LOOKUPS, Policy};
     pub use crate::layer::{Curve, Function, LOOKUP, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
     pub use crate::lexicon::Lexicon;
     pub use crate::node::{NONE, Node, Position, ROOT};

@@ -76,6 +76,8 @@ mod tests {
             }
         }
         assert!(ranges == super::RANGES, "{ranges:x?}");
-        assert!(('\0'..=char::MAX).all(|character| super::is_mark(character) == is_mark(character)));
+        assert!(
+            ('\0'..=char::MAX).all(|character| super::is_mark(character) == is_mark(character))
+        );
     }
 }

@@ -26,7 +26,11 @@ pub struct Model<'a> {
 const KNOWN: [Tag; 5] = [blob::INFO, blob::VOCABULARY, blob::SEGMENTER, blob::TAGGER, blob::GREEDY];
 
 /// Reads a section, if the blob has it. The whole section must be used.
-fn section<'a, T>(blob: &'a [u8], tag: Tag, read: impl FnOnce(&mut Reader<'a>) -> Option<T>) -> Result<Option<T>> {
+fn section<'a, T>(
+    blob: &'a [u8],
+    tag: Tag,
+    read: impl FnOnce(&mut Reader<'a>) -> Option<T>,
+) -> Result<Option<T>> {
     let Some(mut reader) = find(blob, tag) else { return Ok(None) };
     match read(&mut reader) {
         Some(value) if reader.0.is_empty() => Ok(Some(value)),
@@ -49,17 +53,30 @@ impl<'a> Model<'a> {
             let (tag, _) = section.ok_or(Error::Malformed { tag: blob::MAGIC })?;
             require(KNOWN.contains(&tag)).ok_or(Error::UnknownSection { tag })?;
         }
-        let (name, version, licence, precision) =
-            section(blob, blob::INFO, Reader::value)?.ok_or(Error::Malformed { tag: blob::INFO })?;
+        let (name, version, licence, precision) = section(blob, blob::INFO, Reader::value)?
+            .ok_or(Error::Malformed { tag: blob::INFO })?;
         with_arithmetic!(precision, _Enabled => Ok::<(), Error>(()))?;
 
         let vocabulary = section(blob, blob::VOCABULARY, Lexicon::read)?.unwrap_or_default();
-        let segmenter = section(blob, blob::SEGMENTER, |reader| Segmenter::read(reader, precision, vocabulary))?;
-        let tagger = section(blob, blob::TAGGER, |reader| Tagger::read(reader, precision, vocabulary))?;
+        let segmenter = section(blob, blob::SEGMENTER, |reader| {
+            Segmenter::read(reader, precision, vocabulary)
+        })?;
+        let tagger =
+            section(blob, blob::TAGGER, |reader| Tagger::read(reader, precision, vocabulary))?;
         let vector = tagger.as_ref().map_or(0, |tagger| tagger.vector);
         let greedy = section(blob, blob::GREEDY, |reader| Greedy::read(reader, precision, vector))?
             .ok_or(Error::Malformed { tag: blob::GREEDY })?;
-        Ok(Self { blob, format_version, name, version, licence, precision, segmenter, tagger, greedy })
+        Ok(Self {
+            blob,
+            format_version,
+            name,
+            version,
+            licence,
+            precision,
+            segmenter,
+            tagger,
+            greedy,
+        })
     }
 
     /// The blob.
@@ -137,6 +154,13 @@ impl<'a> Model<'a> {
 
 impl core::fmt::Debug for Model<'_> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        write!(f, "Model({} {}, {}, {} bytes)", self.name, self.version, self.precision.name(), self.blob.len())
+        write!(
+            f,
+            "Model({} {}, {}, {} bytes)",
+            self.name,
+            self.version,
+            self.precision.name(),
+            self.blob.len()
+        )
     }
 }

@@ -52,7 +52,12 @@ impl Node {
 
 /// Adds an arc. In a projective tree a new dependent is the first or the last, and this takes
 /// constant time.
-pub(crate) fn attach(nodes: &mut [Node], head: Position, dependent: Position, label: u16) -> Option<()> {
+pub(crate) fn attach(
+    nodes: &mut [Node],
+    head: Position,
+    dependent: Position,
+    label: u16,
+) -> Option<()> {
     let parent = *nodes.get(usize::from(head))?;
     let (mut previous, mut next) = (NONE, parent.first_child);
     if next < dependent {
@@ -76,7 +81,8 @@ pub(crate) fn attach(nodes: &mut [Node], head: Position, dependent: Position, la
     if next == NONE {
         parent.last_child = dependent;
     }
-    let valency = if dependent < head { &mut parent.left_valency } else { &mut parent.right_valency };
+    let valency =
+        if dependent < head { &mut parent.left_valency } else { &mut parent.right_valency };
     *valency = valency.saturating_add(1);
     Some(())
 }

@@ -18,7 +18,8 @@ impl<'a> Parser<'a> {
         if !workspace.as_ptr().addr().is_multiple_of(ALIGNMENT) {
             return Err(Error::Misaligned);
         }
-        let too_small = Error::WorkspaceTooSmall { needed: model.workspace_bytes(1), found: workspace.len() };
+        let too_small =
+            Error::WorkspaceTooSmall { needed: model.workspace_bytes(1), found: workspace.len() };
         let memory = Memory::new(workspace, model.needs(), model.precision()).ok_or(too_small)?;
         Ok(Self { model, memory })
     }

@@ -4,8 +4,9 @@ use crate::character::{Class, SEED, bucket, classify, mix};
 use crate::lexicon::Lexicon;
 
 /// The hashed features that a model may use. Bit `i` of [`Speller::features`] turns on the `i`th.
-pub const FEATURES: [&str; 9] =
-    ["shape", "length", "prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4"];
+pub const FEATURES: [&str; 9] = [
+    "shape", "length", "prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4",
+];
 
 /// Which capitals of a word tell nothing about it, and so are ignored.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -35,7 +35,11 @@ pub(crate) struct Tagger<'a> {
 }
 
 impl<'a> Tagger<'a> {
-    pub fn read(reader: &mut Reader<'a>, precision: Precision, vocabulary: Lexicon<'a>) -> Option<Self> {
+    pub fn read(
+        reader: &mut Reader<'a>,
+        precision: Precision,
+        vocabulary: Lexicon<'a>,
+    ) -> Option<Self> {
         let tags = Names::read(reader)?;
         let (features, buckets) = reader.value()?;
         let speller = Speller { vocabulary, features, buckets };

@@ -98,7 +98,12 @@ impl<'t, 'a> Word<'t, 'a> {
 
     /// The relation to the head, such as `obj` or `nmod:poss`.
     pub fn deprel(&self) -> &'a str {
-        self.tree.model.greedy.labels.get(usize::from(self.node.label).wrapping_sub(1)).unwrap_or("_")
+        self.tree
+            .model
+            .greedy
+            .labels
+            .get(usize::from(self.node.label).wrapping_sub(1))
+            .unwrap_or("_")
     }
 
     /// How sure the parser is of the head and the relation: the narrowest margin by which a decision
@@ -111,7 +116,9 @@ impl<'t, 'a> Word<'t, 'a> {
     pub fn children(&self) -> impl Iterator<Item = Self> + use<'t, 'a> {
         let tree = self.tree;
         let word = move |position: Position| tree.word(position.into());
-        core::iter::successors(word(self.node.first_child), move |child| word(child.node.next_sibling))
+        core::iter::successors(word(self.node.first_child), move |child| {
+            word(child.node.next_sibling)
+        })
     }
 
     /// The word's bytes in the text, if the input was text. A word that is no substring of its
@@ -141,7 +148,15 @@ impl fmt::Debug for Tree<'_> {
 #[cfg(feature = "defmt")]
 impl defmt::Format for Word<'_, '_> {
     fn format(&self, f: defmt::Formatter) {
-        defmt::write!(f, "{} {} {} {} {}", self.id(), self.form(), self.upos(), self.head(), self.deprel());
+        defmt::write!(
+            f,
+            "{} {} {} {} {}",
+            self.id(),
+            self.form(),
+            self.upos(),
+            self.head(),
+            self.deprel()
+        );
     }
 }
 

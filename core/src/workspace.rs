@@ -72,7 +72,8 @@ impl Needs {
     /// The bytes that every sentence needs, and those that each word adds.
     pub fn bytes(&self, precision: Precision) -> (usize, usize) {
         let node = size_of::<Node>() + size_of::<Position>() + self.lookups * size_of::<u32>();
-        let sums = self.carried.saturating_add(2 * self.widest).saturating_mul(precision.sum_bytes());
+        let sums =
+            self.carried.saturating_add(2 * self.widest).saturating_mul(precision.sum_bytes());
         let values = (self.widest + self.window) * precision.value_bytes();
         let fixed = sums.saturating_add(values + self.ways * size_of::<Position>() + node);
         (fixed, node + size_of::<Span>() + self.vector * precision.value_bytes())
@@ -120,7 +121,8 @@ impl<'a> Memory<'a> {
         let (fixed, per_word) = needs.bytes(precision);
         let capacity = bytes.len().checked_sub(fixed)?.checked_div(per_word)?.min(MAX_WORDS);
         let sums = (2 * needs.widest + needs.carried) * precision.sum_bytes();
-        let values = (needs.widest + needs.window + capacity * needs.vector) * precision.value_bytes();
+        let values =
+            (needs.widest + needs.window + capacity * needs.vector) * precision.value_bytes();
         let rest = &mut bytes;
         let numbers = carve(rest, sums + values)?;
         // Padding columns multiply whatever lies beyond an input, so that must be a valid number.

@@ -70,7 +70,9 @@ impl Selector {
 }
 
 /// What a slot reads from its node. Each gives a small number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, serde::Serialize, serde::Deserialize,
+)]
 #[repr(transparent)]
 pub struct Attribute(pub u8);
 

@@ -54,7 +54,12 @@ pub(crate) struct Hidden<'a> {
 
 impl<'a> Hidden<'a> {
     /// `vector` is the width of the tagger's vectors, and `lookups` how many of those there are.
-    pub fn read(reader: &mut Reader<'a>, precision: Precision, vector: usize, lookups: usize) -> Option<Self> {
+    pub fn read(
+        reader: &mut Reader<'a>,
+        precision: Precision,
+        vector: usize,
+        lookups: usize,
+    ) -> Option<Self> {
         let hidden = Self {
             selectors: reader.table()?,
             slots: reader.table()?,
@@ -66,7 +71,8 @@ impl<'a> Hidden<'a> {
         require(hidden.selectors.len() <= MAX_SELECTORS)?;
         let mut slots = 0;
         for (number, selector) in hidden.selectors.iter().enumerate() {
-            let has_origin = selector.step <= Selector::BUFFER || usize::from(selector.from) < number;
+            let has_origin =
+                selector.step <= Selector::BUFFER || usize::from(selector.from) < number;
             require(selector.step <= Selector::HEAD && has_origin)?;
             slots += usize::from(selector.slots);
         }
@@ -124,21 +130,28 @@ impl<'a> Hidden<'a> {
         self.table.start::<A>(scratch.sums)?;
         let mut rows = Picked::new();
         let attribute = |slot: &Slot| slot.attribute;
-        extract(configuration, found, self.selectors, self.slots, attribute, |slot, node, value| {
-            if value < slot.indexed {
-                let row = *self.index.get((slot.index + value) as usize)?;
-                if row != NO_ROW {
-                    if rows.is_full() {
-                        self.flush(&mut rows, scratch)?;
+        extract(
+            configuration,
+            found,
+            self.selectors,
+            self.slots,
+            attribute,
+            |slot, node, value| {
+                if value < slot.indexed {
+                    let row = *self.index.get((slot.index + value) as usize)?;
+                    if row != NO_ROW {
+                        if rows.is_full() {
+                            self.flush(&mut rows, scratch)?;
+                        }
+                        return rows.push(slot.first_row + u32::from(row)).ok();
                     }
-                    return rows.push(slot.first_row + u32::from(row)).ok();
                 }
-            }
-            if slot.columns == 0 {
-                return Some(());
-            }
-            self.add_product(slot, node, value as usize, configuration.nodes, scratch)
-        })?;
+                if slot.columns == 0 {
+                    return Some(());
+                }
+                self.add_product(slot, node, value as usize, configuration.nodes, scratch)
+            },
+        )?;
         self.flush(&mut rows, scratch)?;
         A::activate(&self.table.activation, scratch.sums.get(..self.table.width)?, scratch.values)
     }
@@ -167,7 +180,9 @@ impl<'a> Hidden<'a> {
         let first_way = slot.first_way as usize;
         let owners = scratch.owners.get_mut(first_way..first_way + usize::from(slot.ways))?;
         let (product, is_ready) = match claim(owners, node, nodes) {
-            Some((way, is_ready)) => (scratch.carried.get_mut((first_way + way) * width..)?, is_ready),
+            Some((way, is_ready)) => {
+                (scratch.carried.get_mut((first_way + way) * width..)?, is_ready)
+            }
             None => (&mut *scratch.scores, false),
         };
         let product = product.get_mut(..width)?;
@@ -194,7 +209,8 @@ fn claim(owners: &mut [Position], node: Position, nodes: &[Node]) -> Option<(usi
     if let Some(way) = owners.iter().position(|&owner| owner == node) {
         return Some((way, true));
     }
-    let is_waiting = |owner: Position| nodes.get(usize::from(owner)).is_some_and(|node| node.head == NONE);
+    let is_waiting =
+        |owner: Position| nodes.get(usize::from(owner)).is_some_and(|node| node.head == NONE);
     let worth = |owner: Position| if is_waiting(owner) { owner } else { 0 };
     let (way, owner) = owners.iter_mut().enumerate().min_by_key(|(_, owner)| worth(**owner))?;
     *owner = node;

@@ -112,7 +112,8 @@ pub(crate) struct Lookup<'a> {
 
 impl<'a> Lookup<'a> {
     pub fn read(reader: &mut Reader<'a>) -> Option<Self> {
-        let (recipe, keys, values): (_, _, &[u32]) = (reader.value()?, Lexicon::read(reader)?, reader.table()?);
+        let (recipe, keys, values): (_, _, &[u32]) =
+            (reader.value()?, Lexicon::read(reader)?, reader.table()?);
         require(values.len() == keys.0.len())?;
         Some(Self { recipe, keys, values })
     }
@@ -129,7 +130,8 @@ impl<'a> Lookup<'a> {
                 let [exact, titled, lowered, initial] = &mut hashes;
                 *exact = mix(*exact, character.into());
                 if backs_off {
-                    let lower = if is_capital(character) { lower_case(character) } else { character };
+                    let lower =
+                        if is_capital(character) { lower_case(character) } else { character };
                     *lowered = mix(*lowered, lower.into());
                     if core::mem::take(&mut is_first) {
                         (*titled, *initial, is_number) = (*exact, *exact, character.is_numeric());

@@ -73,7 +73,9 @@ impl<'a> Greedy<'a> {
                 let labels: &[u16] = reader.table()?;
                 let scorer = Matrix::read(reader, precision, hidden.table.width)?;
                 require(scorer.rows == labels.len())?;
-                require(labels.iter().all(|&label| is_label(label) && Some(label) != policy.root_label))?;
+                require(
+                    labels.iter().all(|&label| is_label(label) && Some(label) != policy.root_label),
+                )?;
                 *labeller = Some(Labeller { labels, scorer });
             }
         }
@@ -116,15 +118,19 @@ impl<'a> Greedy<'a> {
         let actions = self.policy.system.actions();
         self.actions.apply::<A>(values, scores)?;
         let own: [A::Sum; MAX_ACTIONS] = *scores.first_chunk()?;
-        let mut label = |labeller: &Labeller| Podium::of(labeller.scorer.apply::<A>(values, scores)?);
+        let mut label =
+            |labeller: &Labeller| Podium::of(labeller.scorer.apply::<A>(values, scores)?);
 
         let mut podium = Podium::default();
         for (number, (&action, labeller)) in actions.iter().zip(&self.labellers).enumerate() {
             if configuration.is_legal(action, self.policy.root_label.is_some()) {
-                podium.enter(number, match labeller {
-                    Some(labeller) if self.policy.is_joint => label(labeller)?.best,
-                    _ => *own.get(number)?,
-                });
+                podium.enter(
+                    number,
+                    match labeller {
+                        Some(labeller) if self.policy.is_joint => label(labeller)?.best,
+                        _ => *own.get(number)?,
+                    },
+                );
             }
         }
         let action = *actions.get(podium.winner)?;
@@ -135,7 +141,10 @@ impl<'a> Greedy<'a> {
         }
         let Some(labeller) = self.labellers.get(podium.winner)? else { return Some((action, 0)) };
         let (podium, (_, dependent)) = (label(labeller)?, configuration.arc(action)?);
-        configuration.nodes.get_mut(usize::from(dependent))?.doubt(A::margin(&podium, self.score_unit));
+        configuration
+            .nodes
+            .get_mut(usize::from(dependent))?
+            .doubt(A::margin(&podium, self.score_unit));
         Some((action, *labeller.labels.get(podium.winner)?))
     }
 }

@@ -21,7 +21,8 @@ impl Random {
 
     /// Half the time all the bytes are extreme, since that is where sums overflow.
     fn fill(&mut self, bytes: &mut [u8]) {
-        let extremes = [[0x00, 0x80], [0xff, 0x7f], [0x7f, 0x7f], [0x81, 0x81], [0x7f, 0x81], [0xff, 0xff]];
+        let extremes =
+            [[0x00, 0x80], [0xff, 0x7f], [0x7f, 0x7f], [0x81, 0x81], [0x7f, 0x81], [0xff, 0xff]];
         let extreme = extremes.get(self.below(2 * extremes.len())).copied();
         for pair in bytes.as_chunks_mut().0 {
             *pair = extreme.unwrap_or_else(|| (self.next() as u16).to_le_bytes());
@@ -31,7 +32,9 @@ impl Random {
 
 /// Compares the kernels on `rounds` seeded random cases. An error names the one that differs.
 pub fn run(rounds: u32, memory: &mut [u32]) -> Result<(), &'static str> {
-    (0..rounds).try_for_each(|seed| round(&mut Random(seed), memory).unwrap_or(Err("the suite's own sizes")))
+    (0..rounds).try_for_each(|seed| {
+        round(&mut Random(seed), memory).unwrap_or(Err("the suite's own sizes"))
+    })
 }
 
 fn round(random: &mut Random, memory: &mut [u32]) -> Option<Result<(), &'static str>> {

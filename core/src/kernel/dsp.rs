@@ -32,7 +32,13 @@ pub unsafe fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
 /// Sums 16 columns at a time down all the rows, even and odd columns in registers of their own.
 /// A last 8 columns go the same way.
 #[unsafe(naked)]
-unsafe extern "C" fn sum_rows(table: *const u8, rows: *const u32, count: usize, sums: *mut i16, width: usize) {
+unsafe extern "C" fn sum_rows(
+    table: *const u8,
+    rows: *const u32,
+    count: usize,
+    sums: *mut i16,
+    width: usize,
+) {
     dsp!(
         // Adds a word of a row to its two accumulators.
         ".macro gather even, odd, offset",
@@ -143,7 +149,12 @@ pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
     // SAFETY: `prepare` fills two words for each four inputs, which is what `dot_tiles` reads.
     unsafe {
         let start = prepare(input.as_ptr(), input.len(), prepared);
-        let frame = Frame { prepared, end: prepared.add(input.len() / 2), start, last: sums.as_ptr_range().end };
+        let frame = Frame {
+            prepared,
+            end: prepared.add(input.len() / 2),
+            start,
+            last: sums.as_ptr_range().end,
+        };
         dot_tiles(matrix.as_ptr(), sums.as_mut_ptr(), &frame);
     }
 }
@@ -199,7 +210,6 @@ unsafe extern "C" fn dot_tiles(matrix: *const u8, sums: *mut i16, frame: &Frame)
         "ldrd r2, r3, [r0, #\\offset]",
         "dot \\sum",
         ".endm",
-
         "push {{r4-r11, lr}}",
         "ldm r2, {{r3, r4, r5, r6}}",
         "mov lr, r4",
@@ -251,11 +261,23 @@ unsafe extern "C" fn dot_tiles(matrix: *const u8, sums: *mut i16, frame: &Frame)
 #[inline(always)]
 pub unsafe fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
     // SAFETY: both have the same length, a multiple of 8, and `ssat` keeps an index in the table.
-    unsafe { look_up_eights(table.as_ptr().add(LOOKUP / 2), sums.as_ptr(), output.as_mut_ptr(), sums.len()) }
+    unsafe {
+        look_up_eights(
+            table.as_ptr().add(LOOKUP / 2),
+            sums.as_ptr(),
+            output.as_mut_ptr(),
+            sums.len(),
+        )
+    }
 }
 
 #[unsafe(naked)]
-unsafe extern "C" fn look_up_eights(middle: *const i8, sums: *const i16, output: *mut i8, count: usize) {
+unsafe extern "C" fn look_up_eights(
+    middle: *const i8,
+    sums: *const i16,
+    output: *mut i8,
+    count: usize,
+) {
     dsp!(
         ".macro look_up pair",
         "ssat r12, #{bits}, \\pair, asr #16",

@@ -7,7 +7,12 @@ use half::f16;
 pub(crate) const LANES: usize = 8;
 
 /// Every Cortex-M floating-point unit has these conversions.
-#[cfg(all(target_arch = "arm", target_os = "none", target_abi = "eabihf", any(kernel = "dsp", kernel = "helium")))]
+#[cfg(all(
+    target_arch = "arm",
+    target_os = "none",
+    target_abi = "eabihf",
+    any(kernel = "dsp", kernel = "helium")
+))]
 #[inline(always)]
 pub(crate) fn widen(weights: &[f16; LANES]) -> [f32; LANES] {
     let pairs: [f32; LANES / 2] = bytemuck::cast(*weights);
@@ -27,7 +32,12 @@ pub(crate) fn widen(weights: &[f16; LANES]) -> [f32; LANES] {
 }
 
 /// `half` uses F16C or AArch64's conversions when it finds them.
-#[cfg(not(all(target_arch = "arm", target_os = "none", target_abi = "eabihf", any(kernel = "dsp", kernel = "helium"))))]
+#[cfg(not(all(
+    target_arch = "arm",
+    target_os = "none",
+    target_abi = "eabihf",
+    any(kernel = "dsp", kernel = "helium")
+)))]
 #[inline(always)]
 pub(crate) fn widen(weights: &[f16; LANES]) -> [f32; LANES] {
     let mut wide = [0.0; LANES];

@@ -28,7 +28,13 @@ pub unsafe fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
 
 /// Keeps as many columns in registers, down all the rows, as fit: 48, then 24, then 8.
 #[unsafe(naked)]
-unsafe extern "C" fn sum_rows(table: *const u8, rows: *const u32, count: usize, sums: *mut i16, width: usize) {
+unsafe extern "C" fn sum_rows(
+    table: *const u8,
+    rows: *const u32,
+    count: usize,
+    sums: *mut i16,
+    width: usize,
+) {
     helium!(
         ".macro blocks columns, lanes:vararg",
         "b 3f",
@@ -103,7 +109,13 @@ pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
 
 /// An input of up to five tiles stays in registers, and has a loop of its own.
 #[unsafe(naked)]
-unsafe extern "C" fn dot_tiles(matrix: *const u8, input: *const i8, sums: *mut i16, groups: usize, tiles: usize) {
+unsafe extern "C" fn dot_tiles(
+    matrix: *const u8,
+    input: *const i8,
+    sums: *mut i16,
+    groups: usize,
+    tiles: usize,
+) {
     helium!(
         ".macro tile operation, input",
         ".irp sum, r4, r6, r8, r12",
@@ -174,11 +186,18 @@ unsafe extern "C" fn dot_tiles(matrix: *const u8, input: *const i8, sums: *mut i
 #[inline(always)]
 pub unsafe fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
     // SAFETY: both have the same length, a multiple of 8, and saturation keeps an index in the table.
-    unsafe { look_up_blocks(table.as_ptr(), sums.as_ptr(), output.as_mut_ptr(), sums.len() / TABLE_STEP) }
+    unsafe {
+        look_up_blocks(table.as_ptr(), sums.as_ptr(), output.as_mut_ptr(), sums.len() / TABLE_STEP)
+    }
 }
 
 #[unsafe(naked)]
-unsafe extern "C" fn look_up_blocks(table: *const i8, sums: *const i16, output: *mut i8, blocks: usize) {
+unsafe extern "C" fn look_up_blocks(
+    table: *const i8,
+    sums: *const i16,
+    output: *mut i8,
+    blocks: usize,
+) {
     helium!(
         "push {{lr}}",
         "dls lr, r3",

@@ -83,7 +83,9 @@ pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
             group = trailer.add(1).cast();
             &*trailer
         };
-        for (((sum, dot), multiplier), bias) in sums.iter_mut().zip(dots).zip(multipliers).zip(biases) {
+        for (((sum, dot), multiplier), bias) in
+            sums.iter_mut().zip(dots).zip(multipliers).zip(biases)
+        {
             let dot = dot.wrapping_add(start) >> 8;
             *sum = (dot.wrapping_mul(*multiplier).wrapping_add(*bias) >> 16) as i16;
         }

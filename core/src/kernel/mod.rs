@@ -4,7 +4,11 @@
 //! suite that holds them to that. The functions here check sizes and alignment, so that a back end
 //! need not, and hand any shape that it cannot take to the portable kernel.
 
-#![allow(unsafe_code, unused_unsafe, reason = "a back end may borrow a portable kernel, which is safe")]
+#![allow(
+    unsafe_code,
+    unused_unsafe,
+    reason = "a back end may borrow a portable kernel, which is safe"
+)]
 #![cfg_attr(not(feature = "int8"), allow(unused))]
 
 pub mod check;
@@ -39,7 +43,10 @@ pub fn name() -> &'static str {
 /// Whether the back end can take slices at these addresses, and a width of `width`, as vectors.
 #[inline(always)]
 fn is_fast(addresses: usize, width: usize) -> bool {
-    addresses.is_multiple_of(4) && width.is_multiple_of(TABLE_STEP) && width > 0 && fast::is_available()
+    addresses.is_multiple_of(4)
+        && width.is_multiple_of(TABLE_STEP)
+        && width > 0
+        && fast::is_available()
 }
 
 #[inline(always)]
@@ -78,10 +85,15 @@ pub fn add(other: &[i16], sums: &mut [i16]) {
 pub fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) -> Option<()> {
     let (rows, columns) = (sums.len(), input.len());
     let is_tiled = rows.is_multiple_of(TILE_ROWS) && columns.is_multiple_of(TILE_COLUMNS);
-    if !is_tiled || rows == 0 || Some(matrix.len()) != rows.checked_mul(columns + GROUP_TRAILER / TILE_ROWS) {
+    if !is_tiled
+        || rows == 0
+        || Some(matrix.len()) != rows.checked_mul(columns + GROUP_TRAILER / TILE_ROWS)
+    {
         return None;
     }
-    if is_fast(address(matrix) | address(input) | address(sums), columns) && columns <= fast::MAX_COLUMNS {
+    if is_fast(address(matrix) | address(input) | address(sums), columns)
+        && columns <= fast::MAX_COLUMNS
+    {
         // SAFETY: the matrix is whole tiles, as many as `input` and `sums` imply, with 1 to
         // `MAX_COLUMNS` columns, and `is_fast` holds.
         unsafe { fast::multiply(matrix, input, sums) };

@@ -30,10 +30,13 @@ pub fn multiply(mut matrix: &[u8], input: &[i8], sums: &mut [i16]) {
         let Some(tiles) = matrix.split_off(..TILE_ROWS * input.len()) else { return };
         let Some(trailer) = matrix.split_off(..GROUP_TRAILER) else { return };
         let mut dots = [0i32; TILE_ROWS];
-        for (tile, input) in tiles.as_chunks::<TILE_BYTES>().0.iter().zip(input.as_chunks::<TILE_COLUMNS>().0) {
+        for (tile, input) in
+            tiles.as_chunks::<TILE_BYTES>().0.iter().zip(input.as_chunks::<TILE_COLUMNS>().0)
+        {
             for (dot, row) in dots.iter_mut().zip(tile.as_chunks::<TILE_COLUMNS>().0) {
                 for (&[even, odd], &[x, y]) in row.as_chunks().0.iter().zip(input.as_chunks().0) {
-                    let pair = (i32::from(even) - 128) * i32::from(x) + i32::from(odd.cast_signed()) * i32::from(y);
+                    let pair = (i32::from(even) - 128) * i32::from(x)
+                        + i32::from(odd.cast_signed()) * i32::from(y);
                     *dot = dot.wrapping_add(pair);
                 }
             }
@@ -59,4 +62,3 @@ pub fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
         *value = look_up(table, sum);
     }
 }
-

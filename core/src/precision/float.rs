@@ -51,7 +51,8 @@ impl<W: Weight> Arithmetic for Float<W> {
         let table: &[W] = try_cast_slice(table).ok()?;
         for &row in rows {
             let row = table.get((row as usize).checked_mul(sums.len())?..)?.get(..sums.len())?;
-            for (sums, weights) in sums.as_chunks_mut::<LANES>().0.iter_mut().zip(row.as_chunks().0) {
+            for (sums, weights) in sums.as_chunks_mut::<LANES>().0.iter_mut().zip(row.as_chunks().0)
+            {
                 Self::add(&W::widen(weights), sums);
             }
         }

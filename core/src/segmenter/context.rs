@@ -10,8 +10,24 @@ use crate::lexicon::Lexicon;
 /// `a b c | d e f` are the atoms around the boundary, and capitals their shapes. A chunk is what
 /// lies between white space.
 pub const FEATURES: [&str; 18] = [
-    "c", "d", "b", "e", "bc", "cd", "de", "ABCD", "CDE", "cD", "DEF", "chunk", "word", "word+d", "sentence",
-    "known-word", "known-ahead", "a",
+    "c",
+    "d",
+    "b",
+    "e",
+    "bc",
+    "cd",
+    "de",
+    "ABCD",
+    "CDE",
+    "cD",
+    "DEF",
+    "chunk",
+    "word",
+    "word+d",
+    "sentence",
+    "known-word",
+    "known-ahead",
+    "a",
 ];
 
 /// How a model turns contexts into rows of its table.
@@ -45,7 +61,11 @@ impl Atom {
     /// Punctuation is its own shape; letters and digits are told by class and length.
     fn shape(&self) -> u32 {
         let classes = self.first as u32 * 8 + self.last as u32;
-        let body = if self.first == Class::Other { self.hash } else { classes * 8 + u32::from(self.length.min(3)) };
+        let body = if self.first == Class::Other {
+            self.hash
+        } else {
+            classes * 8 + u32::from(self.length.min(3))
+        };
         body.wrapping_mul(4).wrapping_add(self.gap as u32)
     }
 
@@ -131,7 +151,13 @@ impl Context {
         feature!(self.chunk, self.word_atoms.min(4), gap, d.first as u32);
         feature!(self.word, gap);
         feature!(self.word, d.key());
-        feature!(self.sentence_atoms.checked_ilog2().unwrap_or(0), self.opening, gap, d.first as u32, c.last as u32);
+        feature!(
+            self.sentence_atoms.checked_ilog2().unwrap_or(0),
+            self.opening,
+            gap,
+            d.first as u32,
+            c.last as u32
+        );
         feature!(self.word_atoms.min(4), known(self.word), {
             let longer = extend(self.word, text, d);
             2 * known(longer) + known(extend(longer, text, e))

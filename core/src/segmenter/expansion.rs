@@ -17,7 +17,11 @@ pub(crate) struct Expansions<'a> {
 
 impl<'a> Expansions<'a> {
     pub fn read(reader: &mut Reader<'a>) -> Option<Self> {
-        let this = Self { tokens: Lexicon::read(reader)?, runs: reader.table()?, pieces: Names::read(reader)? };
+        let this = Self {
+            tokens: Lexicon::read(reader)?,
+            runs: reader.table()?,
+            pieces: Names::read(reader)?,
+        };
         require(this.runs.len() == this.tokens.0.len() && !this.pieces.iter().any(str::is_empty))?;
         let is_valid = |&run| unpack(run).len() > 1 && unpack(run).end <= this.pieces.len();
         this.runs.iter().all(is_valid).then_some(this)
@@ -31,7 +35,11 @@ impl<'a> Expansions<'a> {
         let piece = move |number| pieces.get(number).unwrap_or_default();
         // Words that spell the token out keep its capitals and quotes, and get spans of their own.
         let fold = |character| classify(character).1;
-        let spells_token = run.clone().flat_map(|number| piece(number).chars()).map(fold).eq(token.chars().map(fold));
+        let spells_token = run
+            .clone()
+            .flat_map(|number| piece(number).chars())
+            .map(fold)
+            .eq(token.chars().map(fold));
         let (first, mut rest) = (run.start, token.chars());
         Some(run.map(move |number| {
             let joined = u16::from(number > first);

@@ -55,13 +55,24 @@ pub(crate) struct Segmenter<'a> {
 }
 
 impl<'a> Segmenter<'a> {
-    pub fn read(reader: &mut Reader<'a>, precision: Precision, vocabulary: Lexicon<'a>) -> Option<Self> {
+    pub fn read(
+        reader: &mut Reader<'a>,
+        precision: Precision,
+        vocabulary: Lexicon<'a>,
+    ) -> Option<Self> {
         let (splits, spaced_words, mask) = reader.value()?;
         let table = Table::read(reader, precision)?;
         let output = Matrix::read(reader, precision, table.width)?;
         require(output.rows == Boundary::ALL.len() && table.count > 0)?;
         let features = Features { mask, buckets: table.count.try_into().ok()?, vocabulary };
-        Some(Self { splits, spaced_words, features, table, output, expansions: Expansions::read(reader)? })
+        Some(Self {
+            splits,
+            spaced_words,
+            features,
+            table,
+            output,
+            expansions: Expansions::read(reader)?,
+        })
     }
 
     pub fn declare(&self, needs: &mut Needs) {
@@ -85,9 +96,12 @@ impl<'a> Segmenter<'a> {
         // There are fewer features than places.
         context.rows(text, &self.features, |row| _ = rows.push(row));
         self.table.apply::<A>(&rows, scratch.sums, scratch.values)?;
-        let &[none, word, token, sentence] = self.output.apply::<A>(scratch.values, scratch.sums)?.first_chunk()?;
+        let &[none, word, token, sentence] =
+            self.output.apply::<A>(scratch.values, scratch.sums)?.first_chunk()?;
         let mut best = (Boundary::Token, token);
-        for (boundary, score) in [(Boundary::Sentence, sentence), (Boundary::None, none), (Boundary::Word, word)] {
+        for (boundary, score) in
+            [(Boundary::Sentence, sentence), (Boundary::None, none), (Boundary::Word, word)]
+        {
             if score > best.1 && boundary.fits(gap, self.spaced_words) {
                 best = (boundary, score);
             }

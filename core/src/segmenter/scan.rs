@@ -42,7 +42,9 @@ impl Scan {
         match input {
             _ if self.is_over => {}
             Input::Words(words) => (self.words, self.is_over) = (words.count(), true),
-            Input::Text(text) | Input::Line(text) | Input::Spaced(text) if u32::try_from(text.len()).is_err() => {
+            Input::Text(text) | Input::Line(text) | Input::Spaced(text)
+                if u32::try_from(text.len()).is_err() =>
+            {
                 return Err(Error::TextTooLong);
             }
             Input::Spaced(text) => self.split_at_space(text, spans),
@@ -79,7 +81,8 @@ impl Scan {
     ) -> Result<()> {
         let Some(context) = &mut self.context else {
             self.atoms = Atoms::new(text);
-            let context = Context::start(text, || self.atoms.next(text, segmenter.splits, is_running));
+            let context =
+                Context::start(text, || self.atoms.next(text, segmenter.splits, is_running));
             (self.context, self.token) = (Some(context), (0, context.word_start));
             if context.before().gap == Gap::End {
                 self.end(text.len());
@@ -95,7 +98,9 @@ impl Scan {
         } else if after.end - self.token.1 > MAX_WORD_BYTES {
             Boundary::Token
         } else {
-            segmenter.classify(text, context, is_running, scratch).ok_or(Error::Malformed { tag: blob::SEGMENTER })?
+            segmenter
+                .classify(text, context, is_running, scratch)
+                .ok_or(Error::Malformed { tag: blob::SEGMENTER })?
         };
         if boundary != Boundary::Sentence {
             context.advance(text, boundary, self.atoms.next(text, segmenter.splits, is_running));

@@ -1,0 +1,193 @@
+"""Fine-tunes a pretrained encoder into a tagger and parser, and labels text with it.
+
+    teacher.py train TRAIN.conllu DEV.conllu TEACHER.pt
+    teacher.py label TEACHER.pt WORDS.conllu > LABELLED.conllu
+
+What it writes is model-labelled data for `arclet train --silver`.
+"""
+
+import argparse
+import random
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+
+Sentence = list[list[str]]
+FORM, UPOS, HEAD, DEPREL = 1, 3, 6, 7
+BATCH_WORDS = 400
+# Longer sentences could pass the encoder's 512 pieces.
+MAX_WORDS = 100
+MAX_PIECES_A_WORD = 5
+
+
+def read(path: Path) -> list[Sentence]:
+    blocks = path.read_text(encoding="utf-8").split("\n\n")
+    rows = ([line.split("\t") for line in block.split("\n")] for block in blocks)
+    sentences = ([row for row in block if row[0].isdigit()] for block in rows)
+    return [sentence for sentence in sentences if 0 < len(sentence) <= MAX_WORDS]
+
+
+def batches(sentences: list[Sentence], words: int, jitter: float) -> Iterator[list[Sentence]]:
+    """Groups sentences of about one length, so that little of a batch is padding."""
+    batch: list[Sentence] = []
+    for sentence in sorted(sentences, key=lambda s: len(s) * (1 + jitter * random.random())):
+        batch.append(sentence)
+        if sum(map(len, batch)) >= words:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def is_tree(heads: list[int]) -> bool:
+    ancestors = [0, *heads]
+    for _ in range(len(heads).bit_length()):
+        ancestors = [ancestors[node] for node in ancestors]
+    return heads.count(0) == 1 and not any(ancestors)
+
+
+class Teacher(nn.Module):
+    """An encoder under the biaffine scorers of Dozat and Manning (2017)."""
+
+    def __init__(self, encoder: str, tags: list[str], labels: list[str]) -> None:
+        super().__init__()
+        self.settings = (encoder, tags, labels)
+        self.tags, self.labels = tags, labels
+        self.tokenizer = AutoTokenizer.from_pretrained(encoder)
+        self.encoder = AutoModel.from_pretrained(encoder, attention_probs_dropout_prob=0.0)
+        self.encoder.embeddings.word_embeddings.requires_grad_(False)
+        width = self.encoder.config.hidden_size
+        # The encoder may be uncased, and capitals matter to tags.
+        self.case = nn.Embedding(3, width, _weight=torch.zeros(3, width))
+        self.tag = nn.Linear(width, len(tags))
+        self.roles = nn.Sequential(nn.Dropout(0.15), nn.Linear(width, 4 * 192), nn.GELU())
+        self.arc = nn.Linear(192, 192)
+        self.label = nn.Sequential(nn.Linear(3 * 192, 256), nn.GELU(), nn.Linear(256, len(labels)))
+
+    def encode(self, batch: list[Sentence]) -> Tensor:
+        """A vector for the root, and one for each word: that of its first piece."""
+        ids, cases, starts = [], [], []
+        for sentence in batch:
+            forms = [row[FORM] for row in sentence]
+            pieces, case, start = [self.tokenizer.cls_token_id], [0], [0]
+            for form, own in zip(forms, self.tokenizer(forms, add_special_tokens=False).input_ids):
+                own = own[:MAX_PIECES_A_WORD] or [self.tokenizer.unk_token_id]
+                start.append(len(pieces))
+                pieces += own
+                case += [form[0].isupper() + form.isupper()] * len(own)
+            ids.append([*pieces, self.tokenizer.sep_token_id])
+            cases.append([*case, 0])
+            starts.append(start)
+        embedded = self.encoder.embeddings.word_embeddings(pad(ids, 0)) + self.case(pad(cases, 0))
+        states = self.encoder(inputs_embeds=embedded, attention_mask=pad(ids, -1) >= 0)[0]
+        return pick(states, pad(starts, 0))
+
+    def forward(self, batch: list[Sentence], heads: Tensor | None) -> tuple[Tensor, Tensor, Tensor]:
+        """Scores of tags, heads and labels. Labels are those of `heads`, or of the best heads."""
+        words = self.encode(batch)
+        dependent, head, child, parent = self.roles(words).chunk(4, dim=-1)
+        arcs = self.arc(dependent[:, 1:]) @ head.transpose(1, 2) / 8
+        beyond = pad([[0] * (len(sentence) + 1) for sentence in batch], 1).bool()
+        arcs = arcs.masked_fill(beyond[:, None, :], -1e9)
+        child, parent = child[:, 1:], pick(parent, arcs.argmax(-1) if heads is None else heads)
+        labels = self.label(torch.cat([child, parent, child * parent], dim=-1))
+        return self.tag(words[:, 1:]), arcs, labels
+
+    def loss(self, batch: list[Sentence]) -> Tensor:
+        tags = pad([[self.tags.index(row[UPOS]) for row in s] for s in batch], -100)
+        heads = pad([[int(row[HEAD]) for row in s] for s in batch], -100)
+        labels = pad([[self.labels.index(row[DEPREL]) for row in s] for s in batch], -100)
+        pairs = zip(self(batch, heads.clamp(min=0)), (tags, heads, labels))
+        losses = [nn.functional.cross_entropy(ours.transpose(1, 2), gold) for ours, gold in pairs]
+        return torch.stack(losses).sum()
+
+    @torch.no_grad()
+    def parse(self, sentences: list[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
+        """Each sentence, and a copy with the best tag, head and label of each word."""
+        self.eval()
+        for batch in batches(sentences, 2 * BATCH_WORDS, 0):
+            best = (scores.argmax(-1).tolist() for scores in self(batch, None))
+            for sentence, *columns in zip(batch, *best):
+                rows = [row.copy() for row in sentence]
+                for row, tag, head, label in zip(rows, *columns):
+                    row[UPOS], row[HEAD], row[DEPREL] = self.tags[tag], str(head), self.labels[label]
+                yield sentence, rows
+
+
+def pad(rows: list[list[int]], filler: int) -> Tensor:
+    longest = max(map(len, rows))
+    return torch.tensor([row + [filler] * (longest - len(row)) for row in rows])
+
+
+def pick(vectors: Tensor, positions: Tensor) -> Tensor:
+    return vectors[torch.arange(len(vectors))[:, None], positions]
+
+
+def as_spoken(sentence: Sentence) -> Sentence:
+    """In lower case and with no punctuation at the end, as a speech recogniser gives it."""
+    last = sentence[-1]
+    if last[UPOS] == "PUNCT" and last[HEAD] != "0" and all(r[HEAD] != last[0] for r in sentence):
+        sentence = sentence[:-1]
+    return [[row[0], row[FORM].lower(), *row[2:]] for row in sentence]
+
+
+def train(arguments: argparse.Namespace) -> None:
+    random.seed(1)
+    torch.manual_seed(1)
+    gold, dev = read(arguments.train), read(arguments.dev)
+    tags, labels = (sorted({row[column] for s in gold for row in s}) for column in (UPOS, DEPREL))
+    teacher = Teacher(arguments.encoder, tags, labels)
+    own = [p for name, p in teacher.named_parameters() if not name.startswith("encoder.")]
+    groups = [{"params": list(teacher.encoder.parameters())}, {"params": own}]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    for epoch in range(arguments.epochs):
+        teacher.train()
+        sentences = [as_spoken(s) if random.random() < 0.2 else s for s in gold]
+        shuffled = list(batches(sentences, BATCH_WORDS, 0.3))
+        random.shuffle(shuffled)
+        for number, batch in enumerate(shuffled):
+            done = (epoch + (number + 1) / len(shuffled)) / arguments.epochs
+            for group, peak in zip(optimiser.param_groups, (3e-4, 2e-3)):
+                group["lr"] = peak * min(done / 0.06, 1 - done)
+            optimiser.zero_grad()
+            teacher.loss(batch).backward()
+            nn.utils.clip_grad_norm_(teacher.parameters(), 1.0)
+            optimiser.step()
+        pairs = [pair for both in teacher.parse(dev) for pair in zip(*both)]
+        las = sum(a[HEAD : DEPREL + 1] == b[HEAD : DEPREL + 1] for a, b in pairs) / len(pairs)
+        print(f"epoch {epoch + 1}: dev LAS {100 * las:.2f}, subtypes counted", file=sys.stderr)
+    torch.save((teacher.settings, teacher.state_dict()), arguments.teacher)
+
+
+def label(arguments: argparse.Namespace) -> None:
+    """Leaves out sentences whose best heads are no tree: there the teacher is in doubt."""
+    settings, weights = torch.load(arguments.teacher)
+    teacher = Teacher(*settings)
+    teacher.load_state_dict(weights)
+    for _, rows in teacher.parse(read(arguments.words)):
+        is_rooted = all((row[HEAD] == "0") == (row[DEPREL] == "root") for row in rows)
+        if is_rooted and is_tree([int(row[HEAD]) for row in rows]):
+            print("\n".join(map("\t".join, rows)), end="\n\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    for run, paths in ((train, ["train", "dev", "teacher"]), (label, ["teacher", "words"])):
+        command = commands.add_parser(run.__name__)
+        command.set_defaults(run=run)
+        for path in paths:
+            command.add_argument(path, type=Path)
+        if run is train:
+            command.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
+            command.add_argument("--epochs", type=int, default=6)
+    arguments = parser.parse_args()
+    arguments.run(arguments)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+//! Arclet's dependency parser for desktops: the core that runs on microcontrollers, behind an owned
+//! model and plain types.
+//!
+//! ```
+//! use arclet::{Model, Output};
+//!
+//! let model = Model::from_static(arclet_models::EN)?;
+//! let sentences = model.parse_text("Turn off the light. It is late.")?;
+//!
+//! let object = sentences[0].words().iter().find(|word| word.deprel() == "obj");
+//! assert_eq!(object.map(|word| word.form()), Some("light"));
+//! Output::Conllu.write(&sentences, std::io::stdout())?;
+//! # Ok::<(), arclet::Error>(())
+//! ```
+
+mod error;
+mod model;
+mod pipeline;
+mod read;
+mod score;
+mod sentence;
+mod write;
+
+pub use error::{Error, Result};
+pub use model::{MAX_WORDS, Model, Parser};
+pub use pipeline::Pipeline;
+pub use read::{Input, Reader};
+pub use score::{Count, Punctuation, Scores};
+pub use sentence::{Sentence, Token, Word};
+pub use write::Output;
+
+/// What Arclet's own tools need beyond the API. This is no part of the stable API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::read::source::Source;
+    pub use crate::read::text::{Piece, sentence_of};
+    pub use crate::sentence::{Columns, Prediction};
+}

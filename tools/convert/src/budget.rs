@@ -1,0 +1,139 @@
+//! Spends flash: first on words, then on the precomputed rows that save the most work.
+
+use anyhow::{Result, ensure};
+use arclet_core::Precision;
+use arclet_core::internal::{NO_ROW, TILE_COLUMNS};
+use arclet_float::Model;
+
+use crate::slots::{self, FEW_VALUES};
+use crate::{Conversion, load, sections, vocabulary};
+
+/// A row that could be precomputed.
+#[derive(Clone, Copy)]
+struct Row {
+    slot: usize,
+    value: u32,
+    rank: Rank,
+    /// The multiplications that it is expected to save in each transition, for each hidden unit.
+    saving: f32,
+}
+
+/// Why a row is wanted, most pressing first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    /// Its slot's rows take no more room than its weights would.
+    Free,
+    /// The model stores it, so the product would be a different number.
+    Stored,
+    /// It is of a tag, a label or the like.
+    Common,
+    /// It is of a word.
+    Lexical,
+}
+
+/// Every row, in the order to buy them.
+fn wishes(model: &Model) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for (number, slot) in model.parser.slots.iter().enumerate() {
+        let (values, table) = (slots::values(model, number), slots::embeddings(model, number));
+        let columns = table.map_or(0, |table| table.columns.next_multiple_of(TILE_COLUMNS));
+        let shares = table.map_or_else(Vec::new, |table| {
+            slots::frequencies(&model.parser, slot.attribute, table.height())
+        });
+        let work = slots::occupancy(&model.parser, slot) * columns as f32;
+        rows.extend(values.iter().take(NO_ROW.into()).map(|&value| {
+            let rank = match values.len() {
+                count if table.is_none() || count <= columns => Rank::Free,
+                _ if slot.stored.binary_search(&value).is_ok() => Rank::Stored,
+                ..=FEW_VALUES => Rank::Common,
+                _ => Rank::Lexical,
+            };
+            Row {
+                slot: number,
+                value,
+                rank,
+                saving: work * shares.get(value as usize).unwrap_or(&0.0),
+            }
+        }));
+    }
+    rows.sort_by(|a, b| {
+        a.rank.min(Rank::Common).cmp(&b.rank.min(Rank::Common)).then(b.saving.total_cmp(&a.saving))
+    });
+    rows
+}
+
+fn build(model: &Model, precision: Precision, rows: &[Row]) -> Result<Vec<u8>> {
+    let mut precomputed = vec![Vec::new(); model.parser.slots.len()];
+    rows.iter().for_each(|row| precomputed[row.slot].push(row.value));
+    precomputed.iter_mut().for_each(|values| values.sort_unstable());
+    sections::write(model, precision, &precomputed)
+}
+
+/// The largest number up to `most` that fits, given that 0 does.
+fn largest_that_fits(most: usize, mut fits: impl FnMut(usize) -> Result<bool>) -> Result<usize> {
+    let (mut low, mut high) = (0, most);
+    // Everything is tried first: a slot with all its rows sheds its weights, and so can shrink.
+    let mut guess = most;
+    while low < high {
+        if fits(guess)? {
+            low = guess
+        } else {
+            high = guess - 1
+        }
+        guess = (low + high).div_ceil(2);
+    }
+    Ok(low)
+}
+
+/// The blob that makes the most of `flash`. With no budget, words get no rows and all else does.
+pub(crate) fn fit(whole: &Model, precision: Precision, flash: Option<usize>) -> Result<Conversion> {
+    let all_words = vocabulary::size(whole);
+    let is_free = |row: &Row| row.rank == Rank::Free;
+    let smallest_with = |words| {
+        let model = vocabulary::keep(whole, words)?;
+        let rows = wishes(&model);
+        anyhow::Ok(build(&model, precision, &rows[..rows.partition_point(is_free)])?.len())
+    };
+    let mut words = all_words;
+    if let Some(flash) = flash {
+        let least = smallest_with(0)?;
+        ensure!(
+            least <= flash,
+            "the model cannot fit in {flash} bytes: as {} its minimum is {least}",
+            precision.name()
+        );
+        words = largest_that_fits(all_words, |words| Ok(smallest_with(words)? <= flash))?;
+    }
+
+    let model = vocabulary::keep(whole, words)?;
+    let mut rows = wishes(&model);
+    let (possible_rows, work) = (rows.len(), rows.iter().map(|row| row.saving).sum::<f32>());
+    if let Some(flash) = flash {
+        let free = rows.partition_point(is_free);
+        let row_bytes =
+            model.weights.get(arclet_float::Greedy::BIAS)?.values.len() * precision.weight_bytes();
+        let most = (rows.len() - free).min(flash / row_bytes.max(1));
+        let bought = largest_that_fits(most, |count| {
+            Ok(build(&model, precision, &rows[..free + count])?.len() <= flash)
+        })?;
+        rows.truncate(free + bought);
+    } else {
+        rows.retain(|row| row.rank != Rank::Lexical);
+    }
+
+    let is_stored =
+        |row: &&Row| model.parser.slots[row.slot].stored.binary_search(&row.value).is_ok();
+    let stored: usize = whole.parser.slots.iter().map(|slot| slot.stored.len()).sum();
+    Ok(Conversion {
+        model: load(&build(&model, precision, &rows)?)?,
+        rows: rows.len(),
+        possible_rows,
+        saving: if work > 0.0 {
+            rows.iter().map(|row| row.saving).sum::<f32>() / work
+        } else {
+            1.0
+        },
+        dropped_words: all_words - words,
+        dropped_stored_rows: stored.saturating_sub(rows.iter().filter(is_stored).count()),
+    })
+}

@@ -1,0 +1,111 @@
+//! Gives fixed point a range for a hidden layer that was trained without one, and checks the result.
+
+use anyhow::{Result, ensure};
+use arclet::Sentence;
+use arclet::internal::Columns;
+use arclet_core::internal::{Curve, Key};
+use arclet_core::{Column, Parser, Words};
+use arclet_float::{Greedy, Lookup, Model};
+
+use crate::reference;
+
+/// The share of a unit's sums that its range must cover. The rest are clamped.
+const COVERED: f32 = 0.9995;
+/// More configurations than this tell no more, and take memory.
+const MOST_CONFIGURATIONS: usize = 50_000;
+
+/// Whether int8 is a guess for this model unless it is given calibration data.
+pub fn needs_calibration(model: &Model) -> bool {
+    model.parser.activation.limit == f32::MAX
+}
+
+/// The percentage of words to which two models give the same head and relation.
+pub fn agreement(models: [&arclet::Model; 2], sentences: &[Sentence]) -> Result<f64> {
+    let keep_tags = models[0].core().tags().next().is_none();
+    let mut parsers = models.map(arclet::Model::parser);
+    let (mut same, mut all) = (0u32, 0u32);
+    for sentence in sentences {
+        let [mut ours, mut theirs] = [sentence.clone(), sentence.clone()];
+        for (parser, sentence) in parsers.iter_mut().zip([&mut ours, &mut theirs]) {
+            if keep_tags { parser.parse_tagged(sentence) } else { parser.parse(sentence) }?;
+        }
+        for (ours, theirs) in ours.words().iter().zip(theirs.words()) {
+            same += u32::from((ours.head(), ours.deprel()) == (theirs.head(), theirs.deprel()));
+            all += 1;
+        }
+    }
+    ensure!(all > 0, "there are no words to calibrate on");
+    Ok(100.0 * f64::from(same) / f64::from(all))
+}
+
+/// Rescales each hidden unit so that its sums lie within ±1, and clamps them there. A cube or a ReLU
+/// passes such a factor on, and the output layers undo it.
+pub(crate) fn bound_hidden_layer(model: &mut Model, sentences: &[Sentence]) -> Result<()> {
+    let power = match model.parser.activation.curve {
+        Curve::Cube => 3,
+        Curve::Relu | Curve::Identity => 1,
+        Curve::Tanh | Curve::Sigmoid => return Ok(()),
+    };
+    let ranges = ranges(model, sentences)?;
+    model.parser.activation.limit = 1.0;
+    for (name, tensor) in &mut model.weights.0 {
+        if name == Greedy::BIAS || name.starts_with("parser.slot") {
+            tensor
+                .values
+                .iter_mut()
+                .zip(ranges.iter().cycle())
+                .for_each(|(number, range)| *number /= range);
+        } else if name.ends_with(".weight") && name.starts_with("parser.") {
+            for (row, range) in tensor.values.chunks_mut(tensor.columns).zip(&ranges) {
+                row.iter_mut().for_each(|weight| *weight *= range.powi(power));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// For each hidden unit, the size that few of its sums pass.
+fn ranges(model: &Model, sentences: &[Sentence]) -> Result<Vec<f32>> {
+    let (float, keep_tags) = (reference(model)?, model.tagger.is_none());
+    let mut workspace = vec![0u32; float.core().workspace_bytes(arclet::MAX_WORDS).div_ceil(4)];
+    let mut parser = Parser::new(float.core(), bytemuck::cast_slice_mut(&mut workspace))?;
+    let mut sizes = vec![Vec::new(); model.weights.get(Greedy::BIAS)?.values.len()];
+    let mut watch = |words: &dyn Words| {
+        let mut job = parser.start(arclet_core::Input::Words(words));
+        while sizes[0].len() < MOST_CONFIGURATIONS && !job.step()? {
+            let sums = job.hidden_sums().unwrap_or_default();
+            sizes.iter_mut().zip(sums).for_each(|(sizes, sum)| sizes.push(sum.abs()));
+        }
+        anyhow::Ok(())
+    };
+    if sentences.is_empty() {
+        (0..100).try_for_each(|seed| watch(&Babble { lookups: &model.parser.lookups, seed }))?;
+    }
+    sentences.iter().try_for_each(|sentence| watch(&Columns { sentence, keep_tags }))?;
+    let range = |sizes: &mut Vec<f32>| {
+        sizes.sort_unstable_by(f32::total_cmp);
+        sizes.get((sizes.len() as f32 * COVERED) as usize).map_or(1.0, |size| size.max(1e-3))
+    };
+    Ok(sizes.iter_mut().map(range).collect())
+}
+
+/// For want of real sentences, one of strings that the model knows, picked by a hash.
+struct Babble<'m> {
+    lookups: &'m [Lookup],
+    seed: u32,
+}
+
+impl Words for Babble<'_> {
+    fn count(&self) -> usize {
+        20
+    }
+
+    fn column(&self, index: usize, column: Column) -> Option<&str> {
+        use arclet_core::internal::character::mix;
+        let lookup = self.lookups.iter().find(|lookup| lookup.recipe.key == Key::Column(column));
+        let pick = (mix(mix(self.seed, column as u32), index as u32) >> 8) as usize;
+        let entry =
+            lookup.and_then(|lookup| lookup.entries.get(pick.checked_rem(lookup.entries.len())?));
+        Some(entry.map_or("", |entry| &entry.key))
+    }
+}

@@ -1,0 +1,182 @@
+//! The section of a transition-based parser.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use arclet_core::internal::{
+    Attribute, NO_ROW, Selector, Slot as Record, TABLE_STEP, TILE_COLUMNS, exact_hash,
+};
+use arclet_float::{Greedy, Linear, Lookup, Model, Node, Tensor};
+use bytemuck::Zeroable;
+
+use crate::quantise::{Units, byte_unit, matrix, numbers, score_unit};
+use crate::slots::{self, FEW_VALUES};
+use crate::writer::Writer;
+
+/// `vector` has the unit of each number of a word's vector.
+pub(crate) fn write(
+    out: &mut Writer,
+    model: &Model,
+    vector: &[f32],
+    precomputed: &[Vec<u32>],
+) -> Result<()> {
+    let (parser, weights) = (&model.parser, &model.weights);
+    let bias = &weights.get(Greedy::BIAS)?.values;
+    let width = bias.len().next_multiple_of(TABLE_STEP);
+    let scorer = |name: &str| {
+        let layer = weights.layer(name)?;
+        let outputs = layer.bias.len();
+        ensure!(layer.weight.height() == bias.len(), "{name} does not fit the hidden layer");
+        Ok(layer.padded(width, outputs))
+    };
+    let actions = scorer(Greedy::ACTIONS)?;
+    let labellers = (0..parser.arc_labels.len())
+        .map(|arc| scorer(&Greedy::labeller(arc)))
+        .collect::<Result<Vec<_>>>()?;
+
+    let (selectors, order) = parser.selectors();
+    let mut hidden =
+        Hidden { model, width, records: Vec::new(), index: Vec::new(), rows: Vec::new() };
+    for &number in &order {
+        hidden.precompute(number, &precomputed[number])?;
+    }
+    let units = Units::for_table(parser.activation, &hidden.rows);
+    let (products, embeddings) =
+        hidden.multiply_the_rest(out, &order, precomputed, vector, units.sum)?;
+    let score = score_unit(labellers.iter().chain([&actions]), units.value);
+
+    out.names(&parser.labels)?;
+    out.value((parser.policy, (score * 65_536.0).round() as u16))?;
+    out.size(parser.lookups.len())?;
+    parser.lookups.iter().try_for_each(|own| lookup(out, own))?;
+    out.table(&selectors)?;
+    out.table(&hidden.records)?;
+    out.table(&hidden.index)?;
+    let mut table =
+        Linear { weight: Tensor { columns: width, values: hidden.rows }, bias: bias.clone() };
+    table.bias.resize(width, 0.0);
+    out.rows(&table, parser.activation, units)?;
+    out.table(&products)?;
+    out.table(&embeddings)?;
+    out.matrix(&actions, &vec![units.value; width], score)?;
+    for (labels, labeller) in parser.arc_labels.iter().zip(&labellers) {
+        out.table(labels)?;
+        out.matrix(labeller, &vec![units.value; width], score)?;
+    }
+    Ok(())
+}
+
+fn lookup(out: &mut Writer, lookup: &Lookup) -> Result<()> {
+    // Where two keys share a hash, the more frequent comes later, and stays.
+    let mut entries: Vec<_> = lookup.entries.iter().collect();
+    entries.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
+    let listed: BTreeMap<_, _> =
+        entries.iter().map(|entry| (exact_hash(entry.key.chars()), entry.value)).collect();
+    let (keys, values): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
+    out.value(lookup.recipe)?;
+    out.table(&keys)?;
+    out.table(&values)
+}
+
+/// The hidden layer, as it is laid out.
+struct Hidden<'m> {
+    model: &'m Model,
+    width: usize,
+    records: Vec<Record>,
+    index: Vec<u16>,
+    rows: Vec<f32>,
+}
+
+impl Hidden<'_> {
+    /// Adds a slot, with rows for these values.
+    fn precompute(&mut self, number: usize, values: &[u32]) -> Result<()> {
+        let (slot, weights) = (&self.model.parser.slots[number], &self.model.weights);
+        let indexed = values.iter().max().map_or(0, |last| last + 1);
+        let (index, first_row) = (self.index.len(), self.rows.len() / self.width);
+        self.index.resize(index + indexed as usize, NO_ROW);
+        let product =
+            slots::embeddings(self.model, number).zip(weights.layer(&Greedy::slot(number)).ok());
+        for (row, &value) in (0..NO_ROW).zip(values) {
+            self.index[index + value as usize] = row;
+            match (slot.stored.binary_search(&value), &product) {
+                (Ok(stored), _) => {
+                    self.rows.extend(weights.get(&Greedy::rows(number))?.row(stored))
+                }
+                (_, Some((table, layer))) => {
+                    self.rows.extend(layer.apply(table.row(value as usize)))
+                }
+                _ => {}
+            }
+            self.rows.resize((first_row + usize::from(row) + 1) * self.width, 0.0);
+        }
+        let (index, first_row) = (index as u32, first_row as u32);
+        self.records.push(Record {
+            attribute: slot.attribute,
+            index,
+            indexed,
+            first_row,
+            ..Record::zeroed()
+        });
+        Ok(())
+    }
+
+    /// Gives weights to each slot that has values without rows. Returns those, and the embeddings.
+    fn multiply_the_rest(
+        &mut self,
+        out: &Writer,
+        order: &[usize],
+        precomputed: &[Vec<u32>],
+        vector: &[f32],
+        sum_unit: f32,
+    ) -> Result<(Vec<u8>, Vec<u8>)> {
+        let (parser, weights) = (&self.model.parser, &self.model.weights);
+        let (mut products, mut embeddings, mut ways) = (Vec::new(), Vec::new(), 0);
+        let mut placed = BTreeMap::new();
+        for (record, &number) in self.records.iter_mut().zip(order) {
+            record.first_way = ways;
+            let is_partial = precomputed[number].len() < slots::values(self.model, number).len();
+            let (inputs, is_of_words) = match slots::embeddings(self.model, number) {
+                None if record.attribute == Attribute::VECTOR => (vector.to_vec(), true),
+                Some(table) if is_partial => {
+                    let (offset, inputs) = placed.entry(record.attribute.0).or_insert_with(|| {
+                        let offset = embeddings.len() as u32;
+                        (offset, embed(out, table, &mut embeddings))
+                    });
+                    (record.embeddings, record.embedded) = (*offset, table.height() as u32);
+                    (
+                        inputs.clone(),
+                        record.attribute.0 >= Attribute::LOOKUP.0 && table.height() > FEW_VALUES,
+                    )
+                }
+                _ => continue,
+            };
+            let layer = weights.layer(&Greedy::slot(number))?;
+            let height = layer.weight.height();
+            record.columns = height.next_multiple_of(TILE_COLUMNS).try_into()?;
+            record.weights = products.len().try_into()?;
+            record.ways =
+                if is_of_words { ways_for(parser.nodes[parser.slots[number].node]) } else { 0 };
+            ways += u32::from(record.ways);
+            products.extend(matrix(
+                out.precision,
+                &layer.padded(height, self.width),
+                &inputs,
+                sum_unit,
+            )?);
+        }
+        Ok((products, embeddings))
+    }
+}
+
+/// Appends a table of embeddings, and returns the unit of each column.
+fn embed(out: &Writer, table: &Tensor, bytes: &mut Vec<u8>) -> Vec<f32> {
+    let unit = byte_unit(&table.values);
+    let padded = table.resized(table.height(), table.columns.next_multiple_of(TILE_COLUMNS));
+    bytes.extend(numbers(out.precision, &padded.values, unit, 0));
+    vec![unit; table.columns]
+}
+
+/// How many products a slot keeps. Words come back to the top of the stack, but pass the buffer once.
+fn ways_for(node: Node) -> u8 {
+    if node.step == Selector::STACK && node.index < 2 { 4 } else { 1 }
+}

@@ -1,0 +1,77 @@
+//! From a float model to a blob: precomputing, calibrating and quantising.
+
+mod budget;
+mod calibrate;
+mod greedy;
+mod quantise;
+mod sections;
+mod slots;
+mod vocabulary;
+mod writer;
+
+use anyhow::{Context, Result, ensure};
+use arclet::Sentence;
+use arclet_core::Precision;
+use arclet_float::Model;
+
+pub use crate::calibrate::{agreement, needs_calibration};
+
+/// What to make of a model.
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    /// How to store the numbers.
+    pub precision: Precision,
+    /// The most bytes that the blob may have. What the model leaves of them buys precomputed rows.
+    pub flash: Option<usize>,
+    /// Sentences like those that the model will meet, with tags if it reads them.
+    pub calibration: &'a [Sentence],
+}
+
+impl Options<'_> {
+    /// With no budget and no calibration data.
+    pub fn new(precision: Precision) -> Self {
+        Self { precision, flash: None, calibration: &[] }
+    }
+}
+
+/// A blob, and what went into it.
+pub struct Conversion {
+    /// The blob, loaded.
+    pub model: arclet::Model,
+    /// How many rows are precomputed.
+    pub rows: usize,
+    /// How many could be.
+    pub possible_rows: usize,
+    /// What share of the parser's multiplications the rows are expected to save.
+    pub saving: f32,
+    /// How many rare words had to go.
+    pub dropped_words: usize,
+    /// How many rows had to go that the model stored because they differ from its products.
+    pub dropped_stored_rows: usize,
+}
+
+/// Converts a model. The same model and options always give the same blob.
+pub fn convert(model: &Model, options: Options) -> Result<Conversion> {
+    for (name, tensor) in &model.weights.0 {
+        ensure!(
+            tensor.values.iter().all(|value| value.is_finite()),
+            "the tensor {name} holds NaN or an infinity"
+        );
+    }
+    slots::check(model)?;
+    let mut model = model.clone();
+    if options.precision == Precision::Int8 && needs_calibration(&model) {
+        calibrate::bound_hidden_layer(&mut model, options.calibration)?;
+    }
+    vocabulary::count(&mut model, options.calibration);
+    budget::fit(&model, options.precision, options.flash)
+}
+
+/// The model, unquantised, ready to run.
+pub fn reference(model: &Model) -> Result<arclet::Model> {
+    Ok(convert(model, Options::new(Precision::F32))?.model)
+}
+
+fn load(blob: &[u8]) -> Result<arclet::Model> {
+    arclet::Model::from_bytes(blob).context("the model's parts do not fit together")
+}

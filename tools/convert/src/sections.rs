@@ -1,0 +1,73 @@
+//! The blob, section by section.
+
+use anyhow::Result;
+use arclet_core::Precision;
+use arclet_core::internal::segmenter::PIECE_BITS;
+use arclet_core::internal::{WINDOW, blob};
+use arclet_float::{About, EMBEDDING, Model, RELU, Segmenter, TANH, Tagger, Weights};
+
+use crate::greedy;
+use crate::writer::Writer;
+
+/// `precomputed` lists, for each of the parser's slots, the values that get rows.
+pub(crate) fn write(
+    model: &Model,
+    precision: Precision,
+    precomputed: &[Vec<u32>],
+) -> Result<Vec<u8>> {
+    let mut out = Writer::blob(precision);
+    let About { name, version, licence } = &model.about;
+    out.section(blob::INFO, |out| out.value((name, version, licence, precision)))?;
+    if !model.vocabulary.is_empty() {
+        out.section(blob::VOCABULARY, |out| out.table(&model.lexicon()))?;
+    }
+    if let Some(own) = &model.segmenter {
+        out.section(blob::SEGMENTER, |out| segmenter(out, own, &model.weights))?;
+    }
+    let mut vector = Vec::new();
+    if let Some(own) = &model.tagger {
+        out.section(blob::TAGGER, |out| {
+            tagger(out, own, &model.weights).map(|units| vector = units)
+        })?;
+    }
+    out.section(blob::GREEDY, |out| greedy::write(out, model, &vector, precomputed))?;
+    out.finish()
+}
+
+fn segmenter(out: &mut Writer, segmenter: &Segmenter, weights: &Weights) -> Result<()> {
+    out.value((segmenter.splits, segmenter.spaced_words, segmenter.features))?;
+    let hidden = out.lookup_layer(&weights.layer("segmenter.hidden")?, RELU)?;
+    out.scorer(&weights.layer("segmenter.output")?, &hidden)?;
+
+    let (mut tokens, mut runs, mut pieces) = (Vec::new(), Vec::new(), Vec::<&String>::new());
+    for (token, words) in &segmenter.expansions {
+        tokens.push(*token);
+        runs.push((pieces.len() << PIECE_BITS | words.len()) as u32);
+        pieces.extend(words);
+    }
+    out.table(&tokens)?;
+    out.table(&runs)?;
+    out.names(&pieces)
+}
+
+/// Returns the unit of each number of a word's vector.
+fn tagger(out: &mut Writer, tagger: &Tagger, weights: &Weights) -> Result<Vec<f32>> {
+    out.names(&tagger.tags)?;
+    out.value((tagger.features, tagger.buckets))?;
+    let embedding = out.lookup_layer(&weights.layer("tagger.embeddings")?, EMBEDDING)?;
+    let hidden = out.dense(&weights.layer("tagger.hidden")?, &embedding.repeat(WINDOW), RELU)?;
+    out.scorer(&weights.layer("tagger.output")?, &hidden)?;
+
+    let mut vector = Vec::new();
+    out.value(weights.has_layer("tagger.projection"))?;
+    if weights.has_layer("tagger.projection") {
+        vector =
+            out.dense(&weights.layer("tagger.projection")?, &[hidden, embedding].concat(), TANH)?;
+    }
+    out.value(weights.has_layer("tagger.lstm"))?;
+    if weights.has_layer("tagger.lstm") {
+        let ahead = out.lstm(&weights.layer("tagger.lstm")?, &vector)?;
+        vector.extend(ahead);
+    }
+    Ok(vector)
+}

@@ -1,0 +1,32 @@
+//! Files that commands write.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
+
+/// A file that is replaced whole or not at all.
+pub struct Destination(PathBuf);
+
+impl Destination {
+    /// Finds out now, and not after the work, whether `path` can be written without losing an input.
+    pub fn new(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
+        let (name, existing) = (path.display(), path.canonicalize().ok());
+        let is_input = existing.is_some()
+            && inputs.into_iter().any(|input| input.as_ref().canonicalize().ok() == existing);
+        ensure!(!is_input, "{name} is an input too, and would be lost");
+        ensure!(!path.exists() || path.is_file(), "cannot write {name}: it is not a regular file");
+        AtomicWriteFile::open(path)
+            .and_then(AtomicWriteFile::discard)
+            .with_context(|| format!("cannot write {name}"))?;
+        Ok(Self(path.into()))
+    }
+
+    /// Replaces the file.
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        let written = AtomicWriteFile::open(&self.0)
+            .and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()));
+        written.with_context(|| format!("cannot write {}", self.0.display()))
+    }
+}

@@ -1,0 +1,153 @@
+//! Text and treebanks.
+
+use std::fs::File;
+use std::io::{IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use arclet::{Error, Input, MAX_WORDS, Reader, Sentence};
+use clap::ValueEnum;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// Less than this is parsed before a progress bar could be read.
+const LONG_JOB_BYTES: u64 = 1 << 20;
+
+/// What to parse, and with what.
+#[derive(clap::Args, Clone)]
+pub struct Source {
+    /// The input [default: standard input]
+    pub file: Option<PathBuf>,
+    /// A shipped model (see `arclet models`), a blob, or a float model
+    #[arg(long, default_value = "en", value_name = "NAME|PATH")]
+    pub model: String,
+    /// The input's format
+    #[arg(long, default_value = "text")]
+    pub from: Format,
+    /// With --from conllu: use the file's tags, and predict only trees
+    #[arg(long)]
+    pub keep_tags: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// Running text
+    Text,
+    /// One sentence a line
+    Lines,
+    /// One sentence a line, already split at spaces
+    Words,
+    /// The words of a CoNLL-U file
+    Conllu,
+}
+
+impl Source {
+    /// The input's format.
+    pub fn input(&self) -> Input {
+        match self.from {
+            Format::Text => Input::Text,
+            Format::Lines => Input::Lines,
+            Format::Words => Input::Words,
+            Format::Conllu => Input::Conllu,
+        }
+    }
+
+    /// The model.
+    pub fn model(&self) -> Result<arclet::Model> {
+        ensure!(
+            !self.keep_tags || self.from == Format::Conllu,
+            "--keep-tags needs --from conllu: no other input has tags"
+        );
+        crate::model(&self.model)
+    }
+
+    /// The input's bytes. On a terminal, reading a long input moves a progress bar.
+    pub fn stream(&self) -> Result<Box<dyn Read + Send>> {
+        let (stream, length): (Box<dyn Read + Send>, _) = match self.path() {
+            None => (Box::new(std::io::stdin()), None),
+            Some(path) => {
+                let file = File::open(path).with_context(|| self.name())?;
+                let length =
+                    file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
+                (Box::new(file), length)
+            }
+        };
+        // A bar would tangle with trees or with typing on the same terminal.
+        let is_typed = self.path().is_none() && std::io::stdin().is_terminal();
+        if is_typed
+            || std::io::stdout().is_terminal()
+            || length.is_some_and(|length| length < LONG_JOB_BYTES)
+        {
+            return Ok(stream);
+        }
+        let bar = match length {
+            Some(length) => ProgressBar::new(length)
+                .with_style(ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?),
+            None => {
+                ProgressBar::no_length().with_style(ProgressStyle::with_template("{bytes} read")?)
+            }
+        };
+        Ok(Box::new(bar.with_finish(ProgressFinish::AndClear).wrap_read(stream)))
+    }
+
+    /// The input's sentences.
+    pub fn reader<'m>(
+        &self,
+        model: &'m arclet::Model,
+    ) -> Result<Reader<'m, impl Read + Send + use<>>> {
+        Ok(Reader::new(self.stream()?, self.input(), model))
+    }
+
+    /// Adds to an error the input's name, and the way out if a flag offers one.
+    pub fn explain<T>(&self, outcome: arclet::Result<T>) -> Result<T> {
+        outcome.map_err(|error| {
+            let way_out = match &error {
+                Error::Sentence { cause: arclet_core::Error::NeedsWords, .. } => {
+                    "use --from words or --from conllu"
+                }
+                Error::Sentence { cause: arclet_core::Error::TooManyWords { .. }, .. }
+                    if self.from == Format::Lines =>
+                {
+                    "--from text finds the sentences in a long line"
+                }
+                _ => return anyhow::Error::new(error).context(self.name()),
+            };
+            anyhow!("{}: {error}; {way_out}", self.name())
+        })
+    }
+
+    fn path(&self) -> Option<&Path> {
+        self.file.as_deref().filter(|path| *path != Path::new("-"))
+    }
+
+    fn name(&self) -> String {
+        self.path().map_or("standard input".into(), |path| path.display().to_string())
+    }
+}
+
+/// Says where running text was cut, and passes the sentences on.
+pub fn warn_of_cuts(sentences: &[Sentence]) -> &[Sentence] {
+    for sentence in sentences.iter().filter(|sentence| sentence.was_cut()) {
+        eprintln!(
+            "warning: line {}: a sentence was cut at the limit of {MAX_WORDS} words",
+            sentence.line()
+        );
+    }
+    sentences
+}
+
+/// Calls `visit` with each sentence of a CoNLL-U file.
+pub fn each_sentence(path: &Path, mut visit: impl FnMut(Sentence) -> Result<()>) -> Result<()> {
+    let mut read = || Reader::conllu(File::open(path)?).try_for_each(|sentence| visit(sentence?));
+    read().with_context(|| path.display().to_string())
+}
+
+/// The sentences of a CoNLL-U file, each of which must be a tree.
+pub fn trees(path: &Path) -> Result<Vec<Sentence>> {
+    let mut sentences = Vec::new();
+    each_sentence(path, |sentence| {
+        sentence.heads()?;
+        sentences.push(sentence);
+        Ok(())
+    })?;
+    Ok(sentences)
+}

@@ -1,0 +1,122 @@
+//! The description of a transition-based parser.
+
+use arclet_core::internal::{Attribute, Function, Policy, Recipe, Selector};
+use serde::{Deserialize, Serialize};
+
+/// A transition-based parser, whose tensors start with `parser.`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Greedy {
+    /// The relations.
+    pub labels: Vec<String>,
+    /// The moves, and how one is chosen.
+    pub policy: Policy,
+    /// For each action that adds an arc, the labels that it can give, counted from 1.
+    pub arc_labels: Vec<Vec<u16>>,
+    /// That of the hidden layer.
+    pub activation: Function,
+    /// What is looked up for each word.
+    pub lookups: Vec<Lookup>,
+    /// The nodes that slots read.
+    pub nodes: Vec<Node>,
+    /// The features.
+    pub slots: Vec<Slot>,
+}
+
+/// Maps a column of a word to a value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lookup {
+    /// How.
+    pub recipe: Recipe,
+    /// The strings that are known, as the recipe rewrites them.
+    pub entries: Vec<Entry>,
+}
+
+/// A string that a lookup knows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// The string.
+    pub key: String,
+    /// Its row among the lookup's embeddings.
+    pub value: u32,
+    /// About what share of running words it makes up.
+    pub frequency: f32,
+}
+
+/// A node of a configuration: the core's [`Selector`], without its count of slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "as for `Selector`")]
+pub struct Node {
+    pub step: u8,
+    pub index: u8,
+    pub from: u8,
+}
+
+/// An attribute of a node. It adds to the hidden layer its value's embedding times its own layer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Slot {
+    /// An index into [`Greedy::nodes`].
+    pub node: usize,
+    /// What it reads.
+    pub attribute: Attribute,
+    /// Values too rare here to be worth a row. They add nothing.
+    pub ignored: Vec<u32>,
+    /// Values that add, in place of their products, the slot's [stored rows](Greedy::rows).
+    pub stored: Vec<u32>,
+}
+
+impl Slot {
+    /// A slot that multiplies every value.
+    pub fn new(node: usize, attribute: Attribute) -> Self {
+        Self { node, attribute, ignored: Vec::new(), stored: Vec::new() }
+    }
+}
+
+impl Greedy {
+    /// The name of the hidden layer's bias.
+    pub const BIAS: &str = "parser.hidden.bias";
+    /// The name of the layer that scores actions.
+    pub const ACTIONS: &str = "parser.actions";
+
+    /// The name of an attribute's embeddings.
+    pub fn embeddings(attribute: Attribute) -> String {
+        format!("parser.embeddings{}", attribute.0)
+    }
+
+    /// The name of a slot's layer.
+    pub fn slot(number: usize) -> String {
+        format!("parser.slot{number}")
+    }
+
+    /// The name of a slot's stored rows.
+    pub fn rows(number: usize) -> String {
+        format!("parser.slot{number}.rows")
+    }
+
+    /// The name of the layer that scores the labels of one of the actions that add an arc.
+    pub fn labeller(number: usize) -> String {
+        format!("parser.labels{number}")
+    }
+
+    /// The number of the node that a path of steps and indices leads to. New nodes are added.
+    pub fn node(&mut self, path: &[(u8, u8)]) -> usize {
+        path.iter().fold(0, |from, &(step, index)| {
+            let node = Node { step, index, from: from as u8 };
+            self.nodes.iter().position(|known| *known == node).unwrap_or_else(|| {
+                self.nodes.push(node);
+                self.nodes.len() - 1
+            })
+        })
+    }
+
+    /// The core's selectors, and the numbers of the slots in the order that those imply.
+    pub fn selectors(&self) -> (Vec<Selector>, Vec<usize>) {
+        let mut order = Vec::new();
+        let selectors =
+            self.nodes.iter().enumerate().map(|(number, &Node { step, index, from })| {
+                let before = order.len();
+                order.extend((0..self.slots.len()).filter(|&slot| self.slots[slot].node == number));
+                Selector { step, index, from, slots: (order.len() - before) as u8 }
+            });
+        (selectors.collect(), order)
+    }
+}

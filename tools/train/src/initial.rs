@@ -1,0 +1,42 @@
+//! Weights before training.
+
+use arclet_float::{Linear, Tensor, Weights};
+use fastrand::Rng;
+
+/// Adds random tensors to a model.
+pub(crate) struct Initialiser<'w> {
+    pub weights: &'w mut Weights,
+    pub random: &'w mut Rng,
+}
+
+impl Initialiser<'_> {
+    /// Uniform numbers with this standard deviation.
+    pub fn noise(&mut self, rows: usize, columns: usize, deviation: f32) -> Tensor {
+        Tensor::from_fn(rows, columns, |_, _| {
+            (2.0 * self.random.f32() - 1.0) * deviation * 3f32.sqrt()
+        })
+    }
+
+    pub fn tensor(&mut self, name: impl Into<String>, rows: usize, columns: usize, deviation: f32) {
+        let tensor = self.noise(rows, columns, deviation);
+        self.weights.set(name, tensor);
+    }
+
+    /// A table whose rows are summed onto a bias.
+    pub fn table(&mut self, name: &str, rows: usize, columns: usize, deviation: f32) {
+        let weight = self.noise(rows, columns, deviation);
+        self.weights.set_layer(name, Linear { weight, bias: vec![0.0; columns] });
+    }
+
+    /// A layer whose outputs vary about as much as its inputs.
+    pub fn layer(&mut self, name: &str, inputs: usize, outputs: usize) {
+        self.table(name, inputs, outputs, (1.0 / inputs as f32).sqrt());
+    }
+
+    /// An LSTM that starts out remembering.
+    pub fn lstm(&mut self, name: &str, inputs: usize, units: usize) {
+        let weight = self.noise(inputs + units, 4 * units, (1.0 / (inputs + units) as f32).sqrt());
+        let bias = (0..4 * units).map(|gate| f32::from(gate / units == 1)).collect();
+        self.weights.set_layer(name, Linear { weight, bias });
+    }
+}

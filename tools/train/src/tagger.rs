@@ -1,0 +1,136 @@
+//! The embeddings, the tagger and the words' vectors, as the core's `tagger` module computes them.
+
+use anyhow::Result;
+use arclet_core::internal::spelling::{FEATURES, Ignore, Speller, has_lower_case};
+use arclet_core::internal::{Lexicon, REACH, WINDOW};
+use arclet_float::{EMBEDDING, Form, Model, RELU, TANH, Tagger};
+use candle_core::Tensor;
+
+use crate::Settings;
+use crate::corpus::{Corpus, Example};
+use crate::graph::{Graph, Picks, select, winners};
+use crate::initial::Initialiser;
+use crate::lstm::{self, Direction};
+
+const ALPHABETIC: [&str; 7] =
+    ["shape", "prefix1", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4"];
+const LOGOGRAPHIC: [&str; 4] = ["shape", "length", "prefix1", "suffix1"];
+
+/// A bit for each of `all` that is among `chosen`.
+pub(crate) fn mask(all: &[&str], chosen: &[&str]) -> u32 {
+    (0..).zip(all).filter(|(_, name)| chosen.contains(name)).map(|(bit, _)| 1 << bit).sum()
+}
+
+pub(crate) fn create(
+    corpus: &Corpus,
+    vocabulary: &[Form],
+    settings: &Settings,
+    new: &mut Initialiser,
+) -> Tagger {
+    let Settings { buckets, embedding, tagger, projection, lstm, .. } = *settings;
+    new.table("tagger.embeddings", usize::from(buckets) + 2 + vocabulary.len(), embedding, 0.1);
+    new.layer("tagger.hidden", WINDOW * embedding, tagger);
+    new.layer("tagger.output", tagger, corpus.tags.len());
+    if projection > 0 {
+        new.layer("tagger.projection", tagger + embedding, projection);
+    }
+    if lstm > 0 {
+        new.lstm("tagger.lstm", projection, lstm);
+    }
+    let features =
+        mask(&FEATURES, if corpus.is_logographic() { &LOGOGRAPHIC } else { &ALPHABETIC });
+    Tagger { tags: corpus.tags.clone(), features: features as u16, buckets }
+}
+
+/// What the tagger makes of a shard's words, a row for each.
+pub(crate) struct Tagged {
+    pub guesses: Vec<u8>,
+    pub vectors: Option<Tensor>,
+}
+
+/// Whether to hide a word that training met `count` times, so that "unknown" comes to mean something.
+pub(crate) fn forgets(graph: &mut Graph, count: u32) -> bool {
+    graph.random.f32() < 0.02 + 1.0 / (1.0 + count as f32)
+}
+
+/// The tagger, ready for forward passes.
+pub(crate) struct Network {
+    lexicon: Vec<u32>,
+    counts: Vec<u32>,
+    features: u16,
+    buckets: u16,
+    dropout: f32,
+}
+
+impl Network {
+    pub fn new(model: &Model, &Tagger { features, buckets, .. }: &Tagger, dropout: f32) -> Self {
+        let counts = model.vocabulary.iter().map(|form| form.count).collect();
+        Self { lexicon: model.lexicon(), counts, features, buckets, dropout }
+    }
+
+    /// An embedding for each word, and then one for what lies beyond a sentence.
+    fn embed(&self, graph: &mut Graph, examples: &[Example]) -> Result<Tensor> {
+        let speller = Speller {
+            vocabulary: Lexicon(&self.lexicon),
+            features: self.features,
+            buckets: self.buckets,
+        };
+        let (mut picks, mut word) = (Picks::default(), 0);
+        for Example { forms, .. } in examples {
+            let has_lower_case = forms.iter().any(|form| has_lower_case(form));
+            for (index, form) in forms.iter().enumerate() {
+                speller.spell(form, Ignore::at(index, has_lower_case), |row| {
+                    let rank = row.checked_sub(speller.unknown_row() + 1);
+                    let is_hidden =
+                        rank.is_some_and(|rank| forgets(graph, self.counts[rank as usize]));
+                    picks.push(if is_hidden { speller.unknown_row() } else { row }, word);
+                });
+                word += 1;
+            }
+        }
+        picks.push(speller.padding_row(), word);
+        let sums = graph.sum_rows(
+            graph.variable("tagger.embeddings.weight")?,
+            &picks,
+            "tagger.embeddings.bias",
+            word + 1,
+        )?;
+        graph.activate(&sums, EMBEDDING, self.dropout)
+    }
+
+    /// Adds the loss of the tags.
+    pub fn forward(&self, graph: &mut Graph, examples: &[Example]) -> Result<Tagged> {
+        let embeddings = self.embed(graph, examples)?;
+        let words = embeddings.dim(0)? - 1;
+        let lengths: Vec<_> = examples.iter().map(Example::len).collect();
+        let (mut windows, mut first) = (Vec::new(), 0);
+        for length in &lengths {
+            for place in (0..*length).flat_map(|index| index..index + WINDOW) {
+                let index = place.checked_sub(REACH).filter(|index| index < length);
+                windows.push(index.map_or(words, |index| first + index) as u32);
+            }
+            first += length;
+        }
+        let windows = select(&embeddings, &windows)?.reshape((words, ()))?;
+        let hidden =
+            graph.activate(&graph.linear("tagger.hidden", &windows)?, RELU, self.dropout)?;
+        let scores = graph.linear("tagger.output", &hidden)?;
+        let gold: Vec<_> = examples.iter().flat_map(|example| &example.tags).collect();
+        graph.learn(&scores, |word, tag| (usize::from(*gold[word]) == tag).into())?;
+
+        let mut vectors = None;
+        if graph.has("tagger.projection.weight") {
+            let both = Tensor::cat(&[hidden, embeddings.narrow(0, 0, words)?], 1)?;
+            let mut own = graph.activate(&graph.linear("tagger.projection", &both)?, TANH, 0.0)?;
+            if graph.has("tagger.lstm.weight") {
+                let ahead = lstm::run(graph, "tagger.lstm", &own, &lengths, Direction::Backward)?;
+                own = Tensor::cat(&[own, ahead], 1)?;
+            }
+            vectors = Some(graph.dropout(&own, self.dropout / 2.0)?);
+        }
+        Ok(Tagged {
+            guesses: winners(&scores)?.into_iter().map(|tag| tag as u8).collect(),
+            vectors,
+        })
+    }
+}
