@@ -74,9 +74,10 @@ pub fn sections(blob: &[u8]) -> impl Iterator<Item = Option<(Tag, &[u8])>> {
 }
 
 /// The unread remainder of a section. Each method gives `None` for malformed bytes.
-pub(crate) struct Reader<'a>(pub &'a [u8]);
+pub struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
+    /// A value, as postcard writes it.
     pub fn value<T: Deserialize<'a>>(&mut self) -> Option<T> {
         let (value, rest) = postcard::take_from_bytes(self.0).ok()?;
         self.0 = rest;

@@ -1,6 +1,8 @@
 //! The pipeline, as a state machine: words, then tags, then the tree.
 
 use crate::character::MAX_WORD_BYTES;
+#[cfg(feature = "beam")]
+use crate::greedy::beam::Beam;
 use crate::greedy::transition::{Configuration, Cursor};
 use crate::input::{Column, Source};
 use crate::node::{NONE, Node};
@@ -30,6 +32,8 @@ enum Stage {
     LookUp(usize),
     LookAhead(usize),
     Parse(Cursor),
+    #[cfg(feature = "beam")]
+    Search,
     Done,
 }
 
@@ -88,7 +92,16 @@ impl<'p, 'a> Job<'p, 'a> {
     #[inline(always)]
     fn run_in<A: Arithmetic>(&mut self, go_on: fn(&Stage) -> bool) -> Result<()> {
         let model = self.parser.model;
-        let Memory { spans, nodes, found, order, numbers, .. } = &mut self.parser.memory;
+        let Memory {
+            spans,
+            nodes,
+            found,
+            order,
+            numbers,
+            #[cfg(feature = "beam")]
+            beam,
+            ..
+        } = &mut self.parser.memory;
         let scratch = &mut numbers.scratch::<A>().ok_or(INCONSISTENT)?;
 
         while matches!(self.stage, Stage::Segment) {
@@ -107,6 +120,8 @@ impl<'p, 'a> Job<'p, 'a> {
             nodes: nodes.get_mut(..=words).ok_or(INCONSISTENT)?,
             order: order.get_mut(..=words).ok_or(INCONSISTENT)?,
             found,
+            #[cfg(feature = "beam")]
+            beam: beam.borrowed(),
             has_lower_case: &mut self.has_lower_case,
         };
         while !matches!(self.stage, Stage::Done) {
@@ -127,6 +142,8 @@ struct Sentence<'s> {
     nodes: &'s mut [Node],
     order: &'s mut [u16],
     found: &'s mut [u32],
+    #[cfg(feature = "beam")]
+    beam: Beam<'s>,
     has_lower_case: &'s mut bool,
 }
 
@@ -139,6 +156,11 @@ impl Sentence<'_> {
             Stage::LookUp(index) => self.look_up(index, scratch),
             Stage::LookAhead(index) => self.look_ahead(index, scratch),
             Stage::Parse(cursor) => self.parse(cursor, scratch),
+            #[cfg(feature = "beam")]
+            Stage::Search => {
+                (self.beam.advance(&self.model.greedy, self.nodes, self.found, scratch))
+                    .map(|is_done| if is_done { Stage::Done } else { stage })
+            }
             Stage::Segment | Stage::Done => Some(Stage::Done),
         }
         .ok_or(INCONSISTENT)
@@ -162,8 +184,12 @@ impl Sentence<'_> {
         })
     }
 
+    /// Whether a word has the tags that the model's lookups read.
     fn is_tagged(&self, index: usize) -> bool {
-        [Column::Upos, Column::Xpos].iter().any(|&tag| self.source.column(index, tag).is_some())
+        let mut tags =
+            self.model.greedy.lookups.iter().filter_map(|lookup| lookup.recipe.key.tag());
+        // Many treebanks leave XPOS blank, so a model that reads both takes either.
+        tags.clone().next().is_none() || tags.any(|tag| self.source.column(index, tag).is_some())
     }
 
     fn tag<A: Arithmetic>(&mut self, edge: usize, scratch: &mut Scratch<A>) -> Option<Stage> {
@@ -204,7 +230,16 @@ impl Sentence<'_> {
             }
             *self.nodes.first_mut()? = Node::LOOSE;
             scratch.owners.fill(NONE);
-            return Some(Stage::Parse(Cursor::start(self.order)));
+            let cursor = Cursor::start(self.order);
+            #[cfg(feature = "beam")]
+            if self
+                .beam
+                .start(&Configuration { nodes: self.nodes, order: self.order, cursor })
+                .is_some()
+            {
+                return Some(Stage::Search);
+            }
+            return Some(Stage::Parse(cursor));
         }
         let tag = usize::from(self.nodes.get(index + 1)?.tag);
         let guess = self.model.tag_names().get(tag.wrapping_sub(1));

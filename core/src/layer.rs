@@ -23,6 +23,8 @@ pub const LOOKUP: usize = 512;
 pub(crate) struct Table<'a> {
     pub width: usize,
     pub count: usize,
+    /// What a step of a four-bit number is worth to the sums, or 0 if the numbers are whole weights.
+    pub packing: u8,
     pub rows: &'a [u8],
     bias: &'a [u8],
     pub activation: Activation<'a>,
@@ -33,13 +35,15 @@ pub(crate) type Picked = heapless::Vec<u32, 32>;
 
 impl<'a> Table<'a> {
     pub fn read(reader: &mut Reader<'a>, precision: Precision) -> Option<Self> {
-        let (width, rows, bias): (_, &[u8], &[u8]) =
-            (reader.size()?, reader.table()?, reader.table()?);
-        let row_bytes = width * precision.weight_bytes();
+        let (width, packing): (_, u8) = (reader.size()?, reader.value()?);
+        let (rows, bias): (&[u8], &[u8]) = (reader.table()?, reader.table()?);
+        let row_bytes = if packing > 0 { width / 2 } else { width * precision.weight_bytes() };
+        require(packing == 0 || precision == Precision::Int8)?;
         require(width.is_multiple_of(TABLE_STEP) && bias.len() == width * precision.sum_bytes())?;
         require(rows.len().checked_rem(row_bytes)? == 0)?;
-        let count = rows.len().checked_div(row_bytes)?;
-        Some(Self { width, count, rows, bias, activation: Activation::read(reader, precision)? })
+        let (count, activation) =
+            (rows.len().checked_div(row_bytes)?, Activation::read(reader, precision)?);
+        Some(Self { width, count, packing, rows, bias, activation })
     }
 
     /// Sets the front of `sums` to the bias, and returns that part.
@@ -58,7 +62,10 @@ impl<'a> Table<'a> {
         output: &mut [A::Value],
     ) -> Option<()> {
         let sums = self.start::<A>(sums)?;
-        A::add_rows(self.rows, rows, sums)?;
+        match self.packing {
+            0 => A::add_rows(self.rows, rows, sums)?,
+            step => A::add_packed_rows(self.rows, step, rows, sums)?,
+        }
         A::activate(&self.activation, sums, output)
     }
 }
@@ -75,7 +82,9 @@ pub(crate) struct Matrix<'a> {
 
 impl<'a> Matrix<'a> {
     pub fn read(reader: &mut Reader<'a>, precision: Precision, inputs: usize) -> Option<Self> {
-        let (rows, data): (_, &[u8]) = (reader.size()?, reader.table()?);
+        // What a step of the sums is worth is there to turn the blob back into a float model.
+        let (rows, _sum_unit, data): (_, [u8; 4], &[u8]) =
+            (reader.size()?, reader.value()?, reader.table()?);
         let columns = inputs.next_multiple_of(TILE_COLUMNS);
         require(rows > 0 && columns > 0)?;
         require(Some(data.len()) == precision.matrix_bytes(rows, columns))?;
@@ -166,7 +175,6 @@ pub(crate) struct Activation<'a> {
 
 impl<'a> Activation<'a> {
     pub fn read(reader: &mut Reader<'a>, precision: Precision) -> Option<Self> {
-        // What a step of the sum is worth is there to turn the blob back into a float model.
         let (function, _sum_unit): (Function, f32) = reader.value()?;
         let lookup: &[i8] = reader.table()?;
         require(lookup.len() == if precision == Precision::Int8 { LOOKUP } else { 0 })?;
@@ -205,6 +213,12 @@ impl<S: Score> Podium<S> {
             }
         }
         Some(podium)
+    }
+
+    /// By how much the winner won, in sixteenths of a nat. See [`Arithmetic::gap`] for `unit`.
+    #[inline(always)]
+    pub fn margin<A: Arithmetic<Sum = S>>(&self, unit: u16) -> u8 {
+        (A::gap(self.best, self.second, unit) >> 4).min(u8::MAX.into()) as u8
     }
 
     #[inline(always)]

@@ -28,7 +28,8 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub(crate) fn read(reader: &mut Reader<'a>) -> Option<Self> {
+    /// Reads and checks a list.
+    pub fn read(reader: &mut Reader<'a>) -> Option<Self> {
         let names = Self { text: reader.value()?, bounds: reader.table()? };
         require(names.len() < usize::from(u16::MAX))?;
         // Names go into tab-separated lines as they are.
@@ -45,7 +46,8 @@ impl<'a> Names<'a> {
         self.text.get(start as usize..end as usize)
     }
 
-    pub(crate) fn iter(self) -> impl Iterator<Item = &'a str> {
+    /// The names, in order.
+    pub fn iter(self) -> impl Iterator<Item = &'a str> {
         (0..self.len()).filter_map(move |index| self.get(index))
     }
 

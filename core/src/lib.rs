@@ -73,7 +73,7 @@ pub mod internal {
     pub use crate::greedy::transition::{Action, Configuration, Cursor, System};
     pub use crate::greedy::{MAX_LOOKUPS, Policy};
     pub use crate::layer::{Curve, Function, LOOKUP, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
-    pub use crate::lexicon::Lexicon;
+    pub use crate::lexicon::{Lexicon, Names};
     pub use crate::node::{NONE, Node, Position, ROOT};
     pub use crate::tagger::{REACH, WINDOW};
 

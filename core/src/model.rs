@@ -126,8 +126,13 @@ impl<'a> Model<'a> {
 
     /// The exact size of the workspace for sentences of up to `words` words, on any processor.
     pub fn workspace_bytes(&self, words: usize) -> usize {
-        let (fixed, per_word) = self.needs().bytes(self.precision);
-        fixed.saturating_add(words.saturating_mul(per_word))
+        self.needs().total(self.precision, words)
+    }
+
+    /// The same, for a [beam](crate::Parser::with_beam) of `width` hypotheses.
+    #[cfg(feature = "beam")]
+    pub fn beam_workspace_bytes(&self, words: usize, width: u8) -> usize {
+        self.needs().with_beam(width).total(self.precision, words)
     }
 
     pub(crate) fn tag_names(&self) -> Names<'a> {

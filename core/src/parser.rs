@@ -1,7 +1,7 @@
 //! A model and a workspace, ready to parse.
 
 use crate::blob::ALIGNMENT;
-use crate::workspace::Memory;
+use crate::workspace::{Memory, Needs};
 use crate::{Error, Input, Job, Model, Result, Tree};
 
 /// Parses sentences, one at a time, in memory that the caller owns.
@@ -15,12 +15,25 @@ impl<'a> Parser<'a> {
     ///
     /// `workspace` must start at a multiple of 4, as a [`Workspace`](crate::Workspace) does.
     pub fn new(model: &'a Model<'a>, workspace: &'a mut [u8]) -> Result<Self> {
+        Self::meeting(model.needs(), model, workspace)
+    }
+
+    /// A parser that follows the `width` likeliest sequences of moves, and not only the likeliest:
+    /// see [`Model::beam_workspace_bytes`]. A width of 0 or 1 gives the greedy parser's trees.
+    #[cfg(feature = "beam")]
+    pub fn with_beam(model: &'a Model<'a>, workspace: &'a mut [u8], width: u8) -> Result<Self> {
+        Self::meeting(model.needs().with_beam(width), model, workspace)
+    }
+
+    fn meeting(needs: Needs, model: &'a Model<'a>, workspace: &'a mut [u8]) -> Result<Self> {
         if !workspace.as_ptr().addr().is_multiple_of(ALIGNMENT) {
             return Err(Error::Misaligned);
         }
-        let too_small =
-            Error::WorkspaceTooSmall { needed: model.workspace_bytes(1), found: workspace.len() };
-        let memory = Memory::new(workspace, model.needs(), model.precision()).ok_or(too_small)?;
+        let too_small = Error::WorkspaceTooSmall {
+            needed: needs.total(model.precision(), 1),
+            found: workspace.len(),
+        };
+        let memory = Memory::new(workspace, needs, model.precision()).ok_or(too_small)?;
         Ok(Self { model, memory })
     }
 

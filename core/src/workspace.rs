@@ -5,6 +5,8 @@ use core::ops::{Deref, DerefMut};
 use bytemuck::Pod;
 
 use crate::blob::ALIGNMENT;
+#[cfg(feature = "beam")]
+use crate::greedy::beam::Beam;
 use crate::input::Span;
 use crate::layer::TILE_COLUMNS;
 use crate::node::{NONE, Node, Position};
@@ -56,6 +58,9 @@ pub(crate) struct Needs {
     pub vector: usize,
     /// For each word.
     pub lookups: usize,
+    /// How many hypotheses a beam holds, or 0 for no beam.
+    #[cfg(feature = "beam")]
+    pub beam: usize,
 }
 
 impl Needs {
@@ -69,13 +74,27 @@ impl Needs {
         self.carried = self.carried.max(sums);
     }
 
+    #[cfg(feature = "beam")]
+    pub fn with_beam(self, width: u8) -> Self {
+        Self { beam: width.into(), ..self }
+    }
+
+    /// The bytes that a sentence of `words` words needs.
+    pub fn total(&self, precision: Precision, words: usize) -> usize {
+        let (fixed, per_word) = self.bytes(precision);
+        fixed.saturating_add(words.saturating_mul(per_word))
+    }
+
     /// The bytes that every sentence needs, and those that each word adds.
-    pub fn bytes(&self, precision: Precision) -> (usize, usize) {
+    fn bytes(&self, precision: Precision) -> (usize, usize) {
         let node = size_of::<Node>() + size_of::<Position>() + self.lookups * size_of::<u32>();
         let sums =
             self.carried.saturating_add(2 * self.widest).saturating_mul(precision.sum_bytes());
         let values = (self.widest + self.window) * precision.value_bytes();
-        let fixed = sums.saturating_add(values + self.ways * size_of::<Position>() + node);
+        let fixed = values + self.ways * size_of::<Position>();
+        #[cfg(feature = "beam")]
+        let (fixed, node) = (fixed + self.beam * Beam::BYTES.0, node + self.beam * Beam::BYTES.1);
+        let fixed = sums.saturating_add(fixed + node);
         (fixed, node + size_of::<Span>() + self.vector * precision.value_bytes())
     }
 }
@@ -88,6 +107,8 @@ pub(crate) struct Memory<'a> {
     pub found: &'a mut [u32],
     pub order: &'a mut [Position],
     pub numbers: Numbers<'a>,
+    #[cfg(feature = "beam")]
+    pub beam: Beam<'a>,
 }
 
 /// The part of the workspace whose type depends on the precision.
@@ -110,8 +131,9 @@ pub(crate) struct Scratch<'a, A: Arithmetic> {
     pub vectors: &'a mut [A::Value],
 }
 
-fn carve<'a, T: Pod>(bytes: &mut &'a mut [u8], count: usize) -> Option<&'a mut [T]> {
-    bytemuck::try_cast_slice_mut(bytes.split_off_mut(..count * size_of::<T>())?).ok()
+/// Takes `count` items off the front of `bytes`.
+pub(crate) fn carve<'a, T: Pod>(bytes: &mut &'a mut [u8], count: usize) -> Option<&'a mut [T]> {
+    bytemuck::try_cast_slice_mut(bytes.split_off_mut(..count.checked_mul(size_of::<T>())?)?).ok()
 }
 
 impl<'a> Memory<'a> {
@@ -131,6 +153,8 @@ impl<'a> Memory<'a> {
             capacity,
             spans: carve(rest, capacity)?,
             found: carve(rest, (capacity + 1) * needs.lookups)?,
+            #[cfg(feature = "beam")]
+            beam: Beam::new(rest, needs.beam, capacity + 1)?,
             nodes: carve(rest, capacity + 1)?,
             order: carve(rest, capacity + 1)?,
             numbers: Numbers { needs, bytes: numbers, owners: carve(rest, needs.ways)? },

@@ -32,6 +32,7 @@ pub use write::Output;
 /// What Arclet's own tools need beyond the API. This is no part of the stable API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::read::decoded;
     pub use crate::read::source::Source;
     pub use crate::read::text::{Piece, sentence_of};
     pub use crate::sentence::{Columns, Prediction};

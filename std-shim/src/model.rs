@@ -60,7 +60,7 @@ impl Model {
 
     /// A parser, for one thread.
     pub fn parser(&self) -> Parser<'_> {
-        Parser { model: self, workspace: Vec::new() }
+        Parser { model: self, workspace: Vec::new(), beam: 0 }
     }
 
     /// Splits running text into sentences, and parses them.
@@ -81,12 +81,19 @@ impl std::fmt::Debug for Model {
 }
 
 /// Parses sentences, one at a time.
+#[derive(Clone, Debug)]
 pub struct Parser<'m> {
     model: &'m Model,
     workspace: Vec<u32>,
+    beam: u8,
 }
 
 impl Parser<'_> {
+    /// Follows the `width` likeliest sequences of moves. A width of 0 or 1 gives the greedy trees.
+    pub fn beam(self, width: u8) -> Self {
+        Self { beam: width, ..self }
+    }
+
     /// Predicts the sentence's tags and its tree, from its forms alone.
     pub fn parse(&mut self, sentence: &mut Sentence) -> Result<()> {
         self.annotate(sentence, false)
@@ -110,9 +117,9 @@ impl Parser<'_> {
 
     /// The core's parser, with room for `words` words or the most allowed.
     pub(crate) fn core(&mut self, words: usize) -> Result<arclet_core::Parser<'_>> {
-        let bytes = self.model.core().workspace_bytes(words.clamp(1, MAX_WORDS));
+        let bytes = self.model.core().beam_workspace_bytes(words.clamp(1, MAX_WORDS), self.beam);
         self.workspace.resize(self.workspace.len().max(bytes.div_ceil(size_of::<u32>())), 0);
         let workspace = &mut bytemuck::cast_slice_mut(&mut self.workspace)[..bytes];
-        Ok(arclet_core::Parser::new(self.model.core(), workspace)?)
+        Ok(arclet_core::Parser::with_beam(self.model.core(), workspace, self.beam)?)
     }
 }

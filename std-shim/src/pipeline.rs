@@ -4,15 +4,15 @@ use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use crate::{Model, Reader, Result, Sentence};
+use crate::{Parser, Reader, Result, Sentence};
 
 /// Enough to make the locks cheap, and little enough to stay in the processor's cache.
 const BATCH_WORDS: usize = 1024;
 
 /// Parses all that a [`Reader`] gives, in memory that does not grow with the input.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Pipeline<'m> {
-    model: &'m Model,
+    parser: Parser<'m>,
     threads: NonZeroUsize,
     keep_tags: bool,
 }
@@ -25,9 +25,9 @@ struct Turn<Deliver> {
 }
 
 impl<'m> Pipeline<'m> {
-    /// One thread, predicting tags and trees.
-    pub fn new(model: &'m Model) -> Self {
-        Self { model, threads: NonZeroUsize::MIN, keep_tags: false }
+    /// One thread, predicting tags and trees as `parser` does.
+    pub fn new(parser: Parser<'m>) -> Self {
+        Self { parser, threads: NonZeroUsize::MIN, keep_tags: false }
     }
 
     /// How many threads parse. The result is the same for any number.
@@ -52,7 +52,7 @@ impl<'m> Pipeline<'m> {
         let (turn, has_moved) =
             (Mutex::new(Turn { batch: 0, deliver, outcome: Ok(()) }), Condvar::new());
         let work = || -> Option<()> {
-            let mut parser = self.model.parser();
+            let mut parser = self.parser.clone();
             loop {
                 let (number, (mut batch, mut outcome)) = {
                     let (next, reader) = &mut *input.lock().ok()?;

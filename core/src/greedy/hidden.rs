@@ -68,7 +68,7 @@ impl<'a> Hidden<'a> {
             weights: reader.table()?,
             embeddings: reader.table()?,
         };
-        require(hidden.selectors.len() <= MAX_SELECTORS)?;
+        require(hidden.selectors.len() <= MAX_SELECTORS && hidden.table.packing == 0)?;
         let mut slots = 0;
         for (number, selector) in hidden.selectors.iter().enumerate() {
             let has_origin =

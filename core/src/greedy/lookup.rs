@@ -55,6 +55,15 @@ pub fn exact_hash(characters: impl Iterator<Item = char>) -> u32 {
 }
 
 impl Key {
+    /// The part of speech that the key reads, if it reads one.
+    pub fn tag(self) -> Option<Column> {
+        match self {
+            Self::Column(tag @ (Column::Upos | Column::Xpos)) => Some(tag),
+            Self::UposAndFeats => Some(Column::Upos),
+            _ => None,
+        }
+    }
+
     /// The string, in two parts.
     fn read<'t>(self, column: &dyn Fn(Column) -> &'t str) -> [&'t str; 2] {
         match self {

@@ -1,10 +1,13 @@
 //! The greedy transition-based parser of Chen and Manning (2014).
 
+#[cfg(feature = "beam")]
+pub(crate) mod beam;
 pub(crate) mod feature;
 pub(crate) mod hidden;
 pub(crate) mod lookup;
 pub(crate) mod transition;
 
+use bytemuck::{Pod, Zeroable};
 use heapless::Vec;
 use serde::{Deserialize, Serialize};
 
@@ -41,14 +44,27 @@ struct Labeller<'a> {
     scorer: Matrix<'a>,
 }
 
+/// A labelled action, and by how much the action and the label won.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Move {
+    /// Its number among the system's.
+    action: u16,
+    label: u16,
+    margin: u8,
+    label_margin: u8,
+}
+
 #[derive(Clone)]
 pub(crate) struct Greedy<'a> {
     pub labels: Names<'a>,
     policy: Policy,
-    /// See [`Arithmetic::margin`].
+    /// See [`Arithmetic::gap`].
     score_unit: u16,
     pub lookups: Vec<Lookup<'a>, MAX_LOOKUPS>,
     hidden: Hidden<'a>,
+    /// A row for each action. A model that was trained for a beam has one more, which scores how
+    /// likely it is that a mistake has been made.
     actions: Matrix<'a>,
     /// One for each action that adds an arc.
     labellers: [Option<Labeller<'a>>; MAX_ACTIONS],
@@ -66,7 +82,8 @@ impl<'a> Greedy<'a> {
         }
         let hidden = Hidden::read(reader, precision, vector, lookups.len())?;
         let actions = Matrix::read(reader, precision, hidden.table.width)?;
-        require(actions.rows == policy.system.actions().len())?;
+        require(actions.rows.checked_sub(policy.system.actions().len())? <= 1)?;
+        require(policy.system != System::ArcEager || policy.root_label.is_some())?;
         let mut labellers = [None; MAX_ACTIONS];
         for (labeller, action) in labellers.iter_mut().zip(policy.system.actions()) {
             if action.is_arc() {
@@ -98,53 +115,86 @@ impl<'a> Greedy<'a> {
         found: &[u32],
         scratch: &mut Scratch<A>,
     ) -> Option<()> {
-        if let Some(action) = configuration.forced(self.policy.root_label.is_some()) {
+        if let Some(action) = self.forced(configuration) {
             return configuration.apply(action, self.policy.root_label.unwrap_or(0));
         }
         let found = Found { values: found, per_node: self.lookups.len() };
         self.hidden.compute(configuration, found, scratch)?;
-        let (action, label) = self.choose(configuration, scratch)?;
-        configuration.apply(action, label)
+        let best = self.choose(configuration, scratch)?;
+        self.play(best, configuration)
     }
 
-    /// The best legal action and its label. Lowers the confidence of the words that it concerns.
+    #[inline(always)]
+    fn forced(&self, configuration: &Configuration) -> Option<Action> {
+        configuration.forced(self.policy.system, self.policy.root_label.is_some())
+    }
+
+    /// The best legal move, by the hidden layer in `scratch.values`.
     #[inline(never)]
     fn choose<A: Arithmetic>(
         &self,
-        configuration: &mut Configuration,
+        configuration: &Configuration,
         scratch: &mut Scratch<A>,
-    ) -> Option<(Action, u16)> {
-        let Scratch { values, scores, .. } = scratch;
-        let actions = self.policy.system.actions();
-        self.actions.apply::<A>(values, scores)?;
-        let own: [A::Sum; MAX_ACTIONS] = *scores.first_chunk()?;
-        let mut label =
-            |labeller: &Labeller| Podium::of(labeller.scorer.apply::<A>(values, scores)?);
-
+    ) -> Option<Move> {
         let mut podium = Podium::default();
+        self.weigh(configuration, scratch, |number, score| podium.enter(number, score))?;
+        self.label(podium.winner, podium.margin::<A>(self.score_unit), scratch)
+    }
+
+    /// Calls `enter` with the number and the score of each legal action. Returns the score of
+    /// having erred, if the model gives one.
+    #[inline(always)]
+    fn weigh<A: Arithmetic>(
+        &self,
+        configuration: &Configuration,
+        Scratch { values, scores, .. }: &mut Scratch<A>,
+        mut enter: impl FnMut(usize, A::Sum),
+    ) -> Option<Option<A::Sum>> {
+        let actions = self.policy.system.actions();
+        let error = self.actions.apply::<A>(values, scores)?.get(actions.len()).copied();
+        let own: [A::Sum; MAX_ACTIONS] = *scores.first_chunk()?;
         for (number, (&action, labeller)) in actions.iter().zip(&self.labellers).enumerate() {
             if configuration.is_legal(action, self.policy.root_label.is_some()) {
-                podium.enter(
-                    number,
-                    match labeller {
-                        Some(labeller) if self.policy.is_joint => label(labeller)?.best,
-                        _ => *own.get(number)?,
-                    },
-                );
+                let score = match labeller {
+                    Some(labeller) if self.policy.is_joint => {
+                        Podium::of(labeller.scorer.apply::<A>(values, scores)?)?.best
+                    }
+                    _ => *own.get(number)?,
+                };
+                enter(number, score);
             }
         }
-        let action = *actions.get(podium.winner)?;
-        // Either of the top two words might have been attached here, whether or not it was.
-        let margin = A::margin(&podium, self.score_unit);
-        for position in [configuration.stack(0), configuration.stack(1)] {
-            configuration.nodes.get_mut(usize::from(position))?.doubt(margin);
+        Some(error)
+    }
+
+    /// Action `number`, which won by `margin`, with its best label.
+    #[inline(always)]
+    fn label<A: Arithmetic>(
+        &self,
+        number: usize,
+        margin: u8,
+        scratch: &mut Scratch<A>,
+    ) -> Option<Move> {
+        let mut chosen = Move { action: number as u16, label: 0, margin, label_margin: u8::MAX };
+        if let Some(labeller) = self.labellers.get(number)? {
+            let podium = Podium::of(labeller.scorer.apply::<A>(scratch.values, scratch.scores)?)?;
+            chosen.label = *labeller.labels.get(podium.winner)?;
+            chosen.label_margin = podium.margin::<A>(self.score_unit);
         }
-        let Some(labeller) = self.labellers.get(podium.winner)? else { return Some((action, 0)) };
-        let (podium, (_, dependent)) = (label(labeller)?, configuration.arc(action)?);
-        configuration
-            .nodes
-            .get_mut(usize::from(dependent))?
-            .doubt(A::margin(&podium, self.score_unit));
-        Some((action, *labeller.labels.get(podium.winner)?))
+        Some(chosen)
+    }
+
+    /// Makes a move, and lowers the confidence of the words that it concerns.
+    #[inline(always)]
+    fn play(&self, chosen: Move, configuration: &mut Configuration) -> Option<()> {
+        let action = *self.policy.system.actions().get(usize::from(chosen.action))?;
+        // Either word might have been attached here, whether or not it was.
+        for position in configuration.focus(self.policy.system) {
+            configuration.nodes.get_mut(usize::from(position))?.doubt(chosen.margin);
+        }
+        if let Some((_, dependent)) = configuration.arc(action) {
+            configuration.nodes.get_mut(usize::from(dependent))?.doubt(chosen.label_margin);
+        }
+        configuration.apply(action, chosen.label)
     }
 }

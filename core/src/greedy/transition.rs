@@ -2,6 +2,7 @@
 //!
 //! Illegal moves are never taken, so the result is a tree whatever the weights.
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use crate::node::{NONE, Node, Position, ROOT, attach};
@@ -21,12 +22,20 @@ pub enum Action {
     Left2,
     /// `s0` depends on `s2`, and leaves the stack. `s1` goes back to the buffer.
     Right2,
+    /// `s0` depends on `b0`, and leaves the stack.
+    EagerLeft,
+    /// `b0` depends on `s0`, and moves on to the stack.
+    EagerRight,
+    /// `s0`, which has its head, leaves the stack.
+    Reduce,
+    /// `s0`, which the last word left without a head, goes back to the buffer.
+    Unshift,
 }
 
 impl Action {
     /// Whether the move adds an arc, and so has a label.
     pub const fn is_arc(self) -> bool {
-        !matches!(self, Self::Shift | Self::Swap)
+        !matches!(self, Self::Shift | Self::Swap | Self::Reduce | Self::Unshift)
     }
 }
 
@@ -42,6 +51,8 @@ pub enum System {
     Swap,
     /// Arc-standard with arcs that pass over one word of the stack (Gómez-Rodríguez and others, 2014).
     Link2,
+    /// Nivre's arc-eager system, with the tree constraint of Nivre and Fernández-González (2014).
+    ArcEager,
 }
 
 impl System {
@@ -52,15 +63,19 @@ impl System {
             Self::ArcStandard => &[Shift, Left, Right],
             Self::Swap => &[Shift, Left, Right, Swap],
             Self::Link2 => &[Shift, Left, Right, Left2, Right2],
+            Self::ArcEager => &[Shift, EagerLeft, EagerRight, Reduce],
         }
     }
 }
 
 /// How far a parse has come. One array holds the stack at its start and the buffer at its end.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 pub struct Cursor {
-    depth: usize,
-    front: usize,
+    depth: u32,
+    front: u32,
+    /// Not 0 once a word has been unshifted. Shifting it again could go on for ever.
+    has_unshifted: u32,
 }
 
 impl Cursor {
@@ -69,7 +84,7 @@ impl Cursor {
         for (slot, position) in order.iter_mut().zip(ROOT..NONE) {
             *slot = position;
         }
-        Self { depth: 1, front: 1 }
+        Self { depth: 1, front: 1, has_unshifted: 0 }
     }
 }
 
@@ -87,13 +102,16 @@ impl Configuration<'_> {
     /// The node `index` places below the top of the stack, or [`NONE`].
     #[inline(always)]
     pub fn stack(&self, index: usize) -> Position {
-        self.order.get(self.cursor.depth.wrapping_sub(index + 1)).copied().unwrap_or(NONE)
+        self.order
+            .get((self.cursor.depth as usize).wrapping_sub(index + 1))
+            .copied()
+            .unwrap_or(NONE)
     }
 
     /// The node `index` places behind the front of the buffer, or [`NONE`].
     #[inline(always)]
     pub fn buffer(&self, index: usize) -> Position {
-        self.order.get(self.cursor.front + index).copied().unwrap_or(NONE)
+        self.order.get(self.cursor.front as usize + index).copied().unwrap_or(NONE)
     }
 
     /// Whether the tree is complete.
@@ -102,12 +120,27 @@ impl Configuration<'_> {
         self.cursor.depth == 1 && self.buffer(0) == NONE
     }
 
+    #[inline(always)]
+    fn is_top_attached(&self) -> bool {
+        self.nodes.get(usize::from(self.stack(0))).is_some_and(|node| node.head != NONE)
+    }
+
     /// The move to make if there is no choice, of action or of label. The one arc from a single
     /// root is the last move.
     #[inline(always)]
-    pub fn forced(&self, single_root: bool) -> Option<Action> {
-        let is_forced = self.cursor.depth <= 1 + usize::from(single_root);
-        is_forced.then(|| if self.buffer(0) == NONE { Action::Right } else { Action::Shift })
+    pub fn forced(&self, system: System, single_root: bool) -> Option<Action> {
+        let (depth, has_input) = (self.cursor.depth, self.buffer(0) != NONE);
+        if system != System::ArcEager {
+            let action = if has_input { Action::Shift } else { Action::Right };
+            return (depth <= 1 + u32::from(single_root)).then_some(action);
+        }
+        match depth {
+            1 => Some(Action::Shift),
+            _ if has_input => None,
+            2 => Some(Action::Right),
+            _ if self.is_top_attached() => Some(Action::Reduce),
+            _ => Some(Action::Unshift),
+        }
     }
 
     /// Whether `action` may be taken, where no move is [forced](Self::forced).
@@ -115,26 +148,37 @@ impl Configuration<'_> {
     pub fn is_legal(&self, action: Action, single_root: bool) -> bool {
         let depth = self.cursor.depth;
         match action {
-            Action::Shift => self.buffer(0) != NONE,
+            Action::Shift => self.buffer(0) != NONE && self.cursor.has_unshifted == 0,
             Action::Left => depth > 2,
-            Action::Right => true,
+            Action::Right | Action::EagerRight => true,
             Action::Swap => depth > 2 && self.stack(1) < self.stack(0),
             Action::Left2 => depth > 3,
-            Action::Right2 => depth > 2 + usize::from(single_root),
+            Action::Right2 => depth > 2 + u32::from(single_root),
+            Action::EagerLeft => !self.is_top_attached(),
+            Action::Reduce => self.is_top_attached(),
+            Action::Unshift => false,
         }
+    }
+
+    /// The two words that a system's next arc would most likely join.
+    #[inline(always)]
+    pub fn focus(&self, system: System) -> [Position; 2] {
+        [self.stack(0), if system == System::ArcEager { self.buffer(0) } else { self.stack(1) }]
     }
 
     /// The head and the dependent that `action` would join, or `None` if it joins nothing.
     #[inline(always)]
     pub fn arc(&self, action: Action) -> Option<(Position, Position)> {
-        let (head, dependent) = match action {
-            Action::Shift | Action::Swap => return None,
-            Action::Left => (0, 1),
-            Action::Right => (1, 0),
-            Action::Left2 => (0, 2),
-            Action::Right2 => (2, 0),
-        };
-        Some((self.stack(head), self.stack(dependent)))
+        let top = self.stack(0);
+        match action {
+            Action::Shift | Action::Swap | Action::Reduce | Action::Unshift => None,
+            Action::Left => Some((top, self.stack(1))),
+            Action::Right => Some((self.stack(1), top)),
+            Action::Left2 => Some((top, self.stack(2))),
+            Action::Right2 => Some((self.stack(2), top)),
+            Action::EagerLeft => Some((self.buffer(0), top)),
+            Action::EagerRight => Some((top, self.buffer(0))),
+        }
     }
 
     /// Takes a legal action. `label` counts from 1, and matters only for an arc.
@@ -142,28 +186,40 @@ impl Configuration<'_> {
         if let Some((head, dependent)) = self.arc(action) {
             attach(self.nodes, head, dependent, label)?;
         }
-        if action == Action::Shift {
+        if matches!(action, Action::Shift | Action::EagerRight) {
             let next = self.buffer(0);
             self.cursor.front += 1;
             return self.push(next);
         }
         let top = self.pop();
-        if action == Action::Right {
-            return Some(());
+        match action {
+            Action::Right | Action::EagerLeft | Action::Reduce => return Some(()),
+            Action::Unshift => {
+                self.cursor.has_unshifted = 1;
+                return self.put_back(top);
+            }
+            _ => {}
         }
         let second = self.pop();
-        if matches!(action, Action::Swap | Action::Right2) {
-            self.cursor.front = self.cursor.front.checked_sub(1)?;
-            *self.order.get_mut(self.cursor.front)? = second;
-        } else if action == Action::Left2 {
-            self.pop();
-            self.push(second)?;
+        match action {
+            Action::Right2 => return self.put_back(second),
+            Action::Swap => self.put_back(second)?,
+            Action::Left2 => {
+                self.pop();
+                self.push(second)?;
+            }
+            _ => {}
         }
-        if action == Action::Right2 { Some(()) } else { self.push(top) }
+        self.push(top)
+    }
+
+    fn put_back(&mut self, node: Position) -> Option<()> {
+        self.cursor.front = self.cursor.front.checked_sub(1)?;
+        self.order.get_mut(self.cursor.front as usize).map(|place| *place = node)
     }
 
     fn push(&mut self, node: Position) -> Option<()> {
-        *self.order.get_mut(self.cursor.depth)? = node;
+        *self.order.get_mut(self.cursor.depth as usize)? = node;
         self.cursor.depth += 1;
         Some(())
     }

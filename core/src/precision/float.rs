@@ -7,9 +7,9 @@ use core::marker::PhantomData;
 use bytemuck::{Pod, try_cast_slice};
 use half::f16;
 
-use super::{Arithmetic, Precision};
+use super::{Arithmetic, MAX_GAP, Precision};
 use crate::kernel::{self, LANES};
-use crate::layer::{Activation, Podium, Score};
+use crate::layer::{Activation, Score};
 use crate::lstm::Lstm;
 
 pub(crate) struct Float<W>(PhantomData<W>);
@@ -100,8 +100,8 @@ impl<W: Weight> Arithmetic for Float<W> {
         Some(())
     }
 
-    fn margin(podium: &Podium<f32>, _: u16) -> u8 {
-        ((podium.best - podium.second) * 16.0) as u8
+    fn gap(higher: f32, lower: f32, _: u16) -> u32 {
+        (((higher - lower) * 256.0) as u32).min(MAX_GAP)
     }
 
     fn remember(lstm: &Lstm, gates: [f32; 4], cell: &mut f32) -> Option<f32> {

@@ -1,8 +1,8 @@
 //! Fixed point: 8-bit weights and values, 16-bit sums, and no floating point at all.
 
-use super::{Arithmetic, Precision};
+use super::{Arithmetic, MAX_GAP, Precision};
 use crate::kernel::{self, portable::look_up};
-use crate::layer::{Activation, LOOKUP, Podium, Score};
+use crate::layer::{Activation, LOOKUP, Score, TABLE_STEP};
 use crate::lstm::Lstm;
 
 pub(crate) struct Int8;
@@ -21,6 +21,31 @@ impl Arithmetic for Int8 {
     #[inline(always)]
     fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) -> Option<()> {
         kernel::add_rows(table, rows, sums)
+    }
+
+    /// A word holds eight columns, plus 8 each: four in its bytes' low halves, then four in their
+    /// high halves. Sixteen rows can be summed a byte to a lane, on any processor.
+    #[inline(never)]
+    fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
+        const LOW: u32 = 0x0f0f_0f0f;
+        let words: &[u32] = bytemuck::try_cast_slice(table).ok()?;
+        let (blocks, step) = (sums.as_chunks_mut::<TABLE_STEP>().0, i16::from(step));
+        let stride = blocks.len();
+        for rows in rows.chunks(16) {
+            let offset = (8 * rows.len() as i16).wrapping_mul(step);
+            for (block, sums) in blocks.iter_mut().enumerate() {
+                let (column, mut lanes) = (words.get(block..)?, [0u32; 2]);
+                for &row in rows {
+                    let word = *column.get((row as usize).wrapping_mul(stride))?;
+                    lanes = [lanes[0] + (word & LOW), lanes[1] + (word >> 4 & LOW)];
+                }
+                for (sum, lane) in sums.iter_mut().zip(bytemuck::cast::<_, [u8; 8]>(lanes)) {
+                    *sum =
+                        sum.wrapping_add(i16::from(lane).wrapping_mul(step)).wrapping_sub(offset);
+                }
+            }
+        }
+        Some(())
     }
 
     #[inline(always)]
@@ -46,9 +71,9 @@ impl Arithmetic for Int8 {
     }
 
     #[inline(always)]
-    fn margin(podium: &Podium<i16>, unit: u16) -> u8 {
-        let steps = u32::from(podium.best.abs_diff(podium.second));
-        ((steps * u32::from(unit)) >> 12).min(u8::MAX.into()) as u8
+    fn gap(higher: i16, lower: i16, unit: u16) -> u32 {
+        let steps = (i32::from(higher) - i32::from(lower)).max(0) as u32;
+        ((steps * u32::from(unit)) >> 8).min(MAX_GAP)
     }
 
     /// Gates and the output count in 128ths, the cell in 2048ths, and the sums for tanh in 64ths.

@@ -8,7 +8,7 @@ pub(crate) mod int8;
 use bytemuck::Pod;
 use serde::{Deserialize, Serialize};
 
-use crate::layer::{Activation, Podium, Score, TILE_ROWS};
+use crate::layer::{Activation, Score, TILE_ROWS};
 use crate::lstm::Lstm;
 
 /// How a blob stores its numbers.
@@ -59,6 +59,9 @@ impl Precision {
     }
 }
 
+/// What 256 nats count as. A class so far behind is as good as impossible.
+pub(crate) const MAX_GAP: u32 = 0xffff;
+
 /// The operations that a network needs. Each gives `None` if its arguments' sizes disagree, which
 /// those of a validated model never do.
 pub(crate) trait Arithmetic {
@@ -70,6 +73,15 @@ pub(crate) trait Arithmetic {
 
     /// Adds the numbered `rows` of a table as wide as `sums`.
     fn add_rows(table: &[u8], rows: &[u32], sums: &mut [Self::Sum]) -> Option<()>;
+    /// The same for a table of four-bit numbers, each step of which is worth `step`.
+    fn add_packed_rows(
+        _table: &[u8],
+        _step: u8,
+        _rows: &[u32],
+        _sums: &mut [Self::Sum],
+    ) -> Option<()> {
+        None
+    }
     fn add(other: &[Self::Sum], sums: &mut [Self::Sum]);
     /// Sets `sums` to a matrix times `input`, plus its bias.
     fn multiply(matrix: &[u8], input: &[Self::Value], sums: &mut [Self::Sum]) -> Option<()>;
@@ -77,9 +89,9 @@ pub(crate) trait Arithmetic {
     fn activate(with: &Activation, sums: &[Self::Sum], output: &mut [Self::Value]) -> Option<()>;
     /// Turns a stored embedding into the input of a matrix.
     fn load(embedding: &[u8], output: &mut [Self::Value]) -> Option<()>;
-    /// By how much the winner won, in sixteenths of a nat. In fixed point a step of a score is
-    /// `unit` 65,536ths of a nat.
-    fn margin(podium: &Podium<Self::Sum>, unit: u16) -> u8;
+    /// How far `lower` lies below `higher`, in 256ths of a nat, up to [`MAX_GAP`]. In fixed point a
+    /// step of a score is `unit` 65,536ths of a nat.
+    fn gap(higher: Self::Sum, lower: Self::Sum, unit: u16) -> u32;
     /// One unit of an LSTM, from the sums of its input, forget, candidate and output gates.
     fn remember(lstm: &Lstm, gates: [Self::Sum; 4], cell: &mut Self::Sum) -> Option<Self::Value>;
 }

@@ -32,6 +32,11 @@ pub struct Reader<'m, R> {
     has_failed: bool,
 }
 
+/// The stream as UTF-8, if it `may_be_utf16` and starts with that encoding's byte-order mark.
+pub fn decoded<R: Read>(stream: R, may_be_utf16: bool) -> DecodeReaderBytes<R, Vec<u8>> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).bom_sniffing(may_be_utf16).build(stream)
+}
+
 enum Format<'m> {
     Conllu(conllu::Block),
     Raw { input: Input, parser: Parser<'m>, sentences: usize },
@@ -54,9 +59,7 @@ impl<'m, R: Read> Reader<'m, R> {
     fn start(stream: R, format: Format<'m>) -> Self {
         // Text may be UTF-16 with a byte-order mark. CoNLL-U is UTF-8 by definition.
         let is_text = matches!(format, Format::Raw { .. });
-        let decoded =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).bom_sniffing(is_text).build(stream);
-        Self { source: Source::new(decoded), format, has_failed: false }
+        Self { source: Source::new(decoded(stream, is_text)), format, has_failed: false }
     }
 
     /// A sentence from what is buffered, if that holds a whole one.

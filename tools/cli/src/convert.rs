@@ -22,7 +22,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// A checkpoint
-    model: PathBuf,
+    model: String,
     /// Where to write the blob
     #[arg(short, long, value_name = "MODEL.arclet")]
     output: PathBuf,
@@ -55,10 +55,18 @@ enum Precision {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let destination =
-        Destination::new(&arguments.output, arguments.calibrate.iter().chain([&arguments.model]))?;
-    let mut model = arclet_files::float_model(&arguments.model)?;
-    let stem = || arguments.model.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let destination = Destination::new(
+        &arguments.output,
+        arguments.calibrate.iter().chain([&PathBuf::from(&arguments.model)]),
+    )?;
+    let mut model = arclet_files::load(&arguments.model)?.into_float()?;
+    let stem = || {
+        std::path::Path::new(&arguments.model)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
     model.about.name = arguments.name.unwrap_or_else(stem);
     (model.about.version, model.about.licence) = (arguments.model_version, arguments.licence);
 
@@ -76,7 +84,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let flash = arguments.flash.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
     let conversion =
         arclet_convert::convert(&model, Options { precision, flash, calibration: &calibration })
-            .with_context(|| arguments.model.display().to_string())?;
+            .with_context(|| arguments.model.clone())?;
     let Conversion { model: blob, rows, possible_rows, saving, dropped_words, .. } = &conversion;
 
     eprint!("{}", Report::of(blob).costs());

@@ -30,6 +30,9 @@ pub struct Arguments {
     /// How many threads parse. The output is the same for any number
     #[arg(long, default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: u16,
+    /// How many sequences of moves to follow at once, for a transition-based model [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    beam: Option<u8>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -44,7 +47,7 @@ enum Format {
     Svg,
 }
 
-pub fn run(Arguments { source, to, threads }: Arguments) -> Result<()> {
+pub fn run(Arguments { source, to, threads, beam }: Arguments) -> Result<()> {
     let mut stdout = std::io::stdout();
     let output =
         match to.unwrap_or(if stdout.is_terminal() { Format::Tree } else { Format::Conllu }) {
@@ -55,7 +58,9 @@ pub fn run(Arguments { source, to, threads }: Arguments) -> Result<()> {
         };
     let model = source.model()?;
     let threads = NonZeroUsize::new(threads.into()).unwrap_or(NonZeroUsize::MIN);
-    let pipeline = Pipeline::new(&model).threads(threads).keep_tags(source.keep_tags);
+    let pipeline = Pipeline::new(model.parser().beam(beam.unwrap_or(0)))
+        .threads(threads)
+        .keep_tags(source.keep_tags);
     let reader = source.reader(&model)?;
     if output != Output::Svg {
         let render = |batch: Vec<Sentence>| output.render(warn_of_cuts(&batch));

@@ -1,18 +1,21 @@
 //! `arclet train`.
 
+use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use arclet_files::{Destination, each_sentence, trees};
-use arclet_float::About;
-use arclet_train::{Corpus, Event, Settings};
-use clap::ValueEnum;
+use anyhow::{Context, Result, ensure};
+use arclet::Reader;
+use arclet_files::{Destination, Format, each_cluster, each_sentence, each_vector, trees};
+use arclet_float::Model;
+use arclet_train::{Corpus, Event, Oracle, Preset, Settings, System, Teachers};
 use indicatif::{ProgressBar, ProgressStyle};
 
 const EXAMPLES: &str = "\
 Examples:
   arclet train train.conllu --dev dev.conllu -o mine.safetensors
-  arclet train a.conllu b.conllu --dev dev.conllu -o mine.safetensors --preset tiny --set epochs=60";
+  arclet train a.conllu b.conllu --dev dev.conllu -o mine.safetensors --preset tiny --set epochs=60
+  arclet train corrected.conllu --dev dev.conllu -o mine.safetensors --init en
+  arclet train train.conllu --dev dev.conllu -o mine.safetensors --teacher en-large --text news.txt";
 
 /// Train a model on a treebank
 #[derive(clap::Args)]
@@ -33,60 +36,122 @@ pub struct Arguments {
     /// One seed gives one model
     #[arg(long, default_value = "1")]
     seed: u64,
-    /// Sentences that another parser labelled, to learn from as well
-    #[arg(long, value_name = "FILE.conllu")]
-    silver: Vec<PathBuf>,
+    /// The parser's moves
+    #[arg(long, default_value = "arc-standard")]
+    system: System,
+    /// Which configurations to learn from
+    #[arg(long, default_value = "static")]
+    oracle: Oracle,
+    /// Go on training a checkpoint, a blob or a shipped model. Its shape and its moves stay
+    #[arg(long, value_name = "MODEL", conflicts_with_all = ["clusters", "vectors"])]
+    init: Option<String>,
     /// Change one of the preset's settings
     #[arg(long = "set", value_name = "NAME=VALUE")]
     changes: Vec<String>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Preset {
-    /// For a narrow domain, in about 64 KiB
-    Tiny,
-    /// For a language, in about 256 KiB
-    Small,
-    /// For a language, in about 1 MiB
-    Large,
-    /// The paper's own network: 48 slots, 50 dimensions, 200 hidden units
-    ChenManning,
+    /// Brown clusters, as lines of a path, a word and a count
+    #[arg(long, value_name = "FILE")]
+    clusters: Option<PathBuf>,
+    /// Pretrained vectors, as a word2vec, GloVe or fastText text file
+    #[arg(long, value_name = "FILE")]
+    vectors: Option<PathBuf>,
+    /// Sentences that another parser labelled, to learn from as well
+    #[arg(long, value_name = "FILE.conllu")]
+    silver: Vec<PathBuf>,
+    /// A model to learn from as well: it labels --text, or else the treebank. Several of them vote
+    #[arg(long, value_name = "MODEL")]
+    teacher: Vec<String>,
+    /// Text for the teacher to label
+    #[arg(long, value_name = "FILE", requires = "teacher")]
+    text: Vec<PathBuf>,
+    /// The format of --text
+    #[arg(long, default_value = "text")]
+    from: Format,
+    /// Sentences to keep out of what models labelled, such as a test split. --dev always is
+    #[arg(long, value_name = "FILE.conllu")]
+    hold_out: Vec<PathBuf>,
 }
 
 impl Arguments {
-    fn settings(&self) -> Result<Settings> {
-        let preset = match self.preset {
-            Preset::Tiny => arclet_train::Preset::Tiny,
-            Preset::Small => arclet_train::Preset::Small,
-            Preset::Large => arclet_train::Preset::Large,
-            Preset::ChenManning => arclet_train::Preset::ChenManning,
-        };
-        let mut settings = Settings { seed: self.seed, ..Settings::of(preset) };
+    fn settings(&self, start: Option<&Model>) -> Result<Settings> {
+        let Self { seed, system, oracle, .. } = *self;
+        let mut settings = Settings { seed, system, oracle, ..Settings::of(self.preset) };
+        if let Some(model) = start {
+            ensure!(
+                system == System::ArcStandard || model.parser.policy.system == system.into(),
+                "--system cannot change the moves of the --init model"
+            );
+            settings = settings.continuing(model);
+        }
         for change in &self.changes {
             settings.set(change).with_context(|| format!("--set {change}"))?;
         }
         Ok(settings)
     }
+
+    fn corpus(&self, start: Option<&Model>) -> Result<Corpus> {
+        let mut corpus = start.map(Corpus::continuing).unwrap_or_default();
+        for path in &self.train {
+            each_sentence(path, |sentence| corpus.add_gold(sentence))?;
+        }
+        for path in &self.silver {
+            each_sentence(path, |sentence| corpus.add_silver(&sentence))?;
+        }
+        let models = self
+            .teacher
+            .iter()
+            .map(|name| arclet_files::model(name))
+            .collect::<Result<Vec<_>>>()?;
+        if let Some(first) = models.first() {
+            let mut teachers = Teachers::new(&models);
+            let (paths, from) = if self.text.is_empty() {
+                (&self.train, Format::Conllu)
+            } else {
+                (&self.text, self.from)
+            };
+            for path in paths {
+                let mut label = || {
+                    let mut sentences = Reader::new(File::open(path)?, from.into(), first);
+                    sentences
+                        .try_for_each(|sentence| corpus.add_silver(&teachers.label(&sentence?)?))
+                };
+                label().with_context(|| path.display().to_string())?;
+            }
+        }
+        for path in &self.hold_out {
+            let count = corpus.hold_out(&trees(path)?);
+            eprintln!(
+                "{count} model-labelled sentences are in {} too, and are left out",
+                path.display()
+            );
+        }
+        if let Some(path) = &self.clusters {
+            each_cluster(path, |word, path, count| corpus.add_cluster(word, path, count))?;
+        }
+        if let Some(path) = &self.vectors {
+            each_vector(path, |word, vector| corpus.add_vector(word, vector))?;
+        }
+        Ok(corpus)
+    }
+
+    fn inputs(&self) -> Vec<PathBuf> {
+        let lists = [&self.train, &self.silver, &self.text, &self.hold_out].into_iter().flatten();
+        let files = lists.chain(&self.clusters).chain(&self.vectors).chain([&self.dev]).cloned();
+        files.chain(self.teacher.iter().chain(&self.init).map(PathBuf::from)).collect()
+    }
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let settings = arguments.settings()?;
-    let inputs = arguments.train.iter().chain(&arguments.silver).chain([&arguments.dev]);
-    let destination = Destination::new(&arguments.output, inputs)?;
-    let mut corpus = Corpus::default();
-    for path in &arguments.train {
-        each_sentence(path, |sentence| corpus.add_gold(sentence))?;
-    }
-    for path in &arguments.silver {
-        each_sentence(path, |sentence| corpus.add_silver(&sentence))?;
-    }
-    let dev = trees(&arguments.dev)?;
+    let start =
+        arguments.init.as_deref().map(|name| arclet_files::load(name)?.into_float()).transpose()?;
+    let settings = arguments.settings(start.as_ref())?;
+    let destination = Destination::new(&arguments.output, arguments.inputs())?;
+    let (corpus, dev) = (arguments.corpus(start.as_ref())?, trees(&arguments.dev)?);
 
     const STEPS: u64 = 10_000;
     let bar = ProgressBar::new(STEPS)
         .with_style(ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?);
     let mut best_las = 0.0;
-    arclet_train::train(corpus, &dev, &settings, About::default(), |event| {
+    arclet_train::train(corpus, &dev, &settings, start, |event| {
         match event {
             Event::Warning(text) => bar.suspend(|| eprintln!("warning: {text}")),
             Event::Progress(share) => bar.set_position((share * STEPS as f32) as u64),

@@ -3,9 +3,10 @@
 use anyhow::{Result, ensure};
 use arclet::Sentence;
 use arclet::internal::Columns;
-use arclet_core::internal::{Curve, Key};
+use arclet_core::internal::character::mix;
+use arclet_core::internal::{Curve, Key, Rewrite, exact_hash};
 use arclet_core::{Column, Parser, Words};
-use arclet_float::{Greedy, Lookup, Model};
+use arclet_float::{Entry, Greedy, Lookup, Model};
 
 use crate::reference;
 
@@ -66,6 +67,10 @@ pub(crate) fn bound_hidden_layer(model: &mut Model, sentences: &[Sentence]) -> R
 
 /// For each hidden unit, the size that few of its sums pass.
 fn ranges(model: &Model, sentences: &[Sentence]) -> Result<Vec<f32>> {
+    if sentences.is_empty() {
+        let (model, sentences) = babble(model);
+        return ranges(&model, &sentences);
+    }
     let (float, keep_tags) = (reference(model)?, model.tagger.is_none());
     let mut workspace = vec![0u32; float.core().workspace_bytes(arclet::MAX_WORDS).div_ceil(4)];
     let mut parser = Parser::new(float.core(), bytemuck::cast_slice_mut(&mut workspace))?;
@@ -78,9 +83,6 @@ fn ranges(model: &Model, sentences: &[Sentence]) -> Result<Vec<f32>> {
         }
         anyhow::Ok(())
     };
-    if sentences.is_empty() {
-        (0..100).try_for_each(|seed| watch(&Babble { lookups: &model.parser.lookups, seed }))?;
-    }
     sentences.iter().try_for_each(|sentence| watch(&Columns { sentence, keep_tags }))?;
     let range = |sizes: &mut Vec<f32>| {
         sizes.sort_unstable_by(f32::total_cmp);
@@ -89,23 +91,19 @@ fn ranges(model: &Model, sentences: &[Sentence]) -> Result<Vec<f32>> {
     Ok(sizes.iter_mut().map(range).collect())
 }
 
-/// For want of real sentences, one of strings that the model knows, picked by a hash.
-struct Babble<'m> {
-    lookups: &'m [Lookup],
-    seed: u32,
-}
-
-impl Words for Babble<'_> {
-    fn count(&self) -> usize {
-        20
+/// For want of real sentences: sentences of numbers, and the model with each number listed in place
+/// of one of the strings that it knows.
+fn babble(model: &Model) -> (Model, Vec<Sentence>) {
+    let words: Vec<_> = (0..2000).map(|number| number.to_string()).collect();
+    let mut model = model.clone();
+    for (seed, Lookup { recipe, entries }) in (0..).zip(&mut model.parser.lookups) {
+        (recipe.key, recipe.rewrite) = (Key::Column(Column::Form), Rewrite::None);
+        let stand_in = |word: &String| {
+            let hash = exact_hash(word.chars());
+            let pick = (mix(seed, hash) >> 8) as usize;
+            Some(Entry { hash, ..entries[pick.checked_rem(entries.len())?] })
+        };
+        *entries = words.iter().filter_map(stand_in).collect();
     }
-
-    fn column(&self, index: usize, column: Column) -> Option<&str> {
-        use arclet_core::internal::character::mix;
-        let lookup = self.lookups.iter().find(|lookup| lookup.recipe.key == Key::Column(column));
-        let pick = (mix(mix(self.seed, column as u32), index as u32) >> 8) as usize;
-        let entry =
-            lookup.and_then(|lookup| lookup.entries.get(pick.checked_rem(lookup.entries.len())?));
-        Some(entry.map_or("", |entry| &entry.key))
-    }
+    (model, words.chunks(20).map(Sentence::from_words).collect())
 }

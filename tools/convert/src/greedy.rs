@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use arclet_core::internal::{
-    Attribute, NO_ROW, Selector, Slot as Record, TABLE_STEP, TILE_COLUMNS, exact_hash,
+    Attribute, NO_ROW, Selector, Slot as Record, TABLE_STEP, TILE_COLUMNS,
 };
 use arclet_float::{Greedy, Linear, Lookup, Model, Node, Tensor};
 use bytemuck::Zeroable;
@@ -55,7 +55,7 @@ pub(crate) fn write(
     let mut table =
         Linear { weight: Tensor { columns: width, values: hidden.rows }, bias: bias.clone() };
     table.bias.resize(width, 0.0);
-    out.rows(&table, parser.activation, units)?;
+    out.rows(&table, parser.activation, units, 0)?;
     out.table(&products)?;
     out.table(&embeddings)?;
     out.matrix(&actions, &vec![units.value; width], score)?;
@@ -70,8 +70,7 @@ fn lookup(out: &mut Writer, lookup: &Lookup) -> Result<()> {
     // Where two keys share a hash, the more frequent comes later, and stays.
     let mut entries: Vec<_> = lookup.entries.iter().collect();
     entries.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
-    let listed: BTreeMap<_, _> =
-        entries.iter().map(|entry| (exact_hash(entry.key.chars()), entry.value)).collect();
+    let listed: BTreeMap<_, _> = entries.iter().map(|entry| (entry.hash, entry.value)).collect();
     let (keys, values): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
     out.value(lookup.recipe)?;
     out.table(&keys)?;
@@ -134,7 +133,9 @@ impl Hidden<'_> {
         let mut placed = BTreeMap::new();
         for (record, &number) in self.records.iter_mut().zip(order) {
             record.first_way = ways;
-            let is_partial = precomputed[number].len() < slots::values(self.model, number).len();
+            // A slot of words keeps its weights even so, for fine-tuning to start from.
+            let values = slots::values(self.model, number).len();
+            let is_partial = precomputed[number].len() < values || values > FEW_VALUES;
             let (inputs, is_of_words) = match slots::embeddings(self.model, number) {
                 None if record.attribute == Attribute::VECTOR => (vector.to_vec(), true),
                 Some(table) if is_partial => {

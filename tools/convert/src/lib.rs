@@ -4,6 +4,7 @@ mod budget;
 mod calibrate;
 mod greedy;
 mod quantise;
+mod restore;
 mod sections;
 mod slots;
 mod vocabulary;
@@ -15,6 +16,7 @@ use arclet_core::Precision;
 use arclet_float::Model;
 
 pub use crate::calibrate::{agreement, needs_calibration};
+pub use crate::restore::restore;
 
 /// What to make of a model.
 #[derive(Clone, Copy)]

@@ -11,7 +11,9 @@ use half::f16;
 use crate::writer::Writer;
 
 const MOST: f32 = i8::MAX as f32;
-const FRACTION: f32 = (1 << 16) as f32;
+/// How many steps of a sum lie between two numbers of a packed table.
+const PACKING: u8 = 8;
+pub(crate) const FRACTION: f32 = (1 << 16) as f32;
 
 /// The units of an activation.
 #[derive(Clone, Copy)]
@@ -85,6 +87,14 @@ pub(crate) fn numbers(precision: Precision, values: &[f32], unit: f32, offset: u
     }
 }
 
+/// Four bits a number, plus 8. Of each eight, the first four are their bytes' low halves.
+fn pack(values: &[f32], step: f32) -> Vec<u8> {
+    let nibble = |value: f32| ((value / step).round().clamp(-8.0, 7.0) + 8.0) as u8;
+    let bytes =
+        |eight: &[f32; 8]| [0, 1, 2, 3].map(|at| nibble(eight[at]) | nibble(eight[at + 4]) << 4);
+    values.as_chunks().0.iter().flat_map(bytes).collect()
+}
+
 /// A matrix's bytes. `inputs` has the unit of each input, and `output` is that of the sums.
 pub(crate) fn matrix(
     precision: Precision,
@@ -148,10 +158,20 @@ impl Writer {
         self.table(&(0..entries).map(entry).collect::<Vec<_>>())
     }
 
-    /// Rows to be summed, their bias and their activation.
-    pub fn rows(&mut self, table: &Linear, function: Function, units: Units) -> Result<()> {
+    /// Rows to be summed, their bias and their activation. See the core's `Table` for `packing`.
+    pub fn rows(
+        &mut self,
+        table: &Linear,
+        function: Function,
+        units: Units,
+        packing: u8,
+    ) -> Result<()> {
         self.size(table.weight.columns)?;
-        self.table(&numbers(self.precision, &table.weight.values, units.sum, 128))?;
+        self.value(packing)?;
+        self.table(&match packing {
+            0 => numbers(self.precision, &table.weight.values, units.sum, 128),
+            _ => pack(&table.weight.values, units.sum * f32::from(packing)),
+        })?;
         if self.precision == Precision::Int8 {
             self.table(
                 &table
@@ -167,14 +187,23 @@ impl Writer {
     }
 
     /// [`Self::rows`] in the units that suit them. Returns the unit of each output.
-    pub fn lookup_layer(&mut self, table: &Linear, function: Function) -> Result<Vec<f32>> {
-        let units = Units::for_table(function, &table.weight.values);
-        self.rows(table, function, units)?;
+    pub fn lookup_layer(
+        &mut self,
+        table: &Linear,
+        function: Function,
+        is_packed: bool,
+    ) -> Result<Vec<f32>> {
+        let (units, packing) = match self.precision {
+            Precision::Int8 if is_packed => (Units::of(function), PACKING),
+            _ => (Units::for_table(function, &table.weight.values), 0),
+        };
+        self.rows(table, function, units, packing)?;
         Ok(vec![units.value; table.bias.len()])
     }
 
     pub fn matrix(&mut self, layer: &Linear, inputs: &[f32], output: f32) -> Result<()> {
         self.size(layer.bias.len())?;
+        self.value(output)?;
         self.table(&matrix(self.precision, layer, inputs, output)?)
     }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use arclet_core::Precision;
 use arclet_core::internal::segmenter::PIECE_BITS;
 use arclet_core::internal::{WINDOW, blob};
-use arclet_float::{About, EMBEDDING, Model, RELU, Segmenter, TANH, Tagger, Weights};
+use arclet_float::{About, EMBEDDING, Model, RELU, Segmenter, TANH, Tagger};
 
 use crate::greedy;
 use crate::writer::Writer;
@@ -22,21 +22,23 @@ pub(crate) fn write(
         out.section(blob::VOCABULARY, |out| out.table(&model.lexicon()))?;
     }
     if let Some(own) = &model.segmenter {
-        out.section(blob::SEGMENTER, |out| segmenter(out, own, &model.weights))?;
+        out.section(blob::SEGMENTER, |out| segmenter(out, own, model))?;
     }
     let mut vector = Vec::new();
     if let Some(own) = &model.tagger {
-        out.section(blob::TAGGER, |out| {
-            tagger(out, own, &model.weights).map(|units| vector = units)
-        })?;
+        out.section(blob::TAGGER, |out| tagger(out, own, model).map(|units| vector = units))?;
     }
     out.section(blob::GREEDY, |out| greedy::write(out, model, &vector, precomputed))?;
     out.finish()
 }
 
-fn segmenter(out: &mut Writer, segmenter: &Segmenter, weights: &Weights) -> Result<()> {
+fn segmenter(
+    out: &mut Writer,
+    segmenter: &Segmenter,
+    Model { weights, is_packed, .. }: &Model,
+) -> Result<()> {
     out.value((segmenter.splits, segmenter.spaced_words, segmenter.features))?;
-    let hidden = out.lookup_layer(&weights.layer("segmenter.hidden")?, RELU)?;
+    let hidden = out.lookup_layer(&weights.layer("segmenter.hidden")?, RELU, *is_packed)?;
     out.scorer(&weights.layer("segmenter.output")?, &hidden)?;
 
     let (mut tokens, mut runs, mut pieces) = (Vec::new(), Vec::new(), Vec::<&String>::new());
@@ -51,10 +53,15 @@ fn segmenter(out: &mut Writer, segmenter: &Segmenter, weights: &Weights) -> Resu
 }
 
 /// Returns the unit of each number of a word's vector.
-fn tagger(out: &mut Writer, tagger: &Tagger, weights: &Weights) -> Result<Vec<f32>> {
+fn tagger(
+    out: &mut Writer,
+    tagger: &Tagger,
+    Model { weights, is_packed, .. }: &Model,
+) -> Result<Vec<f32>> {
     out.names(&tagger.tags)?;
     out.value((tagger.features, tagger.buckets))?;
-    let embedding = out.lookup_layer(&weights.layer("tagger.embeddings")?, EMBEDDING)?;
+    let embedding =
+        out.lookup_layer(&weights.layer("tagger.embeddings")?, EMBEDDING, *is_packed)?;
     let hidden = out.dense(&weights.layer("tagger.hidden")?, &embedding.repeat(WINDOW), RELU)?;
     out.scorer(&weights.layer("tagger.output")?, &hidden)?;
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, ensure};
 use arclet::Sentence;
 use arclet_core::Column;
-use arclet_core::internal::{Attribute, Key};
+use arclet_core::internal::{Attribute, Key, exact_hash};
 use arclet_float::{Greedy, Lookup, Model};
 
 use crate::slots;
@@ -26,15 +26,15 @@ pub(crate) fn count(model: &mut Model, sentences: &[Sentence]) {
     let words: Vec<_> = sentences.iter().flat_map(Sentence::words).collect();
     for Lookup { recipe, entries } in &mut model.parser.lookups {
         let Key::Column(column) = recipe.key else { continue };
-        let mut shares = HashMap::<String, f32>::new();
+        let mut shares = HashMap::<u32, f32>::new();
         for word in &words {
             let mut key = String::new();
             recipe.rewrite.apply(word.column(column), &mut |character| key.push(character));
-            *shares.entry(key).or_default() += 1.0 / words.len() as f32;
+            *shares.entry(exact_hash(key.chars())).or_default() += 1.0 / words.len() as f32;
         }
         entries
             .iter_mut()
-            .for_each(|entry| entry.frequency += shares.get(&entry.key).unwrap_or(&0.0));
+            .for_each(|entry| entry.frequency += shares.get(&entry.hash).unwrap_or(&0.0));
     }
 }
 

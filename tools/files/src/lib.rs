@@ -2,9 +2,11 @@
 //! a flag means the same to both.
 
 mod destination;
+mod lexicon;
 mod model;
 mod source;
 
 pub use destination::Destination;
-pub use model::{float_model, model, shipped};
-pub use source::{Source, each_sentence, trees, warn_of_cuts};
+pub use lexicon::{each_cluster, each_line, each_vector};
+pub use model::{Loaded, load, model, shipped};
+pub use source::{Format, Source, each_sentence, trees, warn_of_cuts};

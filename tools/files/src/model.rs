@@ -1,7 +1,5 @@
 //! Models, by name or by content.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, bail};
 use arclet_core::internal::blob::MAGIC;
 
@@ -15,36 +13,49 @@ pub fn shipped() -> [(&'static str, &'static [u8], &'static str); 4] {
     ]
 }
 
-/// A shipped model, a blob, or a float model as the unquantised reference.
-pub fn model(name: &str) -> Result<arclet::Model> {
+/// What a name or a path leads to.
+pub enum Loaded {
+    /// A shipped model, or a blob.
+    Blob(arclet::Model),
+    /// A checkpoint.
+    Float(Box<arclet_float::Model>),
+}
+
+/// A shipped model, or the model in a file, whichever kind its content shows it to be.
+pub fn load(name: &str) -> Result<Loaded> {
     if let Some((_, blob, _)) = shipped().into_iter().find(|(own, ..)| *own == name) {
-        return Ok(arclet::Model::from_static(blob)?);
+        return Ok(Loaded::Blob(arclet::Model::from_static(blob)?));
     }
     let names = || shipped().map(|(name, ..)| name).join(", ");
     let bytes = std::fs::read(name)
         .with_context(|| format!("{name} is no shipped model ({}), and cannot be read", names()))?;
-    let loaded = if bytes.starts_with(&MAGIC) {
-        arclet::Model::from_bytes(&bytes).map_err(Into::into)
-    } else {
-        float(&bytes).and_then(|model| arclet_convert::reference(&model))
-    };
-    loaded.with_context(|| name.to_owned())
+    recognise(&bytes).with_context(|| name.to_owned())
 }
 
-/// A checkpoint.
-pub fn float_model(path: &Path) -> Result<arclet_float::Model> {
-    std::fs::read(path)
-        .map_err(Into::into)
-        .and_then(|bytes| float(&bytes))
-        .with_context(|| path.display().to_string())
-}
-
-fn float(bytes: &[u8]) -> Result<arclet_float::Model> {
+fn recognise(bytes: &[u8]) -> Result<Loaded> {
     if bytes.starts_with(&MAGIC) {
-        bail!("this is a blob already; give the float model that it was made from");
+        return Ok(Loaded::Blob(arclet::Model::from_bytes(bytes)?));
     }
     if !arclet_float::Model::is_checkpoint(bytes) {
         bail!("this is neither a blob nor a checkpoint");
     }
-    arclet_float::Model::from_checkpoint(bytes)
+    Ok(Loaded::Float(arclet_float::Model::from_checkpoint(bytes)?.into()))
+}
+
+/// A model that is ready to run. A float model runs unquantised.
+pub fn model(name: &str) -> Result<arclet::Model> {
+    match load(name)? {
+        Loaded::Blob(blob) => Ok(blob),
+        Loaded::Float(model) => arclet_convert::reference(&model).with_context(|| name.to_owned()),
+    }
+}
+
+impl Loaded {
+    /// The float model, for which a blob is dequantised.
+    pub fn into_float(self) -> Result<arclet_float::Model> {
+        match self {
+            Self::Blob(blob) => arclet_convert::restore(&blob),
+            Self::Float(model) => Ok(*model),
+        }
+    }
 }

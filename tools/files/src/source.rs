@@ -28,6 +28,7 @@ pub struct Source {
     pub keep_tags: bool,
 }
 
+/// A format of input, as a flag names it.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     /// Running text
@@ -40,17 +41,18 @@ pub enum Format {
     Conllu,
 }
 
-impl Source {
-    /// The input's format.
-    pub fn input(&self) -> Input {
-        match self.from {
-            Format::Text => Input::Text,
-            Format::Lines => Input::Lines,
-            Format::Words => Input::Words,
-            Format::Conllu => Input::Conllu,
+impl From<Format> for Input {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Text,
+            Format::Lines => Self::Lines,
+            Format::Words => Self::Words,
+            Format::Conllu => Self::Conllu,
         }
     }
+}
 
+impl Source {
     /// The model.
     pub fn model(&self) -> Result<arclet::Model> {
         ensure!(
@@ -94,7 +96,7 @@ impl Source {
         &self,
         model: &'m arclet::Model,
     ) -> Result<Reader<'m, impl Read + Send + use<>>> {
-        Ok(Reader::new(self.stream()?, self.input(), model))
+        Ok(Reader::new(self.stream()?, self.from.into(), model))
     }
 
     /// Adds to an error the input's name, and the way out if a flag offers one.

@@ -31,11 +31,19 @@ pub struct Lookup {
     pub entries: Vec<Entry>,
 }
 
+impl Lookup {
+    /// One more than the highest value that it gives.
+    pub fn values(&self) -> usize {
+        let listed = self.entries.iter().map(|entry| entry.value);
+        listed.fold(self.recipe.root.max(self.recipe.unknown), u32::max) as usize + 1
+    }
+}
+
 /// A string that a lookup knows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
-    /// The string.
-    pub key: String,
+    /// The [`exact_hash`](arclet_core::internal::exact_hash) of the string.
+    pub hash: u32,
     /// Its row among the lookup's embeddings.
     pub value: u32,
     /// About what share of running words it makes up.

@@ -26,6 +26,12 @@ pub const TANH: Function = Function { curve: Curve::Tanh, limit: f32::MAX };
 /// The activation of an LSTM's gates.
 pub const SIGMOID: Function = Function { curve: Curve::Sigmoid, limit: f32::MAX };
 
+/// The tables that may be trained to four bits a number, each with the step between its numbers.
+pub const PACKED: [(&str, f32); 2] = [
+    ("tagger.embeddings.weight", EMBEDDING.limit / 32.0),
+    ("segmenter.hidden.weight", RELU.limit / 32.0),
+];
+
 /// A model in `f32`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Model {
@@ -39,6 +45,8 @@ pub struct Model {
     pub tagger: Option<Tagger>,
     /// Builds the tree.
     pub parser: Greedy,
+    /// Whether the [`PACKED`] tables were trained to four bits a number.
+    pub is_packed: bool,
     /// The numbers.
     #[serde(skip)]
     pub weights: Weights,

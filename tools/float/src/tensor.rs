@@ -108,6 +108,11 @@ impl Weights {
         self.0.get(name).with_context(|| format!("the model has no tensor {name}"))
     }
 
+    /// The same, to be changed.
+    pub fn get_mut(&mut self, name: &str) -> Result<&mut Tensor> {
+        self.0.get_mut(name).with_context(|| format!("the model has no tensor {name}"))
+    }
+
     /// Adds or replaces a tensor.
     pub fn set(&mut self, name: impl Into<String>, tensor: Tensor) {
         self.0.insert(name.into(), tensor);

@@ -1,5 +1,7 @@
 //! The order in which training meets its sentences.
 
+use anyhow::Result;
+use arclet::Sentence;
 use fastrand::Rng;
 
 use crate::Settings;
@@ -27,7 +29,7 @@ impl<'c> Dealer<'c> {
     }
 
     pub fn epoch(&mut self, random: &mut Rng) -> Vec<Shard> {
-        let gold_words: usize = self.corpus.gold.iter().map(Example::len).sum();
+        let gold_words = self.corpus.gold_words();
         let (mut silver, mut words) = (Vec::new(), 0);
         while !self.corpus.silver.is_empty()
             && (words as f32) < self.settings.silver_share * gold_words as f32
@@ -52,6 +54,28 @@ impl<'c> Dealer<'c> {
         let full = batches.iter().filter(|batch| batch.len() == SHARDS).count();
         random.shuffle(&mut batches[..full]);
         batches.into_iter().flatten().collect()
+    }
+
+    /// Has `model` parse some of the sentences, so that training follows it into its mistakes.
+    pub fn explore(
+        &self,
+        shards: &mut [Shard],
+        model: &arclet::Model,
+        random: &mut Rng,
+    ) -> Result<()> {
+        let mut parser = model.parser();
+        let examples = shards.iter_mut().flat_map(|shard| &mut shard.examples);
+        for example in examples.filter(|_| random.f32() < self.settings.exploration) {
+            let mut sentence = Sentence::from_words(&example.forms);
+            parser.parse(&mut sentence)?;
+            let label = |word: &arclet::Word| {
+                1 + self.corpus.labels.iter().take_while(|name| *name != word.deprel()).count()
+                    as u16
+            };
+            example.explored =
+                Some((sentence.heads()?, sentence.words().iter().map(label).collect()));
+        }
+        Ok(())
     }
 
     fn shards(&self, examples: Vec<&Example>, weight: f32, random: &mut Rng) -> Vec<Shard> {

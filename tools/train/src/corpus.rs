@@ -1,12 +1,14 @@
 //! Treebanks, as numbers.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail, ensure};
 use arclet::Sentence;
 use arclet_core::internal::character::folded_hash;
-use arclet_float::Form;
+use arclet_float::{Form, Model};
+
+use crate::lexicon::Lexicon;
 
 /// The relation of the root word, if the treebank does not say otherwise.
 const ROOT_LABEL: &str = "root";
@@ -22,6 +24,8 @@ pub(crate) struct Example {
     pub heads: Vec<usize>,
     /// From 1, as the core counts them.
     pub labels: Vec<u16>,
+    /// The heads and labels that the parser itself gave, if it is to learn from its mistakes here.
+    pub explored: Option<(Vec<usize>, Vec<u16>)>,
 }
 
 /// The sentences to learn from.
@@ -34,12 +38,20 @@ pub struct Corpus {
     pub(crate) silver: Vec<Example>,
     /// The gold sentences as they were written, for the segmenter.
     pub(crate) written: Vec<Sentence>,
+    pub(crate) lexicon: Lexicon,
 }
 
 impl Default for Corpus {
     fn default() -> Self {
         let labels = vec![ROOT_LABEL.into()];
-        Self { tags: Vec::new(), labels, gold: Vec::new(), silver: Vec::new(), written: Vec::new() }
+        Self {
+            tags: Vec::new(),
+            labels,
+            gold: Vec::new(),
+            silver: Vec::new(),
+            written: Vec::new(),
+            lexicon: Lexicon::default(),
+        }
     }
 }
 
@@ -51,6 +63,32 @@ pub(crate) fn number(names: &mut Vec<String>, name: &str) -> usize {
 }
 
 impl Corpus {
+    /// No sentences yet, with tags and labels numbered as `model` numbers them.
+    pub fn continuing(model: &Model) -> Self {
+        let tags = model.tagger.iter().flat_map(|tagger| tagger.tags.clone()).collect();
+        Self { tags, labels: model.parser.labels.clone(), ..Self::default() }
+    }
+
+    /// Drops the model-labelled sentences that spell one of `sentences`. Returns how many those were.
+    pub fn hold_out(&mut self, sentences: &[Sentence]) -> usize {
+        fn letters<'f>(forms: impl Iterator<Item = &'f str>) -> String {
+            forms
+                .flat_map(str::chars)
+                .filter(|own| own.is_alphanumeric())
+                .flat_map(char::to_lowercase)
+                .collect()
+        }
+        let held: HashSet<_> = sentences
+            .iter()
+            .map(|own| letters(own.words().iter().map(arclet::Word::form)))
+            .collect();
+        self.silver
+            .extract_if(.., |example| {
+                held.contains(&letters(example.forms.iter().map(|form| &**form)))
+            })
+            .count()
+    }
+
     /// Adds a sentence that people labelled. It must be a tree.
     pub fn add_gold(&mut self, sentence: Sentence) -> Result<()> {
         let example = self.example(&sentence)?;
@@ -103,6 +141,7 @@ impl Corpus {
             tags,
             heads,
             labels,
+            explored: None,
         })
     }
 
@@ -119,18 +158,19 @@ impl Corpus {
             counts.into_iter().map(|(hash, count)| Form { hash, count: count / 4 }).collect();
         forms.retain(|form| form.count > 1);
         forms.sort_unstable_by_key(|form| (Reverse(form.count), form.hash));
+        // A word with a pretrained vector is worth a row even if training never meets it.
+        let known: HashSet<_> = forms.iter().map(|form| form.hash).collect();
+        let mut others: Vec<_> =
+            self.lexicon.vectors.iter().filter(|(hash, _)| !known.contains(hash)).collect();
+        others.sort_unstable_by_key(|(_, (rank, _))| rank);
+        forms.extend(others.into_iter().map(|(&hash, _)| Form { hash, count: 2 }));
         forms.truncate(size);
         forms.sort_unstable_by_key(|form| form.hash);
         forms
     }
 
-    /// A spelling for each hash of a gold form.
-    pub(crate) fn spellings(&self) -> BTreeMap<u32, &str> {
-        self.gold
-            .iter()
-            .flat_map(|example| &example.forms)
-            .map(|form| (folded_hash(form), &**form))
-            .collect()
+    pub(crate) fn gold_words(&self) -> usize {
+        self.gold.iter().map(Example::len).sum()
     }
 
     /// Whether most words are one or two letters of a script without case, as in Chinese.
@@ -167,6 +207,7 @@ impl Example {
                 .map(|&index| said.partition_point(|&other| other < self.heads[index]))
                 .collect(),
             labels: said.iter().map(|&index| self.labels[index]).collect(),
+            explored: None,
         }
     }
 }

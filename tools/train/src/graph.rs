@@ -11,7 +11,10 @@ use arclet_float::Weights;
 use candle_core::{DType, Device, Tensor, Var};
 use fastrand::Rng;
 
-const CPU: &Device = &Device::Cpu;
+use crate::operations::{Activate, Picks, SumRows};
+use crate::rounding::Rounding;
+
+pub(crate) const CPU: &Device = &Device::Cpu;
 
 /// The weights that a step differentiates by, by name.
 pub(crate) struct Variables(BTreeMap<String, Var>);
@@ -20,11 +23,11 @@ pub(crate) struct Variables(BTreeMap<String, Var>);
 pub(crate) type Gradients = BTreeMap<String, Vec<f32>>;
 
 impl Variables {
-    pub fn of(weights: &Weights) -> Result<Self> {
+    pub fn of(weights: &Weights, rounding: Rounding) -> Result<Self> {
         let variables = weights.0.iter().map(|(name, tensor)| {
             Ok((
                 name.clone(),
-                Var::from_slice(&tensor.values, (tensor.height(), tensor.columns), CPU)?,
+                Var::from_vec(rounding.of(name, tensor), (tensor.height(), tensor.columns), CPU)?,
             ))
         });
         variables.collect::<Result<_>>().map(Self)
@@ -46,20 +49,6 @@ impl From<bool> for Verdict {
     }
 }
 
-/// Rows of a table to be summed: which, and into which row of the result.
-#[derive(Default)]
-pub(crate) struct Picks {
-    pub from: Vec<u32>,
-    pub into: Vec<u32>,
-}
-
-impl Picks {
-    pub fn push(&mut self, from: u32, into: usize) {
-        self.from.push(from);
-        self.into.push(into as u32);
-    }
-}
-
 pub(crate) struct Graph<'v> {
     variables: &'v Variables,
     pub random: Rng,
@@ -77,12 +66,8 @@ pub(crate) fn zeros(rows: usize, columns: usize) -> Result<Tensor> {
     Ok(Tensor::zeros((rows, columns), DType::F32, CPU)?)
 }
 
-fn indices(rows: &[u32]) -> Result<Tensor> {
-    Ok(Tensor::from_slice(rows, rows.len(), CPU)?)
-}
-
 pub(crate) fn select(table: &Tensor, rows: &[u32]) -> Result<Tensor> {
-    Ok(table.index_select(&indices(rows)?, 0)?)
+    Ok(table.index_select(&Tensor::from_slice(rows, rows.len(), CPU)?, 0)?)
 }
 
 /// The position of each row's highest score.
@@ -115,57 +100,30 @@ impl<'v> Graph<'v> {
         Ok(if self.has(&bias) { (product + self.repeat(&bias, input.dim(0)?)?)? } else { product })
     }
 
-    /// `rows` sums, each of the tensor `bias` and of some rows of `table`.
+    /// `height` sums, each of the tensor `bias` and of some rows of `table`.
     pub fn sum_rows(
         &self,
         table: &Tensor,
-        picks: &Picks,
+        picks: Picks,
         bias: &str,
-        rows: usize,
+        height: usize,
     ) -> Result<Tensor> {
-        Ok(self.repeat(bias, rows)?.index_add(
-            &indices(&picks.into)?,
-            &select(table, &picks.from)?,
-            0,
-        )?)
-    }
-
-    /// A factor for each of `count` numbers: 0 for a share `dropout` of them, and `kept` for the rest.
-    fn mask(&mut self, count: usize, dropout: f32, kept: f32) -> Vec<f32> {
-        let mut chances = vec![0; count];
-        self.random.fill(&mut chances);
-        let threshold = (dropout * 256.0).round() as u8;
-        chances.into_iter().map(|chance| if chance < threshold { 0.0 } else { kept }).collect()
+        Ok((table.apply_op1(SumRows { picks, height })? + self.repeat(bias, height)?)?)
     }
 
     pub fn dropout(&mut self, input: &Tensor, dropout: f32) -> Result<Tensor> {
-        let mask = self.mask(input.elem_count(), dropout, 1.0 / (1.0 - dropout));
-        Ok((input * Tensor::from_vec(mask, input.shape(), CPU)?)?)
+        self.activate(input, Function { curve: Curve::Identity, limit: f32::MAX }, dropout)
     }
 
     /// An activation, followed by dropout.
     pub fn activate(&mut self, sums: &Tensor, function: Function, dropout: f32) -> Result<Tensor> {
-        let (low, high) =
-            (if function.curve == Curve::Relu { 0.0 } else { -function.limit }, function.limit);
-        let power = match function.curve {
-            Curve::Identity | Curve::Relu => 1.0,
-            Curve::Cube => 3.0,
-            Curve::Tanh => return self.dropout(&sums.tanh()?, dropout),
-            Curve::Sigmoid => {
-                return self.dropout(&sums.affine(0.5, 0.0)?.tanh()?.affine(0.5, 0.5)?, dropout);
-            }
-        };
-        // One mask drops out and clamps: sums out of range are zeroed, and their bounds added back.
-        let mut mask = self.mask(sums.elem_count(), dropout, (1.0 - dropout).powf(-1.0 / power));
-        let mut bounds = values(sums)?;
-        for (factor, sum) in mask.iter_mut().zip(&mut bounds) {
-            let bound = sum.max(low).min(high);
-            (*factor, *sum) = if bound == *sum { (*factor, 0.0) } else { (0.0, bound * *factor) };
+        let (mut chances, threshold) =
+            (vec![0; sums.elem_count()], (dropout * 256.0).round() as u8);
+        if threshold > 0 {
+            self.random.fill(&mut chances);
         }
-        let [mask, bounds] =
-            [mask, bounds].map(|numbers| Tensor::from_vec(numbers, sums.shape(), CPU));
-        let clamped = ((sums * mask?)? + bounds?)?;
-        Ok(if function.curve == Curve::Cube { (clamped.sqr()? * clamped)? } else { clamped })
+        let operation = Activate { function, chances, threshold, slopes: Default::default() };
+        Ok(sums.contiguous()?.apply_op1(operation)?)
     }
 
     /// Adds to the loss, for each row of `scores`, minus the log of the right classes' softmax.

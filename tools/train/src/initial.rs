@@ -1,5 +1,6 @@
 //! Weights before training.
 
+use anyhow::Result;
 use arclet_float::{Linear, Tensor, Weights};
 use fastrand::Rng;
 
@@ -31,6 +32,23 @@ impl Initialiser<'_> {
     /// A layer whose outputs vary about as much as its inputs.
     pub fn layer(&mut self, name: &str, inputs: usize, outputs: usize) {
         self.table(name, inputs, outputs, (1.0 / inputs as f32).sqrt());
+    }
+
+    /// Gives a layer, which may be new, at least `outputs` outputs.
+    pub fn widen(&mut self, name: &str, inputs: usize, outputs: usize) {
+        match self.weights.layer(name) {
+            Ok(layer) if layer.bias.len() >= outputs => {}
+            Ok(layer) => self.weights.set_layer(name, layer.padded(inputs, outputs)),
+            Err(_) => self.layer(name, inputs, outputs),
+        }
+    }
+
+    /// Gives a tensor at least `rows` rows.
+    pub fn lengthen(&mut self, name: &str, rows: usize, deviation: f32) -> Result<()> {
+        let old = self.weights.get(name)?;
+        let more = self.noise(rows.saturating_sub(old.height()), old.columns, deviation);
+        self.weights.get_mut(name)?.values.extend(more.values);
+        Ok(())
     }
 
     /// An LSTM that starts out remembering.

@@ -5,26 +5,36 @@ mod corpus;
 mod graph;
 mod greedy;
 mod initial;
+mod lexicon;
 mod lstm;
+mod network;
+mod operations;
 mod optimiser;
 mod oracle;
+mod rounding;
 mod segmenter;
 mod settings;
 mod tagger;
+mod teacher;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use arclet::{Punctuation, Scores, Sentence};
 use arclet_convert::Options;
 use arclet_core::Precision;
-use arclet_float::{About, Model, Weights};
+use arclet_float::Model;
 use fastrand::Rng;
 
 use crate::batches::{Dealer, Shard};
 pub use crate::corpus::Corpus;
 use crate::graph::Graph;
-use crate::initial::Initialiser;
+use crate::network::Network;
 use crate::optimiser::{Optimiser, SHARDS};
-pub use crate::settings::{Preset, Settings};
+pub use crate::rounding::Rounding;
+pub use crate::settings::{Oracle, Preset, Settings, System};
+pub use crate::teacher::Teachers;
+
+/// A small treebank gets smaller batches, so that an epoch has at least so many.
+const FEWEST_BATCHES: usize = 50;
 
 /// What training tells its caller as it goes.
 pub enum Event<'a> {
@@ -43,12 +53,13 @@ pub enum Event<'a> {
     },
 }
 
-/// Trains a model. The same corpus and settings give the same model, on one kind of processor.
+/// Trains a new model, or goes on training `start`, for which the corpus must be
+/// [made](Corpus::continuing). The same inputs give the same model, on one kind of processor.
 pub fn train(
     mut corpus: Corpus,
     dev: &[Sentence],
     settings: &Settings,
-    about: About,
+    start: Option<Model>,
     mut tell: impl FnMut(Event) -> Result<()>,
 ) -> Result<()> {
     settings.check()?;
@@ -58,26 +69,32 @@ pub fn train(
         corpus.labels.len() > 1,
         "every training sentence is a single word, so there are no arcs to learn"
     );
-    if segmenter::text::lacks_spacing(&corpus.written) {
+    if start.is_none() && segmenter::text::lacks_spacing(&corpus.written) {
         tell(Event::Warning(
             "the treebank has neither SpaceAfter=No nor # text, so the segmenter cannot learn to split punctuation off",
         ))?;
     }
-    let mut random = Rng::with_seed(settings.seed);
-    let mut model = create(&corpus, settings, about, &mut random);
-    let mut fixed = Weights::default();
-    if settings.segmenter > 0 {
-        let written = std::mem::take(&mut corpus.written);
-        model.segmenter =
-            Some(segmenter::train(&written, &model.vocabulary, settings, &mut fixed)?);
-    }
+    corpus.hold_out(dev);
+    let batch = settings.batch.min((corpus.gold_words() / FEWEST_BATCHES).max(64));
+    let (settings, mut random) =
+        (&Settings { batch, ..settings.clone() }, Rng::with_seed(settings.seed));
+    let mut model = match start {
+        Some(model) => network::extend(model, &corpus, settings, &mut random)?,
+        None => network::create(&corpus, settings, &mut random)?,
+    };
+    // The segmenter is trained by now, and each step would copy it for nothing.
+    let fixed: Vec<_> =
+        model.weights.0.extract_if(.., |name, _| name.starts_with("segmenter.")).collect();
 
     let network = Network::new(&model, settings)?;
-    let (mut dealer, mut optimiser) =
-        (Dealer::new(&corpus, settings), Optimiser::new(settings.rate, settings.decay)?);
-    let mut best_las = 0.0;
+    let mut dealer = Dealer::new(&corpus, settings);
+    let mut optimiser = Optimiser::new(settings.rate, settings.decay, settings.rounding)?;
+    let (mut best_las, mut latest) = (0.0, None);
     for epoch in 0..settings.epochs {
-        let shards = dealer.epoch(&mut random);
+        let mut shards = dealer.epoch(&mut random);
+        if let (Oracle::Dynamic, Some(blob)) = (settings.oracle, &latest) {
+            dealer.explore(&mut shards, blob, &mut random)?;
+        }
         for (number, batch) in shards.chunks(SHARDS).enumerate() {
             let forward = |graph: &mut Graph, shard: &Shard| {
                 network
@@ -91,8 +108,12 @@ pub fn train(
             tell(Event::Progress(progress))?;
         }
         let mut whole = model.clone();
-        whole.weights.0.extend(fixed.0.clone());
-        let scores = evaluate(&whole, dev)?;
+        whole.weights.0.extend(fixed.iter().cloned());
+        settings.rounding.apply(&mut whole.weights);
+        // What is scored is what would ship: the int8 blob, run by the core.
+        let blob =
+            latest.insert(arclet_convert::convert(&whole, Options::new(Precision::Int8))?.model);
+        let scores = evaluate(blob, dev)?;
         let best = (scores.las.f1() >= best_las).then_some(&whole);
         best_las = scores.las.f1().max(best_las);
         tell(Event::Epoch { number: epoch + 1, scores: &scores, best })?;
@@ -100,35 +121,7 @@ pub fn train(
     Ok(())
 }
 
-fn create(corpus: &Corpus, settings: &Settings, about: About, random: &mut Rng) -> Model {
-    let (vocabulary, mut weights) = (corpus.vocabulary(settings.words), Weights::default());
-    let mut new = Initialiser { weights: &mut weights, random };
-    let tagger = tagger::create(corpus, &vocabulary, settings, &mut new);
-    let parser = greedy::features::create(corpus, &vocabulary, settings, &mut new);
-    Model { about, vocabulary, segmenter: None, tagger: Some(tagger), parser, weights }
-}
-
-/// The tagger and the parser, which train together.
-struct Network(tagger::Network, greedy::Network);
-
-impl Network {
-    fn new(model: &Model, settings: &Settings) -> Result<Self> {
-        let tagger = model.tagger.as_ref().context("the model has no tagger")?;
-        Ok(Self(
-            tagger::Network::new(model, tagger, settings.dropout),
-            greedy::Network::new(model, settings.dropout),
-        ))
-    }
-
-    fn forward(&self, graph: &mut Graph, examples: &[corpus::Example]) -> Result<()> {
-        let tagged = self.0.forward(graph, examples)?;
-        self.1.forward(graph, examples, &tagged)
-    }
-}
-
-/// Scores what would ship: the int8 blob, run by the core.
-fn evaluate(model: &Model, gold: &[Sentence]) -> Result<Scores> {
-    let blob = arclet_convert::convert(model, Options::new(Precision::Int8))?.model;
+fn evaluate(blob: &arclet::Model, gold: &[Sentence]) -> Result<Scores> {
     let (mut parser, mut predicted) = (blob.parser(), gold.to_vec());
     predicted.iter_mut().try_for_each(|sentence| parser.parse(sentence))?;
     Ok(Scores::of(gold, &predicted, Punctuation::Counted)?)

@@ -1,6 +1,7 @@
 //! A long short-term memory over a batch of sentences.
 
 use anyhow::Result;
+use arclet_float::{SIGMOID, TANH};
 use candle_core::Tensor;
 
 use crate::graph::{Graph, select};
@@ -8,12 +9,13 @@ use crate::graph::{Graph, select};
 /// Which way an LSTM reads.
 #[derive(Clone, Copy)]
 pub(crate) enum Direction {
+    Forward,
     Backward,
 }
 
 /// The output at each row of `input`, whose rows are the words of sentences of these `lengths`.
 pub(crate) fn run(
-    graph: &Graph,
+    graph: &mut Graph,
     name: &str,
     input: &Tensor,
     lengths: &[usize],
@@ -27,6 +29,7 @@ pub(crate) fn run(
     for (sentence, &length) in lengths.iter().enumerate() {
         for index in 0..length {
             let step = match direction {
+                Direction::Forward => index,
                 Direction::Backward => length - 1 - index,
             };
             by_step[step * batch + sentence] = by_word.len() as u32;
@@ -34,14 +37,8 @@ pub(crate) fn run(
         }
     }
 
-    // A sigmoid is the tanh of half its sum, moved: so one tanh serves all four gates.
-    let halves: Vec<_> =
-        (0..4 * units).map(|gate| if gate / units == 2 { 1.0f32 } else { 0.5 }).collect();
-    let halves = Tensor::from_vec(halves, (1, 4 * units), input.device())?;
-    let weight = (weight * select(&halves, &vec![0; width + units])?)?;
-    let bias = (graph.variable(&format!("{name}.bias"))? * halves)?;
     let from_input = select(input, &by_step)?.matmul(&weight.narrow(0, 0, width)?)?;
-    let from_input = (from_input + select(&bias, &vec![0; steps * batch])?)?;
+    let from_input = (from_input + graph.repeat(&format!("{name}.bias"), steps * batch)?)?;
     let recurrent = weight.narrow(0, width, units)?;
 
     let (mut outputs, mut cell) = (Vec::<Tensor>::new(), None);
@@ -50,18 +47,24 @@ pub(crate) fn run(
             Some(previous) => (sums + previous.matmul(&recurrent)?)?,
             None => sums,
         };
-        let squashed = sums.tanh()?;
-        let gate = |number| squashed.narrow(1, number * units, units)?.contiguous();
-        let sigmoid = |number| gate(number)?.affine(0.5, 0.5);
-        let added = (sigmoid(0)? * gate(2)?)?;
-        let next = match cell {
-            Some(cell) => ((sigmoid(1)? * cell)? + added)?,
-            None => added,
-        };
-        outputs.push((sigmoid(3)? * next.tanh()?)?);
+        let (output, next) = step(graph, &sums, cell.as_slice())?;
+        outputs.push(output);
         cell = Some(next);
     }
     select(&Tensor::cat(&outputs, 0)?, &by_word)
+}
+
+/// The output and the cell, from the sums of the input, forget, candidate and output gates, and the
+/// cell before, if there is one.
+fn step(graph: &mut Graph, sums: &Tensor, cells: &[Tensor]) -> Result<(Tensor, Tensor)> {
+    let units = sums.dim(1)? / 4;
+    let mut gate =
+        |number, function| graph.activate(&sums.narrow(1, number * units, units)?, function, 0.0);
+    let mut cell = (gate(0, SIGMOID)? * gate(2, TANH)?)?;
+    for before in cells {
+        cell = (cell + (gate(1, SIGMOID)? * before)?)?;
+    }
+    Ok(((gate(3, SIGMOID)? * graph.activate(&cell, TANH, 0.0)?)?, cell))
 }
 
 /// Cuts a matrix into blocks of `rows` rows. The gradient of each cut is as large as what it was cut

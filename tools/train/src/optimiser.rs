@@ -7,6 +7,7 @@ use arclet_float::Weights;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::graph::{Gradients, Graph, Variables};
+use crate::rounding::Rounding;
 
 /// How many parts a batch has, each on a thread. It is fixed, so that one seed gives one model
 /// whatever the number of cores.
@@ -18,6 +19,7 @@ const WARM_UP: f32 = 0.08;
 pub(crate) struct Optimiser {
     peak_rate: f32,
     decay: f32,
+    rounding: Rounding,
     steps: i32,
     /// The running means of each weight's gradient, and of its square.
     moments: BTreeMap<String, [Vec<f32>; 2]>,
@@ -26,11 +28,11 @@ pub(crate) struct Optimiser {
 }
 
 impl Optimiser {
-    pub fn new(peak_rate: f32, decay: f32) -> Result<Self> {
+    pub fn new(peak_rate: f32, decay: f32, rounding: Rounding) -> Result<Self> {
         // candle walks its graph by recursion, and a long sentence makes a deep one.
         let thread = |_| ThreadPoolBuilder::new().num_threads(1).stack_size(256 << 20).build();
         let threads = (0..SHARDS).map(thread).collect::<Result<_, _>>()?;
-        Ok(Self { peak_rate, decay, steps: 0, moments: BTreeMap::new(), threads })
+        Ok(Self { peak_rate, decay, rounding, steps: 0, moments: BTreeMap::new(), threads })
     }
 
     /// The gradients of a batch. `forward` builds a shard's loss, and returns what to scale it by.
@@ -41,7 +43,7 @@ impl Optimiser {
         seed: u64,
         forward: impl Fn(&mut Graph, &Shard) -> Result<f32> + Sync,
     ) -> Result<Gradients> {
-        let variables = Variables::of(weights)?;
+        let variables = Variables::of(weights, self.rounding)?;
         let results = parallel(&self.threads, shards, &|number, shard| {
             let mut graph = Graph::new(&variables, seed.wrapping_add(number as u64));
             let scale = forward(&mut graph, shard)?;
@@ -93,6 +95,7 @@ impl Optimiser {
                 *weight = *weight * shrink - stride * *mean / (square.sqrt() + 1e-7);
             }
         }
+        self.rounding.confine(weights);
         Ok(())
     }
 }

@@ -4,16 +4,50 @@ use anyhow::{Context, Result, bail, ensure};
 use arclet_core::internal::{TABLE_STEP, TILE_COLUMNS};
 use serde::{Deserialize, Serialize};
 
+use crate::rounding::Rounding;
+
+/// The transition systems that can be trained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum System {
+    /// For trees whose arcs do not cross
+    ArcStandard,
+    /// The same trees, with each word attached as early as it can be
+    ArcEager,
+    /// For any tree
+    Swap,
+}
+
+impl From<System> for arclet_core::internal::System {
+    fn from(system: System) -> Self {
+        match system {
+            System::ArcStandard => Self::ArcStandard,
+            System::ArcEager => Self::ArcEager,
+            System::Swap => Self::Swap,
+        }
+    }
+}
+
+/// Which configurations a transition-based parser learns from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Oracle {
+    /// Those on the way to the right tree
+    Static,
+    /// Also those that its own mistakes lead to
+    Dynamic,
+}
+
 /// A ready-made choice of [`Settings`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Preset {
-    /// For a narrow domain, in about 64 KiB.
+    /// For a narrow domain, in about 64 KiB
     Tiny,
-    /// For a language, in about 256 KiB.
+    /// For a language, in about 256 KiB
     Small,
-    /// For a language, in about 1 MiB.
+    /// For a language, in about 1 MiB
     Large,
-    /// The paper's own network: 48 slots, 50 dimensions, 200 hidden units.
+    /// The paper's own network: 48 slots, 50 dimensions, 200 hidden units
     ChenManning,
 }
 
@@ -22,6 +56,7 @@ pub enum Preset {
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
 pub struct Settings {
+    pub system: System,
     pub words: usize,
     pub buckets: u16,
     pub embedding: usize,
@@ -44,6 +79,10 @@ pub struct Settings {
     pub decay: f32,
     pub dropout: f32,
     pub spoken: f32,
+    pub oracle: Oracle,
+    pub exploration: f32,
+    pub mistakes: f32,
+    pub rounding: Rounding,
     pub silver_share: f32,
     pub silver_weight: f32,
 }
@@ -52,6 +91,7 @@ impl Settings {
     /// A preset's settings.
     pub fn of(preset: Preset) -> Self {
         let small = Self {
+            system: System::ArcStandard,
             words: 3200,
             buckets: 1600,
             embedding: 24,
@@ -73,6 +113,10 @@ impl Settings {
             decay: 0.05,
             dropout: 0.15,
             spoken: 0.25,
+            oracle: Oracle::Static,
+            exploration: 0.7,
+            mistakes: 0.0,
+            rounding: Rounding::None,
             silver_share: 2.0,
             silver_weight: 1.0,
         };
@@ -124,6 +168,12 @@ impl Settings {
         }
     }
 
+    /// The same, made gentler, to go on training `model`.
+    pub fn continuing(self, model: &arclet_float::Model) -> Self {
+        let rounding = if model.is_packed { Rounding::Int4 } else { self.rounding };
+        Self { rate: 0.002, decay: 0.0, epochs: 20, rounding, ..self }
+    }
+
     /// Changes one setting, given as `name=value`.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
         let (name, value) =
@@ -159,6 +209,7 @@ impl Settings {
             "embedding, tagger, hidden, feature-embedding, the buckets, epochs and batch cannot be 0"
         );
         ensure!((0.0..1.0).contains(&self.dropout), "dropout must be at least 0 and below 1");
+        ensure!((0.0..=1000.0).contains(&self.silver_share), "silver-share must be from 0 to 1000");
         Ok(())
     }
 }

@@ -1,16 +1,19 @@
 //! The embeddings, the tagger and the words' vectors, as the core's `tagger` module computes them.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use arclet_core::internal::spelling::{FEATURES, Ignore, Speller, has_lower_case};
 use arclet_core::internal::{Lexicon, REACH, WINDOW};
-use arclet_float::{EMBEDDING, Form, Model, RELU, TANH, Tagger};
+use arclet_float::{EMBEDDING, Form, Linear, Model, RELU, TANH, Tagger};
 use candle_core::Tensor;
 
 use crate::Settings;
 use crate::corpus::{Corpus, Example};
-use crate::graph::{Graph, Picks, select, winners};
+use crate::graph::{Graph, select, winners};
 use crate::initial::Initialiser;
 use crate::lstm::{self, Direction};
+use crate::operations::Picks;
 
 const ALPHABETIC: [&str; 7] =
     ["shape", "prefix1", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4"];
@@ -28,7 +31,11 @@ pub(crate) fn create(
     new: &mut Initialiser,
 ) -> Tagger {
     let Settings { buckets, embedding, tagger, projection, lstm, .. } = *settings;
-    new.table("tagger.embeddings", usize::from(buckets) + 2 + vocabulary.len(), embedding, 0.1);
+    let (first, hashes): (_, Vec<_>) =
+        (usize::from(buckets) + 2, vocabulary.iter().map(|form| form.hash).collect());
+    let mut weight = new.noise(first + vocabulary.len(), embedding, 0.1);
+    corpus.lexicon.seed(&mut weight, first, &hashes, new);
+    new.weights.set_layer("tagger.embeddings", Linear { weight, bias: vec![0.0; embedding] });
     new.layer("tagger.hidden", WINDOW * embedding, tagger);
     new.layer("tagger.output", tagger, corpus.tags.len());
     if projection > 0 {
@@ -40,6 +47,31 @@ pub(crate) fn create(
     let features =
         mask(&FEATURES, if corpus.is_logographic() { &LOGOGRAPHIC } else { &ALPHABETIC });
     Tagger { tags: corpus.tags.clone(), features: features as u16, buckets }
+}
+
+/// Makes room for the tags and the words of a corpus that numbers its tags as the tagger does. A new
+/// word starts out as the unknown word that it was.
+pub(crate) fn extend(
+    tagger: &mut Tagger,
+    vocabulary: &mut Vec<Form>,
+    corpus: &Corpus,
+    settings: &Settings,
+    new: &mut Initialiser,
+) -> Result<()> {
+    tagger.tags = corpus.tags.clone();
+    new.widen("tagger.output", new.weights.get("tagger.hidden.weight")?.columns, corpus.tags.len());
+    let first = usize::from(tagger.buckets) + 2;
+    let mut rows: BTreeMap<_, _> =
+        (first..).zip(&*vocabulary).map(|(row, form)| (form.hash, (row, form.count))).collect();
+    for Form { hash, count } in corpus.vocabulary(settings.words) {
+        // If words must be dropped to fit a flash budget, those of the new domain should stay.
+        let known = &mut rows.entry(hash).or_insert((first - 1, 0)).1;
+        *known = known.saturating_add(count.saturating_mul(100));
+    }
+    *vocabulary = rows.iter().map(|(&hash, &(_, count))| Form { hash, count }).collect();
+    let table = new.weights.get_mut("tagger.embeddings.weight")?;
+    *table = table.select_rows((0..first).chain(rows.values().map(|&(row, _)| row)));
+    Ok(())
 }
 
 /// What the tagger makes of a shard's words, a row for each.
@@ -91,7 +123,7 @@ impl Network {
         picks.push(speller.padding_row(), word);
         let sums = graph.sum_rows(
             graph.variable("tagger.embeddings.weight")?,
-            &picks,
+            picks,
             "tagger.embeddings.bias",
             word + 1,
         )?;

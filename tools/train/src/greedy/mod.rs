@@ -1,149 +1,69 @@
 //! The loss of a transition-based parser, whose features and moves are the core's own.
 
+mod decisions;
 pub(crate) mod features;
 
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
+use arclet_core::internal::Attribute;
 use arclet_core::internal::character::folded_hash;
-use arclet_core::internal::{Action, Attribute, Found, ROOT, Selector, extract};
-use arclet_float::{Greedy, Model};
+use arclet_float::{Form, Greedy, Lookup};
 use candle_core::Tensor;
 
-use self::features::UNKNOWN_FORM;
+use self::decisions::{Layout, Walk};
+use crate::Settings;
 use crate::corpus::Example;
-use crate::graph::{Graph, Picks, Verdict, select};
-use crate::oracle::{Oracle, State};
+use crate::graph::{Graph, select};
+use crate::operations::Picks;
 use crate::tagger::{Tagged, forgets};
-
-/// A parser's slots, in the order that the core visits them.
-struct Layout {
-    actions: &'static [Action],
-    selectors: Vec<Selector>,
-    slots: Vec<(usize, Attribute)>,
-    lookups: usize,
-}
-
-impl Layout {
-    fn of(parser: &Greedy) -> Self {
-        let (selectors, order) = parser.selectors();
-        let slots =
-            order.into_iter().map(|number| (number, parser.slots[number].attribute)).collect();
-        Self {
-            actions: parser.policy.system.actions(),
-            selectors,
-            slots,
-            lookups: parser.lookups.len(),
-        }
-    }
-}
-
-/// A choice that the classifier must learn to make.
-struct Decision {
-    /// One for each action.
-    verdicts: Vec<Verdict>,
-    /// If an arc is right: which of the actions that add one, and the label.
-    arc: Option<(usize, u16)>,
-}
-
-/// Follows the oracle through a sentence, and calls `visit` with each decision and with the slots and
-/// values of its configuration.
-fn follow(
-    layout: &Layout,
-    example: &Example,
-    tags: &[u8],
-    found: &[u32],
-    mut visit: impl FnMut(Decision, &[(usize, u32)]),
-) {
-    let (oracle, mut state, mut met) = (Oracle::new(&example.heads), State::new(tags), Vec::new());
-    let found = Found { values: found, per_node: layout.lookups };
-    loop {
-        let configuration = state.configuration();
-        if configuration.is_final() {
-            return;
-        }
-        if let Some(action) = configuration.forced(true) {
-            state.apply(action, 1);
-            continue;
-        }
-        met.clear();
-        extract(
-            &configuration,
-            found,
-            &layout.selectors,
-            &layout.slots,
-            |slot| slot.1,
-            |slot, node, value| {
-                met.extend(
-                    (slot.1 != Attribute::VECTOR || node != ROOT).then_some((slot.0, value)),
-                );
-                Some(())
-            },
-        );
-        let best = oracle.action(&configuration);
-        let label = configuration
-            .arc(best)
-            .map(|(_, dependent)| example.labels[usize::from(dependent) - 1]);
-        let arc = layout
-            .actions
-            .iter()
-            .filter(|action| action.is_arc())
-            .position(|&action| action == best);
-        let verdict = |&action| {
-            if configuration.is_legal(action, true) {
-                (action == best).into()
-            } else {
-                Verdict::Illegal
-            }
-        };
-        visit(
-            Decision {
-                verdicts: layout.actions.iter().map(verdict).collect(),
-                arc: arc.zip(label),
-            },
-            &met,
-        );
-        state.apply(best, label.unwrap_or(0));
-    }
-}
 
 /// The parser, ready for forward passes.
 pub(crate) struct Network {
     parser: Greedy,
     layout: Layout,
-    /// The value and the count of each form that the parser looks up, by its hash.
-    forms: HashMap<u32, (u32, u32)>,
+    /// For each lookup, the value and the count of each form that it lists, by the form's hash.
+    listed: Vec<HashMap<u32, (u32, u32)>>,
     dropout: f32,
+    mistakes: f32,
 }
 
 impl Network {
-    pub fn new(model: &Model, dropout: f32) -> Self {
-        let counts: HashMap<_, _> =
-            model.vocabulary.iter().map(|form| (form.hash, form.count)).collect();
-        let entries = model.parser.lookups.iter().flat_map(|lookup| &lookup.entries);
-        let forms = entries.map(|entry| {
-            let hash = folded_hash(&entry.key);
-            (hash, (entry.value, counts.get(&hash).copied().unwrap_or(1)))
-        });
+    pub fn new(parser: &Greedy, vocabulary: &[Form], settings: &Settings) -> Self {
+        let count = |hash| {
+            vocabulary
+                .binary_search_by_key(&hash, |form| form.hash)
+                .map_or(10, |rank| vocabulary[rank].count)
+        };
+        let listed = |lookup: &Lookup| {
+            lookup
+                .entries
+                .iter()
+                .map(|entry| (entry.hash, (entry.value, count(entry.hash))))
+                .collect()
+        };
         Self {
-            parser: model.parser.clone(),
-            layout: Layout::of(&model.parser),
-            forms: forms.collect(),
-            dropout,
+            parser: parser.clone(),
+            layout: Layout::of(parser),
+            listed: parser.lookups.iter().map(listed).collect(),
+            dropout: settings.dropout,
+            mistakes: settings.mistakes,
         }
     }
 
-    /// What the lookup of forms, if there is one, finds for the root and each word.
+    /// What each lookup finds for the root, and then for each word.
     fn look_up(&self, graph: &mut Graph, example: &Example) -> Vec<u32> {
-        let found = example.forms.iter().map(|form| match self.forms.get(&folded_hash(form)) {
-            Some(&(value, count)) if !forgets(graph, count) => value,
-            _ => UNKNOWN_FORM,
-        });
-        if self.parser.lookups.is_empty() {
-            Vec::new()
-        } else {
-            [0].into_iter().chain(found).collect()
+        let mut found: Vec<_> =
+            self.parser.lookups.iter().map(|lookup| lookup.recipe.root).collect();
+        for form in &example.forms {
+            for (lookup, listed) in self.parser.lookups.iter().zip(&self.listed) {
+                found.push(match listed.get(&folded_hash(form)) {
+                    Some(&(value, count)) if !forgets(graph, count) => value,
+                    _ => lookup.recipe.unknown,
+                });
+            }
         }
+        found
     }
 
     /// Adds the loss of the moves and the labels. The parser sees the tagger's own guesses.
@@ -153,7 +73,11 @@ impl Network {
         for example in examples {
             let (tags, found) =
                 (&tagged.guesses[first_word..][..example.len()], self.look_up(graph, example));
-            follow(&self.layout, example, tags, &found, |decision, met| {
+            let blunder = |choices| {
+                (choices > 0 && graph.random.f32() < self.mistakes)
+                    .then(|| graph.random.usize(..choices))
+            };
+            self.layout.follow(Walk { example, tags, found: &found }, blunder, |decision, met| {
                 for &(number, value) in met {
                     let slot = &self.parser.slots[number];
                     if slot.attribute == Attribute::VECTOR {
@@ -171,7 +95,7 @@ impl Network {
         }
 
         let (table, picks) = self.precompute(graph, by_slot, tagged)?;
-        let sums = graph.sum_rows(&table, &picks, Greedy::BIAS, decisions.len())?;
+        let sums = graph.sum_rows(&table, picks, Greedy::BIAS, decisions.len())?;
         let hidden = graph.activate(&sums, self.parser.activation, self.dropout)?;
         graph.learn(&graph.linear(Greedy::ACTIONS, &hidden)?, |row, action| {
             decisions[row].verdicts[action]

@@ -11,8 +11,9 @@ use fastrand::Rng;
 
 use self::text::{Casing, Paragraph};
 use crate::Settings;
-use crate::graph::{Graph, Picks, Verdict};
+use crate::graph::{Graph, Verdict};
 use crate::initial::Initialiser;
+use crate::operations::Picks;
 use crate::optimiser::{Optimiser, SHARDS};
 use crate::tagger::mask;
 
@@ -83,7 +84,7 @@ pub(crate) fn train(
         arclet_float::Tensor::from_fn(1, settings.segmenter, |_, _| 1.0),
     );
 
-    let mut optimiser = Optimiser::new(0.01, 0.2)?;
+    let mut optimiser = Optimiser::new(0.01, 0.2, settings.rounding)?;
     let steps = tokens().count().div_ceil(SHARDS * SHARD_BOUNDARIES);
     let epochs = EPOCHS.max(FEWEST_STEPS / steps);
     for epoch in 0..epochs {
@@ -154,7 +155,7 @@ fn forward(graph: &mut Graph, examples: &[Example], spaced_words: bool) -> Resul
         seen.for_each(|&row| picks.push(row, number));
     }
     let table = (graph.variable("segmenter.hidden.weight")? / f64::from(1.0 - FEATURE_DROPOUT))?;
-    let sums = graph.sum_rows(&table, &picks, "segmenter.hidden.bias", examples.len())?;
+    let sums = graph.sum_rows(&table, picks, "segmenter.hidden.bias", examples.len())?;
     let hidden = graph.activate(&sums, RELU, 0.0)?;
     graph.learn(&graph.linear("segmenter.output", &hidden)?, |row, class| {
         let (Example { gap, gold, .. }, boundary) = (&examples[row], Boundary::ALL[class]);

@@ -1,0 +1,91 @@
+//! From a blob back to a float model, for fine-tuning.
+
+mod greedy;
+mod layers;
+
+use anyhow::{Context, Result};
+use arclet_core::internal::WINDOW;
+use arclet_core::internal::blob::{self, Reader, Tag};
+use arclet_core::internal::segmenter::PIECE_BITS;
+use arclet_float::{About, Form, Model, Segmenter, Tagger, Weights};
+
+use self::layers::Section;
+
+/// The float model whose numbers are the blob's.
+pub fn restore(blob: &arclet::Model) -> Result<Model> {
+    read(blob.core()).context("the blob cannot be turned back into a float model")
+}
+
+fn read(core: &arclet_core::Model) -> Option<Model> {
+    let section = |tag: Tag| {
+        let (_, bytes) = blob::sections(core.as_bytes()).flatten().find(|own| own.0 == tag)?;
+        Some(Section { reader: Reader(bytes), precision: core.precision() })
+    };
+    let (mut weights, mut vector, mut is_packed) = (Weights::default(), Vec::new(), false);
+    let hashes: &[u32] =
+        section(blob::VOCABULARY).map_or(Some(&[][..]), |mut own| own.reader.table())?;
+    let segmenter = section(blob::SEGMENTER).and_then(|own| segmenter(own, &mut weights));
+    let tagger = section(blob::TAGGER)
+        .and_then(|own| tagger(own, &mut weights, &mut vector, &mut is_packed));
+    let parser = greedy::read(section(blob::GREEDY)?, &vector, &mut weights)?;
+
+    // A blob has no counts. Training moves a frequent word's embedding further than a rare one's.
+    let embeddings = weights.get("tagger.embeddings.weight").ok();
+    let rows =
+        embeddings.into_iter().flat_map(|table| table.rows().skip(table.height() - hashes.len()));
+    let count =
+        |row: &[f32]| 10 + (100.0 * row.iter().map(|value| value * value).sum::<f32>()) as u32;
+    let vocabulary =
+        hashes.iter().zip(rows).map(|(&hash, row)| Form { hash, count: count(row) }).collect();
+    let about = About {
+        name: core.name().into(),
+        version: core.version().into(),
+        licence: core.licence().into(),
+    };
+    Some(Model { about, vocabulary, segmenter, tagger, parser, is_packed, weights })
+}
+
+fn segmenter(mut section: Section, weights: &mut Weights) -> Option<Segmenter> {
+    let (splits, spaced_words, features) = section.reader.value()?;
+    let hidden = section.rows()?;
+    weights.set_layer(
+        "segmenter.output",
+        section.matrix(&vec![hidden.units.value; hidden.layer.bias.len()])?,
+    );
+    weights.set_layer("segmenter.hidden", hidden.layer);
+    let (tokens, runs): (&[u32], &[u32]) = (section.reader.table()?, section.reader.table()?);
+    let pieces = section.names()?;
+    let words = |&run: &u32| {
+        pieces[(run >> PIECE_BITS) as usize..][..(run % (1 << PIECE_BITS)) as usize].to_vec()
+    };
+    let expansions = tokens.iter().copied().zip(runs.iter().map(words)).collect();
+    Some(Segmenter { splits, spaced_words, features, expansions })
+}
+
+/// Leaves in `vector` the unit of each number of a word's vector.
+fn tagger(
+    mut section: Section,
+    weights: &mut Weights,
+    vector: &mut Vec<f32>,
+    is_packed: &mut bool,
+) -> Option<Tagger> {
+    let (tags, (features, buckets)) = (section.names()?, section.reader.value()?);
+    let embeddings = section.rows()?;
+    let embedding = vec![embeddings.units.value; embeddings.layer.bias.len()];
+    *is_packed = embeddings.is_packed;
+    weights.set_layer("tagger.embeddings", embeddings.layer);
+    let (layer, hidden) = section.dense(&embedding.repeat(WINDOW))?;
+    weights.set_layer("tagger.hidden", layer);
+    weights.set_layer("tagger.output", section.matrix(&hidden)?);
+    if section.reader.value()? {
+        let (layer, own) = section.dense(&[hidden, embedding].concat())?;
+        weights.set_layer("tagger.projection", layer);
+        *vector = own;
+    }
+    if section.reader.value()? {
+        let (gates, ahead) = section.lstm(vector)?;
+        weights.set_layer("tagger.lstm", gates);
+        vector.extend(ahead);
+    }
+    Some(Tagger { tags, features, buckets })
+}
