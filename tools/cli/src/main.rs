@@ -6,7 +6,6 @@ mod inspect;
 mod parse;
 mod train;
 
-use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -52,19 +51,5 @@ fn main() -> ExitCode {
         Command::Eval(arguments) => eval::run(arguments),
         Command::Models => inspect::list(),
     };
-    match outcome {
-        Err(error) if !error.chain().any(is_closed_pipe) => {
-            _ = writeln!(std::io::stderr(), "error: {error:#}");
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
-    }
-}
-
-fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
-    let io = match error.downcast_ref() {
-        Some(arclet::Error::Io(io)) => Some(io),
-        _ => error.downcast_ref(),
-    };
-    io.is_some_and(|io| io.kind() == ErrorKind::BrokenPipe)
+    arclet_files::exit_code(outcome)
 }

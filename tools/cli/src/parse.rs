@@ -1,12 +1,11 @@
 //! `arclet parse`.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
 use arclet::{Output, Pipeline, Sentence};
-use arclet_files::{Source, warn_of_cuts};
-use clap::ValueEnum;
+use arclet_files::{Rendering, Source, warn_of_cuts};
 
 /// A picture is drawn whole, so its sentences wait in memory.
 const MOST_PICTURED: usize = 5000;
@@ -24,43 +23,19 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     source: Source,
-    /// The output's format [default: conllu, or tree on a terminal]
-    #[arg(long)]
-    to: Option<Format>,
+    #[command(flatten)]
+    rendering: Rendering,
     /// How many threads parse. The output is the same for any number
     #[arg(long, default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: u16,
-    /// How many sequences of moves to follow at once, for a transition-based model [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
-    beam: Option<u8>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// CoNLL-U
-    Conllu,
-    /// One sentence a line, with byte spans
-    Json,
-    /// Arcs drawn with characters
-    Tree,
-    /// One picture of arc diagrams
-    Svg,
-}
-
-pub fn run(Arguments { source, to, threads, beam }: Arguments) -> Result<()> {
-    let mut stdout = std::io::stdout();
-    let output =
-        match to.unwrap_or(if stdout.is_terminal() { Format::Tree } else { Format::Conllu }) {
-            Format::Conllu => Output::Conllu,
-            Format::Json => Output::Json,
-            Format::Tree => Output::Tree,
-            Format::Svg => Output::Svg,
-        };
+pub fn run(Arguments { source, rendering, threads }: Arguments) -> Result<()> {
+    let (mut stdout, output) = (std::io::stdout(), rendering.output());
     let model = source.model()?;
     let threads = NonZeroUsize::new(threads.into()).unwrap_or(NonZeroUsize::MIN);
-    let pipeline = Pipeline::new(model.parser().beam(beam.unwrap_or(0)))
-        .threads(threads)
-        .keep_tags(source.keep_tags);
+    let pipeline =
+        Pipeline::new(source.parser(&model)).threads(threads).keep_tags(source.keep_tags);
     let reader = source.reader(&model)?;
     if output != Output::Svg {
         let render = |batch: Vec<Sentence>| output.render(warn_of_cuts(&batch));

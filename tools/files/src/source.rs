@@ -26,6 +26,9 @@ pub struct Source {
     /// With --from conllu: use the file's tags, and predict only trees
     #[arg(long)]
     pub keep_tags: bool,
+    /// How many sequences of moves a transition-based model follows at once [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
+    pub beam: Option<u8>,
 }
 
 /// A format of input, as a flag names it.
@@ -60,6 +63,11 @@ impl Source {
             "--keep-tags needs --from conllu: no other input has tags"
         );
         crate::model(&self.model)
+    }
+
+    /// A parser that searches as the flags say.
+    pub fn parser<'m>(&self, model: &'m arclet::Model) -> arclet::Parser<'m> {
+        model.parser().beam(self.beam.unwrap_or(0))
     }
 
     /// The input's bytes. On a terminal, reading a long input moves a progress bar.

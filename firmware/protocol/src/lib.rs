@@ -1,0 +1,111 @@
+//! What `cargo xtask device` and the runner tell each other, as postcard values.
+//!
+//! The host loads the board's spare flash with a blob, an [`Order`] and its [`Request`]s. The runner
+//! writes [`Report`]s to the host's file [`REPORTS`].
+
+#![no_std]
+
+use core::ffi::CStr;
+
+use arclet_core::{Column, Words};
+use serde::{Deserialize, Serialize};
+
+/// In the emulator's working directory.
+pub const REPORTS: &CStr = c"reports";
+
+/// The columns of a word of a [`Table`], in order.
+pub const COLUMNS: [Column; 6] =
+    [Column::Form, Column::Lemma, Column::Upos, Column::Xpos, Column::Feats, Column::Misc];
+
+/// How to parse.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Order {
+    /// How many requests follow.
+    pub requests: usize,
+    /// How many words the workspace holds.
+    pub words: usize,
+    /// The beam's width, or 0.
+    pub beam: u8,
+    /// Whether to parse a step at a time, and find the longest.
+    pub in_steps: bool,
+}
+
+/// Something to parse.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "as for the core's `Input`")]
+pub enum Request<'a> {
+    Text(&'a str),
+    Line(&'a str),
+    Spaced(&'a str),
+    Words(#[serde(borrow)] Table<'a>),
+}
+
+/// A sentence's words, read in place.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Table<'a> {
+    /// How many words there are.
+    pub words: usize,
+    /// The first column of every word, then the second, for as many [`COLUMNS`] as are known.
+    pub text: &'a str,
+    /// Where each of those starts, and where the last ends, as little-endian 32-bit numbers.
+    pub bounds: &'a [u8],
+}
+
+impl Words for Table<'_> {
+    fn count(&self) -> usize {
+        self.words
+    }
+
+    fn column(&self, index: usize, column: Column) -> Option<&str> {
+        let cell = COLUMNS.iter().position(|&own| own == column)? * self.words + index;
+        let [start, end] =
+            self.bounds.as_chunks().0.get(cell..)?.first_chunk()?.map(u32::from_le_bytes);
+        self.text.get(start as usize..end as usize).filter(|text| !text.is_empty())
+    }
+}
+
+/// A result.
+#[derive(Serialize, Deserialize)]
+pub enum Report<'a> {
+    /// A word of the current sentence.
+    Word(#[serde(borrow)] Word<'a>),
+    /// The sentence is complete.
+    Sentence {
+        /// The number of its request.
+        request: usize,
+        /// Where its spans count from, in that request's text.
+        offset: usize,
+    },
+    /// All is done.
+    Done(Usage),
+}
+
+/// A parsed word.
+#[derive(Serialize, Deserialize)]
+#[allow(missing_docs, reason = "as for the core's `Word`")]
+pub struct Word<'a> {
+    pub form: &'a str,
+    pub upos: &'a str,
+    pub head: usize,
+    pub deprel: &'a str,
+    pub confidence: u8,
+    pub span: Option<(usize, usize)>,
+    pub is_joined: bool,
+}
+
+/// What the work took.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Usage {
+    /// Inside the runtime's parsing calls.
+    pub instructions: u64,
+    /// In the longest one of those calls.
+    pub longest_call: u64,
+    /// The parser's.
+    pub workspace_bytes: usize,
+    /// The whole program's.
+    pub static_bytes: usize,
+    /// At its deepest.
+    pub stack_bytes: usize,
+    /// For the longest sentence.
+    pub heap_bytes: usize,
+}

@@ -1,0 +1,44 @@
+//! The runtime and nothing else. This is linked and never run: its size is the runtime's, and it links
+//! only if no path to a panic remains.
+
+#![no_std]
+#![no_main]
+#![allow(unsafe_code, reason = "start-up: the panic handler")]
+
+use core::hint::black_box;
+
+use arclet_core::{Input, Model, Parser, Result};
+use cortex_m as _;
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    unsafe extern "C" {
+        /// Defined nowhere, so the linker fails if anything needs it.
+        safe fn the_runtime_can_panic() -> !;
+    }
+    the_runtime_can_panic()
+}
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    loop {
+        _ = black_box(parse(black_box(&[]), black_box(&mut []), black_box(Input::Line(""))));
+    }
+}
+
+fn parse(blob: &[u8], workspace: &mut [u8], input: Input) -> Result<()> {
+    let model = Model::from_bytes(blob)?;
+    #[cfg(feature = "beam")]
+    let mut parser = Parser::with_beam(&model, workspace, black_box(0))?;
+    #[cfg(not(feature = "beam"))]
+    let mut parser = Parser::new(&model, workspace)?;
+    let mut job = parser.start(input);
+    job.step()?;
+    let tree = job.finish()?;
+    for word in tree.words() {
+        black_box((word.form(), word.upos(), word.head(), word.deprel(), word.span()));
+        black_box((word.confidence(), word.is_joined(), word.children().next()));
+    }
+    black_box((tree.root(), tree.confidence(), tree.end()));
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! Parses what the host loaded, with the blob that it loaded.
+
+#![no_std]
+#![no_main]
+
+use arclet_core::{Error, Input, Model, Parser, Tree};
+use arclet_protocol::{Order, Report, Request, Usage, Word};
+use arclet_runner::meter::Meter;
+use arclet_runner::start::{Ram, loaded};
+use arclet_runner::{Host, exit};
+use defmt::unwrap;
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    exit(run())
+}
+
+fn run() -> Result<(), Error> {
+    let mut ram = unwrap!(Ram::take());
+    let mut meter = Meter::new(unwrap!(cortex_m::Peripherals::take()).SYST);
+    let mut host = Host::connect();
+    ram.paint();
+
+    let model = Model::from_bytes(loaded())?;
+    let (order, mut rest): (Order, _) =
+        unwrap!(postcard::take_from_bytes(&loaded()[model.as_bytes().len()..]).ok());
+    #[cfg(feature = "beam")]
+    let workspace_bytes = model.beam_workspace_bytes(order.words, order.beam);
+    #[cfg(not(feature = "beam"))]
+    let workspace_bytes = model.workspace_bytes(order.words);
+    defmt::info!(
+        "model {}: {} bytes of flash, and {} of workspace for {} words",
+        model.name(),
+        model.as_bytes().len(),
+        workspace_bytes,
+        order.words
+    );
+    let workspace = defmt::expect!(ram.claim(workspace_bytes), "the board has too little RAM");
+    #[cfg(feature = "beam")]
+    let mut parser = Parser::with_beam(&model, workspace, order.beam)?;
+    #[cfg(not(feature = "beam"))]
+    let mut parser = Parser::new(&model, workspace)?;
+    let heap_bytes = 0;
+
+    for request in 0..order.requests {
+        let (own, mut offset): (Request, _);
+        ((own, rest), offset) = (unwrap!(postcard::take_from_bytes(rest).ok()), 0);
+        loop {
+            let input = match &own {
+                Request::Text(text) => Input::Text(&text[offset..]),
+                Request::Line(text) => Input::Line(text),
+                Request::Spaced(text) => Input::Spaced(text),
+                Request::Words(words) => Input::Words(words),
+            };
+            let mut job = meter.measure(|| parser.start(input));
+            while order.in_steps && !meter.measure(|| job.step())? {}
+            let tree = meter.measure(|| job.finish())?;
+            report(&tree, &mut host);
+            host.send(&Report::Sentence { request, offset });
+            offset += tree.end();
+            if tree.is_empty() || !matches!(own, Request::Text(_)) {
+                break;
+            }
+        }
+    }
+
+    let (instructions, longest_call) = meter.instructions();
+    let (static_bytes, stack_bytes) = (Ram::static_bytes(), ram.stack_bytes());
+    host.send(&Report::Done(Usage {
+        instructions,
+        longest_call,
+        workspace_bytes,
+        static_bytes,
+        stack_bytes,
+        heap_bytes,
+    }));
+    Ok(())
+}
+
+#[inline(never)]
+fn report(tree: &Tree, host: &mut Host) {
+    for word in tree.words() {
+        host.send(&Report::Word(Word {
+            form: word.form(),
+            upos: word.upos(),
+            head: word.head(),
+            deprel: word.deprel(),
+            confidence: word.confidence(),
+            span: word.span().map(|span| (span.start, span.end)),
+            is_joined: word.is_joined(),
+        }));
+    }
+}

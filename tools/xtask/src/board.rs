@@ -1,0 +1,57 @@
+//! The processors, and the boards that QEMU emulates for them.
+
+/// A Cortex-M processor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[allow(missing_docs, reason = "Arm's names")]
+pub enum Cpu {
+    M0,
+    M4,
+    M7,
+    M33,
+    M55,
+}
+
+/// A processor on one of QEMU's machines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Board {
+    /// What to build for.
+    pub cpu: Cpu,
+    /// QEMU's name for the machine.
+    pub machine: &'static str,
+    /// What tells the runner of the board.
+    pub features: &'static [&'static str],
+}
+
+/// The one machine whose processor is a real M0, and faults on an unaligned load.
+pub const MICROBIT: Board = Board { cpu: Cpu::M0, machine: "microbit", features: &["microbit"] };
+
+impl Cpu {
+    /// All five.
+    pub const ALL: [Self; 5] = [Self::M0, Self::M4, Self::M7, Self::M33, Self::M55];
+
+    /// Rust's target.
+    pub fn target(self) -> &'static str {
+        match self {
+            Self::M0 => "thumbv6m-none-eabi",
+            Self::M4 | Self::M7 => "thumbv7em-none-eabihf",
+            Self::M33 | Self::M55 => "thumbv8m.main-none-eabihf",
+        }
+    }
+
+    /// As compilers know it, such as `cortex-m4`.
+    pub fn name(self) -> String {
+        format!("cortex-{self:?}").to_lowercase()
+    }
+
+    /// A board with megabytes to spare. That for the M0 is an M3, which runs the same code.
+    pub fn board(self) -> Board {
+        let (machine, features): (_, &[_]) = match self {
+            Self::M0 => ("mps2-an385", &[]),
+            Self::M4 => ("mps2-an386", &[]),
+            Self::M7 => ("mps2-an500", &["an500"]),
+            Self::M33 => ("mps2-an505", &["an505"]),
+            Self::M55 => ("mps3-an547", &["an547", "helium"]),
+        };
+        Board { cpu: self, machine, features }
+    }
+}
