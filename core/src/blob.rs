@@ -30,7 +30,9 @@ pub const GREEDY: Tag = *b"PARS";
 
 /// CRC-32 of what follows the header.
 pub fn checksum(body: &[u8]) -> u32 {
-    static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    // A desktop can spare 15 KiB more, to start several times sooner.
+    type Crc = crc::Crc<u32, crc::Table<{ if cfg!(target_pointer_width = "64") { 16 } else { 1 } }>>;
+    static CRC: Crc = Crc::new(&crc::CRC_32_ISO_HDLC);
     CRC.checksum(body)
 }
 
@@ -78,6 +80,7 @@ pub struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
     /// A value, as postcard writes it.
+    #[inline(never)]
     pub fn value<T: Deserialize<'a>>(&mut self) -> Option<T> {
         let (value, rest) = postcard::take_from_bytes(self.0).ok()?;
         self.0 = rest;

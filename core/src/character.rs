@@ -1,6 +1,6 @@
 //! What every stage knows about characters, and how strings are hashed.
 
-use crate::marks::is_mark;
+use crate::unicode::{self, Category};
 
 /// The longest word, in bytes.
 pub const MAX_WORD_BYTES: usize = 4096;
@@ -38,40 +38,20 @@ pub fn classify(character: char) -> (Class, u32) {
 
 #[inline(never)]
 fn classify_beyond_ascii(character: char) -> (Class, u32) {
-    let (class, folded) = match character {
-        // The common Han characters, ahead of the searches below.
-        '\u{4e00}'..='\u{9fff}' => (Class::Caseless, character),
-        '‘' | '’' => (Class::Other, '\''),
-        '“' | '”' => (Class::Other, '"'),
-        _ if character.is_whitespace() => (Class::Other, ' '),
-        _ if character.is_lowercase() => (Class::Lower, character),
-        _ if character.is_uppercase() => (Class::Upper, lower_case(character)),
-        _ if character.is_numeric() => (Class::Number, character),
-        _ if character.is_alphabetic() => (Class::Caseless, character),
-        _ => (Class::Other, character),
-    };
-    (class, folded as u32)
-}
-
-/// Unicode's one-to-one lower-case mapping.
-pub fn lower_case(character: char) -> char {
-    character.to_lowercase().next().unwrap_or(character)
-}
-
-/// The letters in circles and squares, which have case but are symbols.
-fn is_enclosed(character: char) -> bool {
-    matches!(character, '\u{24b6}'..='\u{24e9}' | '\u{1f130}'..='\u{1f189}')
-}
-
-/// Whether a character is of Unicode's general category L.
-pub(crate) fn is_letter(character: char) -> bool {
-    let is_other = || character.is_numeric() || is_mark(character) || is_enclosed(character);
-    character.is_alphabetic() && (character.is_ascii() || !is_other())
-}
-
-/// Whether a character is a letter that has a lower case other than itself.
-pub(crate) fn is_capital(character: char) -> bool {
-    lower_case(character) != character && is_letter(character)
+    match character {
+        // The common Han characters, ahead of the search below.
+        '\u{4e00}'..='\u{9fff}' => (Class::Caseless, character.into()),
+        '‘' | '’' => (Class::Other, '\''.into()),
+        '“' | '”' => (Class::Other, '"'.into()),
+        _ if character.is_whitespace() => (Class::Other, ' '.into()),
+        _ => match unicode::look_up(character) {
+            (Category::Lower, folded) => (Class::Lower, folded),
+            (Category::Upper, folded) => (Class::Upper, folded),
+            (Category::Caseless | Category::Mark, folded) => (Class::Caseless, folded),
+            (Category::Number, folded) => (Class::Number, folded),
+            (Category::Other, folded) => (Class::Other, folded),
+        },
+    }
 }
 
 /// The hash of the empty string.

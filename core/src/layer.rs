@@ -34,6 +34,7 @@ pub(crate) struct Table<'a> {
 pub(crate) type Picked = heapless::Vec<u32, 32>;
 
 impl<'a> Table<'a> {
+    #[inline(never)]
     pub fn read(reader: &mut Reader<'a>, precision: Precision) -> Option<Self> {
         let (width, packing): (_, u8) = (reader.size()?, reader.value()?);
         let (rows, bias): (&[u8], &[u8]) = (reader.table()?, reader.table()?);
@@ -50,7 +51,7 @@ impl<'a> Table<'a> {
     #[inline(always)]
     pub fn start<'s, A: Arithmetic>(&self, sums: &'s mut [A::Sum]) -> Option<&'s mut [A::Sum]> {
         let sums = sums.get_mut(..self.width)?;
-        copy(bytemuck::try_cast_slice(self.bias).ok()?, sums)?;
+        copy_aligned(self.bias, sums)?;
         Some(sums)
     }
 
@@ -81,6 +82,7 @@ pub(crate) struct Matrix<'a> {
 }
 
 impl<'a> Matrix<'a> {
+    #[inline(never)]
     pub fn read(reader: &mut Reader<'a>, precision: Precision, inputs: usize) -> Option<Self> {
         // What a step of the sums is worth is there to turn the blob back into a float model.
         let (rows, _sum_unit, data): (_, [u8; 4], &[u8]) =
@@ -112,6 +114,7 @@ pub(crate) struct Dense<'a> {
 }
 
 impl<'a> Dense<'a> {
+    #[inline(never)]
     pub fn read(reader: &mut Reader<'a>, precision: Precision, inputs: usize) -> Option<Self> {
         let matrix = Matrix::read(reader, precision, inputs)?;
         require(matrix.rows.is_multiple_of(TABLE_STEP))?;
@@ -174,6 +177,7 @@ pub(crate) struct Activation<'a> {
 }
 
 impl<'a> Activation<'a> {
+    #[inline(never)]
     pub fn read(reader: &mut Reader<'a>, precision: Precision) -> Option<Self> {
         let (function, _sum_unit): (Function, f32) = reader.value()?;
         let lookup: &[i8] = reader.table()?;
@@ -236,4 +240,10 @@ impl<S: Score> Podium<S> {
 pub(crate) fn copy<T: Copy>(from: &[T], to: &mut [T]) -> Option<()> {
     to.get_mut(..from.len())?.copy_from_slice(from);
     Some(())
+}
+
+/// The same for bytes that are whole words, which a microcontroller copies much sooner if it knows.
+#[inline(always)]
+pub(crate) fn copy_aligned<From: Pod, To: Pod>(from: &[From], to: &mut [To]) -> Option<()> {
+    copy::<u32>(bytemuck::try_cast_slice(from).ok()?, bytemuck::try_cast_slice_mut(to).ok()?)
 }

@@ -29,6 +29,7 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     /// Reads and checks a list.
+    #[inline(never)]
     pub fn read(reader: &mut Reader<'a>) -> Option<Self> {
         let names = Self { text: reader.value()?, bounds: reader.table()? };
         require(names.len() < usize::from(u16::MAX))?;

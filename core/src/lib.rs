@@ -42,7 +42,6 @@ mod kernel;
 mod layer;
 mod lexicon;
 mod lstm;
-mod marks;
 mod model;
 mod node;
 mod parser;
@@ -51,6 +50,7 @@ mod segmenter;
 mod spelling;
 mod tagger;
 mod tree;
+mod unicode;
 mod workspace;
 
 pub use character::MAX_WORD_BYTES;
@@ -67,7 +67,7 @@ pub use workspace::Workspace;
 /// cannot drift apart. This is no part of the stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::greedy::feature::{Attribute, BINS, Found, MAX_SELECTORS, Selector, extract};
+    pub use crate::greedy::feature::{Attribute, BINS, Found, Selector, select};
     pub use crate::greedy::hidden::{NO_ROW, Slot};
     pub use crate::greedy::lookup::{Key, Recipe, Rewrite, exact_hash};
     pub use crate::greedy::transition::{Action, Configuration, Cursor, System};

@@ -14,6 +14,7 @@ pub(crate) struct Lstm<'a> {
 }
 
 impl<'a> Lstm<'a> {
+    #[inline(never)]
     pub fn read(reader: &mut Reader<'a>, precision: Precision, inputs: usize) -> Option<Self> {
         let units = reader.size()?;
         let gates = Matrix::read(reader, precision, inputs + units)?;

@@ -26,6 +26,7 @@ pub struct Model<'a> {
 const KNOWN: [Tag; 5] = [blob::INFO, blob::VOCABULARY, blob::SEGMENTER, blob::TAGGER, blob::GREEDY];
 
 /// Reads a section, if the blob has it. The whole section must be used.
+#[inline(always)]
 fn section<'a, T>(
     blob: &'a [u8],
     tag: Tag,

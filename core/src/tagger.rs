@@ -6,10 +6,10 @@
 
 use core::cell::Cell;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use crate::blob::{Reader, require};
-use crate::layer::{Dense, Matrix, Picked, Podium, TABLE_STEP, TILE_COLUMNS, Table, copy};
+use crate::layer::{Dense, Matrix, Picked, Podium, TILE_COLUMNS, Table, copy_aligned};
 use crate::lexicon::{Lexicon, Names};
 use crate::lstm::Lstm;
 use crate::precision::{Arithmetic, Precision};
@@ -35,6 +35,7 @@ pub(crate) struct Tagger<'a> {
 }
 
 impl<'a> Tagger<'a> {
+    #[inline(never)]
     pub fn read(
         reader: &mut Reader<'a>,
         precision: Precision,
@@ -98,7 +99,7 @@ impl<'a> Tagger<'a> {
         if let Some(projection) = &self.projection {
             let width = self.embeddings.width;
             let middle = window.get(REACH * width..)?.get(..width)?;
-            copy(middle, values.get_mut(self.hidden.matrix.rows..)?)?;
+            copy_aligned(middle, values.get_mut(self.hidden.matrix.rows..)?)?;
             projection.apply::<A>(values, sums, vectors.get_mut(index * self.vector..)?)?;
         }
         Some(tag)
@@ -121,7 +122,7 @@ impl<'a> Tagger<'a> {
             vector.get_mut(at..)?.fill(Zeroable::zeroed());
             cells.fill(Zeroable::zeroed());
         } else {
-            copy(later.get(at..self.vector)?, vector.get_mut(at..)?)?;
+            copy_aligned(later.get(at..self.vector)?, vector.get_mut(at..)?)?;
         }
         lstm.step::<A>(vector, at, cells, scratch.sums)
     }
@@ -129,9 +130,10 @@ impl<'a> Tagger<'a> {
 
 /// Drops the first `by` values, and moves the rest down. It goes in blocks, which are a load and a
 /// store each, where `copy_within` is a long call on a microcontroller.
-fn slide<T: Copy>(window: &mut [T], by: usize) -> Option<()> {
-    let blocks = Cell::from_mut(window.as_chunks_mut::<TABLE_STEP>().0).as_slice_of_cells();
-    for (to, from) in blocks.iter().zip(blocks.get(by / TABLE_STEP..)?) {
+fn slide<T: Pod>(window: &mut [T], by: usize) -> Option<()> {
+    let blocks: &mut [[u32; 2]] = bytemuck::try_cast_slice_mut(window).ok()?;
+    let blocks = Cell::from_mut(blocks).as_slice_of_cells();
+    for (to, from) in blocks.iter().zip(blocks.get(by * size_of::<T>() / size_of::<[u32; 2]>()..)?) {
         to.set(from.get());
     }
     Some(())

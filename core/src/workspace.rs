@@ -54,6 +54,8 @@ pub(crate) struct Needs {
     carried: usize,
     pub window: usize,
     pub ways: usize,
+    pub selectors: usize,
+    pub slots: usize,
     /// For each word.
     pub vector: usize,
     /// For each word.
@@ -91,7 +93,7 @@ impl Needs {
         let sums =
             self.carried.saturating_add(2 * self.widest).saturating_mul(precision.sum_bytes());
         let values = (self.widest + self.window) * precision.value_bytes();
-        let fixed = values + self.ways * size_of::<Position>();
+        let fixed = values + (self.ways + self.selectors) * size_of::<Position>() + self.slots * size_of::<u32>();
         #[cfg(feature = "beam")]
         let (fixed, node) = (fixed + self.beam * Beam::BYTES.0, node + self.beam * Beam::BYTES.1);
         let fixed = sums.saturating_add(fixed + node);
@@ -115,7 +117,9 @@ pub(crate) struct Memory<'a> {
 pub(crate) struct Numbers<'a> {
     needs: Needs,
     bytes: &'a mut [u8],
+    rows: &'a mut [u32],
     owners: &'a mut [Position],
+    selected: &'a mut [Position],
 }
 
 /// The network's working memory.
@@ -126,6 +130,10 @@ pub(crate) struct Scratch<'a, A: Arithmetic> {
     pub carried: &'a mut [A::Sum],
     /// The word whose product each way holds.
     pub owners: &'a mut [Position],
+    /// The node that each selector picked.
+    pub selected: &'a mut [Position],
+    /// The precomputed rows that the slots picked.
+    pub rows: &'a mut [u32],
     pub values: &'a mut [A::Value],
     pub window: &'a mut [A::Value],
     pub vectors: &'a mut [A::Value],
@@ -146,7 +154,7 @@ impl<'a> Memory<'a> {
         let values =
             (needs.widest + needs.window + capacity * needs.vector) * precision.value_bytes();
         let rest = &mut bytes;
-        let numbers = carve(rest, sums + values)?;
+        let (numbers, rows) = (carve(rest, sums + values)?, carve(rest, needs.slots)?);
         // Padding columns multiply whatever lies beyond an input, so that must be a valid number.
         numbers.fill(0);
         (capacity > 0).then_some(Self {
@@ -157,7 +165,7 @@ impl<'a> Memory<'a> {
             beam: Beam::new(rest, needs.beam, capacity + 1)?,
             nodes: carve(rest, capacity + 1)?,
             order: carve(rest, capacity + 1)?,
-            numbers: Numbers { needs, bytes: numbers, owners: carve(rest, needs.ways)? },
+            numbers: Numbers { needs, bytes: numbers, rows, owners: carve(rest, needs.ways)?, selected: carve(rest, needs.selectors)? },
         })
     }
 }
@@ -174,6 +182,8 @@ impl Numbers<'_> {
             window: carve(rest, window)?,
             vectors: carve(rest, rest.len() / size_of::<A::Value>())?,
             owners: self.owners,
+            selected: self.selected,
+            rows: self.rows,
         })
     }
 }

@@ -83,8 +83,9 @@ class Teacher(nn.Module):
             cases.append([*case, 0])
             starts.append(start)
         embedded = self.encoder.embeddings.word_embeddings(pad(ids, 0)) + self.case(pad(cases, 0))
-        states = self.encoder(inputs_embeds=embedded, attention_mask=pad(ids, -1) >= 0)[0]
-        return pick(states, pad(starts, 0))
+        with torch.autocast("cpu", torch.bfloat16):
+            states = self.encoder(inputs_embeds=embedded, attention_mask=pad(ids, -1) >= 0)[0]
+        return pick(states.float(), pad(starts, 0))
 
     def forward(self, batch: list[Sentence], heads: Tensor | None) -> tuple[Tensor, Tensor, Tensor]:
         """Scores of tags, heads and labels. Labels are those of `heads`, or of the best heads."""
@@ -160,7 +161,7 @@ def train(arguments: argparse.Namespace) -> None:
         pairs = [pair for both in teacher.parse(dev) for pair in zip(*both)]
         las = sum(a[HEAD : DEPREL + 1] == b[HEAD : DEPREL + 1] for a, b in pairs) / len(pairs)
         print(f"epoch {epoch + 1}: dev LAS {100 * las:.2f}, subtypes counted", file=sys.stderr)
-    torch.save((teacher.settings, teacher.state_dict()), arguments.teacher)
+        torch.save((teacher.settings, teacher.state_dict()), arguments.teacher)
 
 
 def label(arguments: argparse.Namespace) -> None:

@@ -1,15 +1,14 @@
 //! Features as data: a slot is a node of the configuration and an attribute of that node.
 
+use core::cell::Cell;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::transition::Configuration;
-use crate::node::{NONE, Node, Position};
-
-/// The most nodes that a model may look at.
-pub const MAX_SELECTORS: usize = 64;
+use crate::node::{NONE, Node, Position, ROOT};
 
 /// Picks a node: from the stack or the buffer, or one step from a node picked earlier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, serde::Serialize, serde::Deserialize)]
 #[repr(C)]
 pub struct Selector {
     /// One of the constants of this type.
@@ -18,8 +17,6 @@ pub struct Selector {
     pub index: u8,
     /// The number of the earlier selector to step from.
     pub from: u8,
-    /// How many slots read the node. Slots are listed in the order of their selectors.
-    pub slots: u8,
 }
 
 impl Selector {
@@ -38,34 +35,41 @@ impl Selector {
     /// The head, unless that is the root.
     pub const HEAD: u8 = 6;
 
+    /// The step from `from`, which is the node `start`.
     #[inline(always)]
-    fn select(self, configuration: &Configuration, earlier: &[Position]) -> Option<Position> {
-        let index = usize::from(self.index);
-        match self.step {
-            Self::STACK => return Some(configuration.stack(index)),
-            Self::BUFFER => return Some(configuration.buffer(index)),
-            _ => {}
-        }
-        let node = |position: Position| configuration.nodes.get(usize::from(position));
-        let from = *earlier.get(usize::from(self.from))?;
-        let start = node(from)?;
-        match self.step {
-            Self::LEFT | Self::FIRST => {
-                let mut child = start.first_child;
-                for _ in 0..index {
-                    child = node(child)?.next_sibling;
-                }
-                (child < from || self.step == Self::FIRST).then_some(child)
+    fn follow(self, from: Position, start: &Node, nodes: &[Node]) -> Position {
+        let sibling = |mut child: Position, next: fn(&Node) -> Position| {
+            for _ in 0..self.index {
+                let Some(node) = nodes.get(usize::from(child)) else { break };
+                child = next(node);
             }
-            Self::RIGHT | Self::LAST => {
-                let mut child = start.last_child;
-                for _ in 0..index {
-                    child = node(child)?.previous_sibling;
-                }
-                (child > from || self.step == Self::LAST).then_some(child)
-            }
-            _ => (start.head != 0).then_some(start.head),
+            child
+        };
+        let (first, last) = (|| sibling(start.first_child, |node| node.next_sibling), || sibling(start.last_child, |node| node.previous_sibling));
+        // Most nodes have no dependents, and are dealt with first.
+        match self.step {
+            ..Self::HEAD if start.first_child == NONE => None,
+            Self::LEFT | Self::FIRST => Some(first()).filter(|&child| child < from || self.step == Self::FIRST),
+            Self::RIGHT | Self::LAST => Some(last()).filter(|&child| child > from || self.step == Self::LAST),
+            _ => Some(start.head).filter(|&head| head != ROOT),
         }
+        .unwrap_or(NONE)
+    }
+}
+
+/// Sets each of `selected` to the node that its selector picks, or to [`NONE`].
+#[inline(never)]
+pub fn select(configuration: &Configuration, selectors: &[Selector], selected: &mut [Position]) {
+    let (selected, nodes) = (Cell::from_mut(selected).as_slice_of_cells(), &*configuration.nodes);
+    for (selector, place) in selectors.iter().zip(selected) {
+        place.set(match selector.step {
+            Selector::STACK => configuration.stack(selector.index.into()),
+            Selector::BUFFER => configuration.buffer(selector.index.into()),
+            _ => {
+                let from = selected.get(usize::from(selector.from)).map_or(NONE, Cell::get);
+                nodes.get(usize::from(from)).map_or(NONE, |start| selector.follow(from, start, nodes))
+            }
+        });
     }
 }
 
@@ -87,7 +91,7 @@ impl Attribute {
     pub const LEFT_VALENCY: Self = Self(3);
     /// How many dependents the node has to its right, in one of [`BINS`].
     pub const RIGHT_VALENCY: Self = Self(4);
-    /// The node's position, which stands for the vector that the tagger made. The root has none.
+    /// The word's index, from 0, which stands for the vector that the tagger made. The root has none.
     pub const VECTOR: Self = Self(5);
     /// The first of the model's lookups. The others follow.
     pub const LOOKUP: Self = Self(6);
@@ -110,38 +114,20 @@ pub struct Found<'a> {
     pub per_node: usize,
 }
 
-/// Calls `visit` with each slot whose node exists, that node, and the value of its attribute.
-/// Empty slots, which most are, cost nothing: the bias stands for them.
-#[inline(always)]
-pub fn extract<Slot>(
-    configuration: &Configuration,
-    found: Found,
-    selectors: &[Selector],
-    mut slots: &[Slot],
-    attribute: impl Fn(&Slot) -> Attribute,
-    mut visit: impl FnMut(&Slot, Position, u32) -> Option<()>,
-) -> Option<()> {
-    let mut selected = heapless::Vec::<Position, MAX_SELECTORS>::new();
-    for selector in selectors {
-        let position = selector.select(configuration, &selected).unwrap_or(NONE);
-        selected.push(position).ok()?;
-        let own = slots.split_off(..usize::from(selector.slots))?;
-        let Some::<&Node>(node) = configuration.nodes.get(usize::from(position)) else { continue };
-        for slot in own {
-            let value = match attribute(slot) {
-                Attribute::TAG => node.tag.into(),
-                Attribute::LABEL => node.label.into(),
-                Attribute::DISTANCE => bin(position.abs_diff(configuration.stack(0))),
-                Attribute::LEFT_VALENCY => bin(node.left_valency.into()),
-                Attribute::RIGHT_VALENCY => bin(node.right_valency.into()),
-                Attribute::VECTOR => position.into(),
-                Attribute(later) => {
-                    let lookup = usize::from(later - Attribute::LOOKUP.0);
-                    *found.values.get(usize::from(position) * found.per_node + lookup)?
-                }
-            };
-            visit(slot, position, value)?;
-        }
+impl Attribute {
+    /// The attribute of the node at `position`, if there is one. Empty slots, which most are, add
+    /// nothing: the bias stands for them.
+    #[inline(always)]
+    pub fn of(self, position: Position, configuration: &Configuration, found: &Found) -> Option<u32> {
+        let node = configuration.nodes.get(usize::from(position))?;
+        Some(match self {
+            Self::TAG => node.tag.into(),
+            Self::LABEL => node.label.into(),
+            Self::DISTANCE => bin(position.abs_diff(configuration.stack(0))),
+            Self::LEFT_VALENCY => bin(node.left_valency.into()),
+            Self::RIGHT_VALENCY => bin(node.right_valency.into()),
+            Self::VECTOR => u32::from(position).checked_sub(1)?,
+            Self(later) => *found.values.get(usize::from(position) * found.per_node + usize::from(later - Self::LOOKUP.0))?,
+        })
     }
-    Some(())
 }

@@ -3,13 +3,15 @@
 //! A precomputed row costs one addition a unit. Failing that, the slot's weights multiply the
 //! value's embedding, and the product is kept while its word stays near the top of the stack.
 
+use core::mem::take;
+
 use bytemuck::{Pod, Zeroable};
 
-use super::feature::{Attribute, Found, MAX_SELECTORS, Selector, extract};
+use super::feature::{Attribute, Found, Selector, select};
 use super::transition::Configuration;
 use crate::blob::{Reader, require};
-use crate::layer::{Picked, TILE_COLUMNS, Table};
-use crate::node::{NONE, Node, Position, ROOT};
+use crate::layer::{TILE_COLUMNS, Table};
+use crate::node::{NONE, Node, Position};
 use crate::precision::{Arithmetic, Precision};
 use crate::workspace::{Needs, Scratch};
 
@@ -39,7 +41,9 @@ pub struct Slot {
     /// How many embeddings there are.
     pub embedded: u32,
     /// The first of its ways, among all slots' ways.
-    pub first_way: u32,
+    pub first_way: u16,
+    /// The number of the selector that picks its node.
+    pub selector: u16,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +58,7 @@ pub(crate) struct Hidden<'a> {
 
 impl<'a> Hidden<'a> {
     /// `vector` is the width of the tagger's vectors, and `lookups` how many of those there are.
+    #[inline(never)]
     pub fn read(
         reader: &mut Reader<'a>,
         precision: Precision,
@@ -68,19 +73,15 @@ impl<'a> Hidden<'a> {
             weights: reader.table()?,
             embeddings: reader.table()?,
         };
-        require(hidden.selectors.len() <= MAX_SELECTORS && hidden.table.packing == 0)?;
-        let mut slots = 0;
+        require(hidden.table.packing == 0)?;
         for (number, selector) in hidden.selectors.iter().enumerate() {
-            let has_origin =
-                selector.step <= Selector::BUFFER || usize::from(selector.from) < number;
+            let has_origin = selector.step <= Selector::BUFFER || usize::from(selector.from) < number;
             require(selector.step <= Selector::HEAD && has_origin)?;
-            slots += usize::from(selector.slots);
         }
-        require(slots == hidden.slots.len())?;
         let mut ways = 0;
         for slot in hidden.slots {
             require(usize::from(slot.attribute.0) < usize::from(Attribute::LOOKUP.0) + lookups)?;
-            require(slot.first_way as usize == ways)?;
+            require(usize::from(slot.first_way) == ways && usize::from(slot.selector) < hidden.selectors.len())?;
             ways += usize::from(slot.ways);
             hidden.check(slot, precision, vector)?;
         }
@@ -111,6 +112,7 @@ impl<'a> Hidden<'a> {
     }
 
     pub fn declare(&self, needs: &mut Needs) {
+        (needs.selectors, needs.slots) = (self.selectors.len(), self.slots.len());
         needs.layer(self.table.width);
         for slot in self.slots {
             needs.layer(slot.columns.into());
@@ -127,92 +129,69 @@ impl<'a> Hidden<'a> {
         found: Found,
         scratch: &mut Scratch<A>,
     ) -> Option<()> {
+        select(configuration, self.selectors, scratch.selected);
+        let (mut count, selected, rows) = (0, take(&mut scratch.selected), take(&mut scratch.rows));
         self.table.start::<A>(scratch.sums)?;
-        let mut rows = Picked::new();
-        let attribute = |slot: &Slot| slot.attribute;
-        extract(
-            configuration,
-            found,
-            self.selectors,
-            self.slots,
-            attribute,
-            |slot, node, value| {
-                if value < slot.indexed {
-                    let row = *self.index.get((slot.index + value) as usize)?;
-                    if row != NO_ROW {
-                        if rows.is_full() {
-                            self.flush(&mut rows, scratch)?;
-                        }
-                        return rows.push(slot.first_row + u32::from(row)).ok();
-                    }
-                }
-                if slot.columns == 0 {
-                    return Some(());
-                }
-                self.add_product(slot, node, value as usize, configuration.nodes, scratch)
-            },
-        )?;
-        self.flush(&mut rows, scratch)?;
-        A::activate(&self.table.activation, scratch.sums.get(..self.table.width)?, scratch.values)
-    }
-
-    #[inline(always)]
-    fn flush<A: Arithmetic>(&self, rows: &mut Picked, scratch: &mut Scratch<A>) -> Option<()> {
-        A::add_rows(self.table.rows, rows, scratch.sums.get_mut(..self.table.width)?)?;
-        rows.clear();
-        Some(())
+        for slot in self.slots {
+            let node = *selected.get(usize::from(slot.selector))?;
+            let Some(value) = slot.attribute.of(node, configuration, &found) else { continue };
+            let row = if value < slot.indexed { *self.index.get((slot.index + value) as usize)? } else { NO_ROW };
+            if row != NO_ROW {
+                *rows.get_mut(count)? = slot.first_row + u32::from(row);
+                count += 1;
+            } else if slot.columns > 0 {
+                self.add_product(slot, node, value, configuration.nodes, scratch)?;
+            }
+        }
+        let sums = scratch.sums.get_mut(..self.table.width)?;
+        A::add_rows(self.table.rows, rows.get(..count)?, sums)?;
+        (scratch.selected, scratch.rows) = (selected, rows);
+        A::activate(&self.table.activation, sums, scratch.values)
     }
 
     #[inline(never)]
-    fn add_product<A: Arithmetic>(
-        &self,
-        slot: &Slot,
-        node: Position,
-        value: usize,
-        nodes: &[Node],
-        scratch: &mut Scratch<A>,
-    ) -> Option<()> {
-        let is_vector = slot.attribute == Attribute::VECTOR;
-        if if is_vector { node == ROOT } else { value >= slot.embedded as usize } {
+    fn add_product<A: Arithmetic>(&self, slot: &Slot, node: Position, value: u32, nodes: &[Node], scratch: &mut Scratch<A>) -> Option<()> {
+        let (width, first_way) = (self.table.width, usize::from(slot.first_way));
+        let owners = scratch.owners.get_mut(first_way..first_way + usize::from(slot.ways))?;
+        if let Some(way) = owners.iter().position(|&owner| owner == node) {
+            A::add(scratch.carried.get((first_way + way) * width..)?.get(..width)?, scratch.sums.get_mut(..width)?);
             return Some(());
         }
-        let (width, columns) = (self.table.width, usize::from(slot.columns));
-        let first_way = slot.first_way as usize;
-        let owners = scratch.owners.get_mut(first_way..first_way + usize::from(slot.ways))?;
-        let (product, is_ready) = match claim(owners, node, nodes) {
-            Some((way, is_ready)) => {
-                (scratch.carried.get_mut((first_way + way) * width..)?, is_ready)
-            }
-            None => (&mut *scratch.scores, false),
+        let columns = usize::from(slot.columns);
+        let input = if slot.attribute == Attribute::VECTOR {
+            scratch.vectors.get(value as usize * columns..)?
+        } else if value < slot.embedded {
+            let bytes = columns * A::PRECISION.weight_bytes();
+            let embedding = self.embeddings.get(slot.embeddings as usize + value as usize * bytes..)?;
+            A::load(embedding.get(..bytes)?, scratch.values)?;
+            &*scratch.values
+        } else {
+            return Some(());
         };
-        let product = product.get_mut(..width)?;
-        if !is_ready {
-            let input = if is_vector {
-                scratch.vectors.get((value - 1) * columns..)?
-            } else {
-                let bytes = columns * A::PRECISION.weight_bytes();
-                let embedding = self.embeddings.get(slot.embeddings as usize + value * bytes..)?;
-                A::load(embedding.get(..bytes)?, scratch.values)?;
-                &*scratch.values
-            };
-            A::multiply(self.weights_of(slot, A::PRECISION)?, input.get(..columns)?, product)?;
+        let product = match claim(owners, node, nodes) {
+            Some(way) => scratch.carried.get_mut((first_way + way) * width..)?,
+            None => &mut *scratch.scores,
         }
+        .get_mut(..width)?;
+        A::multiply(self.weights_of(slot, A::PRECISION)?, input.get(..columns)?, product)?;
         A::add(product, scratch.sums.get_mut(..width)?);
         Some(())
     }
 }
 
-/// The way for `node`'s product, and whether the product is already there. A new product replaces
-/// that of a word which has left the stack, or else that of the deepest word.
+/// Gives `node` a way, if there are any: that of a word which has left the stack, or else that of the
+/// deepest word.
 #[inline(always)]
-fn claim(owners: &mut [Position], node: Position, nodes: &[Node]) -> Option<(usize, bool)> {
-    if let Some(way) = owners.iter().position(|&owner| owner == node) {
-        return Some((way, true));
+fn claim(owners: &mut [Position], node: Position, nodes: &[Node]) -> Option<usize> {
+    let (mut way, mut deepest) = (0, NONE);
+    for (number, &owner) in owners.iter().enumerate() {
+        if nodes.get(usize::from(owner)).is_none_or(|node| node.head != NONE) {
+            way = number;
+            break;
+        } else if owner < deepest {
+            (way, deepest) = (number, owner);
+        }
     }
-    let is_waiting =
-        |owner: Position| nodes.get(usize::from(owner)).is_some_and(|node| node.head == NONE);
-    let worth = |owner: Position| if is_waiting(owner) { owner } else { 0 };
-    let (way, owner) = owners.iter_mut().enumerate().min_by_key(|(_, owner)| worth(**owner))?;
-    *owner = node;
-    Some((way, false))
+    *owners.get_mut(way)? = node;
+    Some(way)
 }

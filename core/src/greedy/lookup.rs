@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::blob::{Reader, require};
-use crate::character::{SEED, classify, is_capital, is_letter, lower_case, mix};
+use crate::character::{SEED, classify, mix};
 use crate::input::Column;
 use crate::lexicon::Lexicon;
+use crate::unicode::{self, Category};
 
 /// The string of a word that a lookup reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -120,6 +121,7 @@ pub(crate) struct Lookup<'a> {
 }
 
 impl<'a> Lookup<'a> {
+    #[inline(never)]
     pub fn read(reader: &mut Reader<'a>) -> Option<Self> {
         let (recipe, keys, values): (_, _, &[u32]) =
             (reader.value()?, Lexicon::read(reader)?, reader.table()?);
@@ -139,14 +141,13 @@ impl<'a> Lookup<'a> {
                 let [exact, titled, lowered, initial] = &mut hashes;
                 *exact = mix(*exact, character.into());
                 if backs_off {
-                    let lower =
-                        if is_capital(character) { lower_case(character) } else { character };
-                    *lowered = mix(*lowered, lower.into());
+                    let (category, lower) = unicode::look_up(character);
+                    *lowered = mix(*lowered, lower);
                     if core::mem::take(&mut is_first) {
-                        (*titled, *initial, is_number) = (*exact, *exact, character.is_numeric());
+                        (*titled, *initial, is_number) = (*exact, *exact, category == Category::Number);
                     } else {
-                        *titled = mix(*titled, lower.into());
-                        is_number &= !is_letter(character);
+                        *titled = mix(*titled, lower);
+                        is_number &= !matches!(category, Category::Lower | Category::Upper | Category::Caseless);
                     }
                 }
             });

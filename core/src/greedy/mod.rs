@@ -71,6 +71,7 @@ pub(crate) struct Greedy<'a> {
 }
 
 impl<'a> Greedy<'a> {
+    #[inline(never)]
     pub fn read(reader: &mut Reader<'a>, precision: Precision, vector: usize) -> Option<Self> {
         let labels = Names::read(reader)?;
         let (policy, score_unit): (Policy, u16) = reader.value()?;

@@ -11,7 +11,7 @@ pub const MAX_COLUMNS: usize = usize::MAX;
 /// Assembly that builds whether or not the compiler was told of the extension.
 macro_rules! helium {
     ($($line:tt)*) => {
-        core::arch::naked_asm!(".arch armv8.1-m.main", ".arch_extension mve", $($line)*)
+        core::arch::naked_asm!(".arch armv8.1-m.main", ".arch_extension mve.fp", $($line)*)
     };
 }
 
@@ -41,15 +41,15 @@ unsafe extern "C" fn sum_rows(
         "1:",
         ".irp lane, \\lanes",
         "vldrh.u16 q\\lane, [r3, #16 * \\lane - 16]",
-        "vsub.i16 q\\lane, q\\lane, r6",
+        "vsub.i16 q\\lane, q\\lane, r12",
         ".endr",
         "mov r7, r1",
         "dls lr, r2",
         "2:",
-        "ldr r12, [r7], #4",
-        "mla r12, r12, r4, r0",
+        "ldr r6, [r7], #4",
+        "mla r6, r6, r4, r0",
         ".irp lane, \\lanes",
-        "vldrb.u16 q0, [r12, #8 * \\lane - 8]",
+        "vldrb.u16 q0, [r6, #8 * \\lane - 8]",
         "vadd.i16 q\\lane, q\\lane, q0",
         ".endr",
         "le lr, 2b",
@@ -67,7 +67,7 @@ unsafe extern "C" fn sum_rows(
         "ldr r4, [sp, #20]",
         "vpush {{d8-d13}}",
         "mov r5, r4",
-        "lsls r6, r2, #7",
+        "lsl r12, r2, #7",
         "blocks 48, 1, 2, 3, 4, 5, 6",
         "blocks 24, 1, 2, 3",
         "blocks 16, 1, 2",

@@ -4,7 +4,7 @@
 //! is then a run of letters or digits, or a punctuation mark; in Chinese it is one character.
 
 use crate::character::{Class, MAX_WORD_BYTES, SEED, classify, mix};
-use crate::marks::is_mark;
+use crate::unicode::{self, Category};
 
 /// A set of ordered pairs of [`Class`]es.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -86,7 +86,7 @@ impl Atoms {
             if folded == ' '.into() {
                 break;
             }
-            let extends = character >= '\u{300}' && is_mark(character);
+            let extends = character >= '\u{300}' && unicode::look_up(character).0 == Category::Mark;
             if atom.length == 0 {
                 (atom.first, atom.last) = (class, class);
             } else if !extends {

@@ -55,6 +55,7 @@ pub(crate) struct Segmenter<'a> {
 }
 
 impl<'a> Segmenter<'a> {
+    #[inline(never)]
     pub fn read(
         reader: &mut Reader<'a>,
         precision: Precision,

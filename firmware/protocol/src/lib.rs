@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 /// In the emulator's working directory.
 pub const REPORTS: &CStr = c"reports";
 
-/// The columns of a word of a [`Table`], in order.
+/// The columns of a word of a [`Table`], in the order that they are declared in.
 pub const COLUMNS: [Column; 6] =
     [Column::Form, Column::Lemma, Column::Upos, Column::Xpos, Column::Feats, Column::Misc];
 
@@ -57,7 +57,7 @@ impl Words for Table<'_> {
     }
 
     fn column(&self, index: usize, column: Column) -> Option<&str> {
-        let cell = COLUMNS.iter().position(|&own| own == column)? * self.words + index;
+        let cell = column as usize * self.words + index;
         let [start, end] =
             self.bounds.as_chunks().0.get(cell..)?.first_chunk()?.map(u32::from_le_bytes);
         self.text.get(start as usize..end as usize).filter(|text| !text.is_empty())

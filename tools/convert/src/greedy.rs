@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use arclet_core::internal::{
     Attribute, NO_ROW, Selector, Slot as Record, TABLE_STEP, TILE_COLUMNS,
 };
-use arclet_float::{Greedy, Linear, Lookup, Model, Node, Tensor};
+use arclet_float::{Greedy, Linear, Lookup, Model, Tensor};
 use bytemuck::Zeroable;
 
 use crate::quantise::{Units, byte_unit, matrix, numbers, score_unit};
@@ -34,22 +34,21 @@ pub(crate) fn write(
         .map(|arc| scorer(&Greedy::labeller(arc)))
         .collect::<Result<Vec<_>>>()?;
 
-    let (selectors, order) = parser.selectors();
     let mut hidden =
         Hidden { model, width, records: Vec::new(), index: Vec::new(), rows: Vec::new() };
-    for &number in &order {
-        hidden.precompute(number, &precomputed[number])?;
+    for (number, values) in precomputed.iter().enumerate() {
+        hidden.precompute(number, values)?;
     }
     let units = Units::for_table(parser.activation, &hidden.rows);
     let (products, embeddings) =
-        hidden.multiply_the_rest(out, &order, precomputed, vector, units.sum)?;
+        hidden.multiply_the_rest(out, precomputed, vector, units.sum)?;
     let score = score_unit(labellers.iter().chain([&actions]), units.value);
 
     out.names(&parser.labels)?;
     out.value((parser.policy, (score * 65_536.0).round() as u16))?;
     out.size(parser.lookups.len())?;
     parser.lookups.iter().try_for_each(|own| lookup(out, own))?;
-    out.table(&selectors)?;
+    out.table(&parser.nodes)?;
     out.table(&hidden.records)?;
     out.table(&hidden.index)?;
     let mut table =
@@ -111,6 +110,7 @@ impl Hidden<'_> {
         let (index, first_row) = (index as u32, first_row as u32);
         self.records.push(Record {
             attribute: slot.attribute,
+            selector: slot.node as u16,
             index,
             indexed,
             first_row,
@@ -123,7 +123,6 @@ impl Hidden<'_> {
     fn multiply_the_rest(
         &mut self,
         out: &Writer,
-        order: &[usize],
         precomputed: &[Vec<u32>],
         vector: &[f32],
         sum_unit: f32,
@@ -131,7 +130,7 @@ impl Hidden<'_> {
         let (parser, weights) = (&self.model.parser, &self.model.weights);
         let (mut products, mut embeddings, mut ways) = (Vec::new(), Vec::new(), 0);
         let mut placed = BTreeMap::new();
-        for (record, &number) in self.records.iter_mut().zip(order) {
+        for (number, record) in self.records.iter_mut().enumerate() {
             record.first_way = ways;
             // A slot of words keeps its weights even so, for fine-tuning to start from.
             let values = slots::values(self.model, number).len();
@@ -157,7 +156,7 @@ impl Hidden<'_> {
             record.weights = products.len().try_into()?;
             record.ways =
                 if is_of_words { ways_for(parser.nodes[parser.slots[number].node]) } else { 0 };
-            ways += u32::from(record.ways);
+            ways += u16::from(record.ways);
             products.extend(matrix(
                 out.precision,
                 &layer.padded(height, self.width),
@@ -178,6 +177,6 @@ fn embed(out: &Writer, table: &Tensor, bytes: &mut Vec<u8>) -> Vec<f32> {
 }
 
 /// How many products a slot keeps. Words come back to the top of the stack, but pass the buffer once.
-fn ways_for(node: Node) -> u8 {
+fn ways_for(node: Selector) -> u8 {
     if node.step == Selector::STACK && node.index < 2 { 4 } else { 1 }
 }

@@ -1,19 +1,23 @@
 //! What the parser's slots can take, and how often each value is expected.
 
 use anyhow::{Result, ensure};
-use arclet_core::internal::{Attribute, MAX_LOOKUPS, MAX_SELECTORS, Selector};
+use arclet_core::internal::{Attribute, MAX_LOOKUPS, Selector};
 use arclet_float::{Greedy, Model, Slot, Tensor};
 
 /// An attribute with more values than this is made of words, and one with fewer of tags or the like.
 pub(crate) const FEW_VALUES: usize = 256;
 
+/// A selector names an earlier one in a byte.
+const MOST_NODES: usize = 256;
+const MOST_SLOTS: usize = 2048;
+
 /// Holds a model, which may come from a file, to what the rest of this crate counts on.
 pub(crate) fn check(model: &Model) -> Result<()> {
     let Greedy { nodes, slots, lookups, .. } = &model.parser;
     ensure!(
-        nodes.len() <= MAX_SELECTORS,
-        "the parser reads {} nodes, and the limit is {MAX_SELECTORS}",
-        nodes.len()
+        nodes.len() <= MOST_NODES && slots.len() <= MOST_SLOTS,
+        "the parser has {} slots over {} nodes, and the limits are {MOST_SLOTS} and {MOST_NODES}",
+        slots.len(), nodes.len()
     );
     ensure!(
         lookups.len() <= MAX_LOOKUPS,

@@ -17,7 +17,7 @@ pub struct Greedy {
     /// What is looked up for each word.
     pub lookups: Vec<Lookup>,
     /// The nodes that slots read.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<Selector>,
     /// The features.
     pub slots: Vec<Slot>,
 }
@@ -48,15 +48,6 @@ pub struct Entry {
     pub value: u32,
     /// About what share of running words it makes up.
     pub frequency: f32,
-}
-
-/// A node of a configuration: the core's [`Selector`], without its count of slots.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "as for `Selector`")]
-pub struct Node {
-    pub step: u8,
-    pub index: u8,
-    pub from: u8,
 }
 
 /// An attribute of a node. It adds to the hidden layer its value's embedding times its own layer.
@@ -108,23 +99,11 @@ impl Greedy {
     /// The number of the node that a path of steps and indices leads to. New nodes are added.
     pub fn node(&mut self, path: &[(u8, u8)]) -> usize {
         path.iter().fold(0, |from, &(step, index)| {
-            let node = Node { step, index, from: from as u8 };
+            let node = Selector { step, index, from: from as u8 };
             self.nodes.iter().position(|known| *known == node).unwrap_or_else(|| {
                 self.nodes.push(node);
                 self.nodes.len() - 1
             })
         })
-    }
-
-    /// The core's selectors, and the numbers of the slots in the order that those imply.
-    pub fn selectors(&self) -> (Vec<Selector>, Vec<usize>) {
-        let mut order = Vec::new();
-        let selectors =
-            self.nodes.iter().enumerate().map(|(number, &Node { step, index, from })| {
-                let before = order.len();
-                order.extend((0..self.slots.len()).filter(|&slot| self.slots[slot].node == number));
-                Selector { step, index, from, slots: (order.len() - before) as u8 }
-            });
-        (selectors.collect(), order)
     }
 }

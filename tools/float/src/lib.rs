@@ -11,7 +11,7 @@ use arclet_core::internal::segmenter::Pairs;
 use arclet_core::internal::{Curve, Function};
 use serde::{Deserialize, Serialize};
 
-pub use crate::greedy::{Entry, Greedy, Lookup, Node, Slot};
+pub use crate::greedy::{Entry, Greedy, Lookup, Slot};
 pub use crate::tensor::{Linear, Tensor, Weights};
 
 /// What follows the sum of a word's embeddings. Every activation of a native model is bounded, in

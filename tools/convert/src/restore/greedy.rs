@@ -4,7 +4,7 @@
 //! embeddings that each pick one row.
 
 use arclet_core::internal::{Attribute, BINS, NO_ROW, Policy, Selector, Slot as Record};
-use arclet_float::{Entry, Greedy, Linear, Lookup, Node, Slot, Tensor, Weights};
+use arclet_float::{Entry, Greedy, Linear, Lookup, Slot, Tensor, Weights};
 
 use super::layers::{Rows, Section};
 use crate::slots::FEW_VALUES;
@@ -25,8 +25,7 @@ pub(super) fn read(mut section: Section, vector: &[f32], weights: &mut Weights) 
     let (width, mut slots) = (table.bias.len(), Vec::new());
 
     let tags = weights.get("tagger.output.bias").map_or(0, |bias| bias.columns);
-    let nodes = selectors.iter().enumerate().flat_map(|(node, own)| vec![node; own.slots.into()]);
-    for (number, (record, node)) in records.iter().zip(nodes).enumerate() {
+    for (number, record) in records.iter().enumerate() {
         let (attribute, columns) = (record.attribute, usize::from(record.columns));
         let count = match attribute {
             Attribute::TAG => tags + 1,
@@ -55,7 +54,7 @@ pub(super) fn read(mut section: Section, vector: &[f32], weights: &mut Weights) 
             }
         };
 
-        let mut slot = Slot::new(node, attribute);
+        let mut slot = Slot::new(record.selector.into(), attribute);
         let layer = if attribute == Attribute::VECTOR {
             product?
         } else if count > FEW_VALUES && columns > 0 {
@@ -99,11 +98,7 @@ pub(super) fn read(mut section: Section, vector: &[f32], weights: &mut Weights) 
         arc_labels.push(section.reader.table()?.to_vec());
         weights.set_layer(&Greedy::labeller(arc), section.matrix(&hidden)?);
     }
-    let nodes = selectors
-        .iter()
-        .map(|&Selector { step, index, from, .. }| Node { step, index, from })
-        .collect();
-    Some(Greedy { labels, policy, arc_labels, activation, lookups, nodes, slots })
+    Some(Greedy { labels, policy, arc_labels, activation, lookups, nodes: selectors.to_vec(), slots })
 }
 
 /// Values are numbered by falling frequency, so Zipf's law gives that back roughly.

@@ -1,13 +1,13 @@
 //! The choices that a sentence gives the classifier to learn.
 
-use arclet_core::internal::{Action, Attribute, Found, ROOT, Selector, System, extract};
+use arclet_core::internal::{Action, Attribute, Found, ROOT, Selector, System, select};
 use arclet_float::Greedy;
 
 use crate::corpus::Example;
 use crate::graph::Verdict;
 use crate::oracle::{Oracle, State};
 
-/// A parser's slots, in the order that the core visits them.
+/// A parser's moves and features.
 pub(super) struct Layout {
     system: System,
     selectors: Vec<Selector>,
@@ -33,9 +33,7 @@ pub(super) struct Walk<'w> {
 
 impl Layout {
     pub fn of(parser: &Greedy) -> Self {
-        let (selectors, order) = parser.selectors();
-        let slots =
-            order.into_iter().map(|number| (number, parser.slots[number].attribute)).collect();
+        let (selectors, slots) = (parser.nodes.clone(), parser.slots.iter().map(|slot| (slot.node, slot.attribute)).collect());
         Self { system: parser.policy.system, selectors, slots, lookups: parser.lookups.len() }
     }
 
@@ -118,12 +116,11 @@ impl Layout {
         met: &'m mut Vec<(usize, u32)>,
     ) -> &'m [(usize, u32)] {
         met.clear();
-        let note = |&(number, attribute): &(usize, Attribute), node, value| {
-            met.extend((attribute != Attribute::VECTOR || node != ROOT).then_some((number, value)));
-            Some(())
-        };
-        let found = Found { values, per_node: self.lookups };
-        extract(&state.configuration(), found, &self.selectors, &self.slots, |slot| slot.1, note);
+        let (configuration, found) = (state.configuration(), Found { values, per_node: self.lookups });
+        let mut selected = vec![0; self.selectors.len()];
+        select(&configuration, &self.selectors, &mut selected);
+        let values = self.slots.iter().map(|&(node, attribute)| attribute.of(selected[node], &configuration, &found));
+        met.extend(values.enumerate().filter_map(|(number, value)| Some((number, value?))));
         met
     }
 }

@@ -81,7 +81,7 @@ impl Network {
                 for &(number, value) in met {
                     let slot = &self.parser.slots[number];
                     if slot.attribute == Attribute::VECTOR {
-                        by_slot[number].push(first_word as u32 + value - 1, decisions.len());
+                        by_slot[number].push(first_word as u32 + value, decisions.len());
                     } else if slot.ignored.binary_search(&value).is_err() {
                         by_slot[number].push(value, decisions.len());
                     }
