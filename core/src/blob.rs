@@ -25,8 +25,16 @@ pub const VOCABULARY: Tag = *b"VOCB";
 pub const SEGMENTER: Tag = *b"SEGM";
 /// Word embeddings and the tagger.
 pub const TAGGER: Tag = *b"TAGR";
+/// What the transition-based parser looks up for each word.
+pub const LOOKUPS: Tag = *b"LOOK";
 /// The transition-based parser.
 pub const GREEDY: Tag = *b"PARS";
+/// The graph-based parser.
+pub const BIAFFINE: Tag = *b"BIAF";
+/// The joint segmenter, tagger and parser.
+pub const JOINT: Tag = *b"JOIN";
+/// Patterns over trees.
+pub const RULES: Tag = *b"RULE";
 
 /// CRC-32 of what follows the header.
 pub fn checksum(body: &[u8]) -> u32 {

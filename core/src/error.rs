@@ -37,7 +37,16 @@ pub enum Error {
     NeedsTags { word: usize },
     #[error("the model has no segmenter, so it needs words and not raw text")]
     NeedsWords,
+    #[error("the sentence has more than the limit of {limit} characters")]
+    TooManyCharacters { limit: usize },
+    #[error("the heap lacks the {needed} bytes that the sentence needs")]
+    OutOfMemory { needed: usize },
+    #[error("rule {rule} takes more than the limit of {limit} steps on this sentence")]
+    TooManySteps { rule: usize, limit: usize },
 }
+
+/// Validation rules this out, but the code must still have something to return.
+pub(crate) const INCONSISTENT: Error = Error::Malformed { tag: crate::blob::MAGIC };
 
 /// A cargo feature of this crate that a blob may need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,4 +60,8 @@ pub enum Feature {
     F16,
     #[error("f32")]
     F32,
+    #[error("lookups")]
+    Lookups,
+    #[error("alloc")]
+    Alloc,
 }

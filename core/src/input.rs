@@ -22,6 +22,17 @@ pub enum Input<'t> {
     Words(&'t dyn Words),
 }
 
+impl<'t> Input<'t> {
+    /// The text, if its words are still to be found.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn raw(self) -> Option<&'t str> {
+        match self {
+            Self::Text(text) | Self::Line(text) => Some(text),
+            Self::Spaced(_) | Self::Words(_) => None,
+        }
+    }
+}
+
 impl<'t> From<&'t str> for Input<'t> {
     fn from(line: &'t str) -> Self {
         Self::Line(line)

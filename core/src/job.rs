@@ -4,6 +4,8 @@ use crate::character::MAX_WORD_BYTES;
 #[cfg(feature = "beam")]
 use crate::greedy::beam::Beam;
 use crate::greedy::transition::{Configuration, Cursor};
+use crate::error::INCONSISTENT;
+use crate::greedy::Greedy;
 use crate::input::{Column, Source};
 use crate::node::{NONE, Node};
 use crate::precision::{Arithmetic, with_arithmetic};
@@ -11,7 +13,9 @@ use crate::segmenter::scan::Scan;
 use crate::spelling::{Ignore, has_lower_case};
 use crate::tagger::REACH;
 use crate::workspace::{Memory, Scratch};
-use crate::{Error, Input, Model, Parser, Result, Tree, blob};
+use crate::{Error, Input, Model, Parser, Result, Tree};
+#[cfg(feature = "alloc")]
+use crate::{Decoder, architecture::Architecture, biaffine, heap::Heap, joint};
 
 /// A parse in progress. Dropping it abandons the parse.
 pub struct Job<'p, 'a> {
@@ -20,6 +24,8 @@ pub struct Job<'p, 'a> {
     stage: Stage,
     scan: Scan,
     has_lower_case: bool,
+    #[cfg(feature = "alloc")]
+    joint: joint::Progress,
 }
 
 /// The next piece of work. The numbers are those of words, from 0.
@@ -34,15 +40,19 @@ enum Stage {
     Parse(Cursor),
     #[cfg(feature = "beam")]
     Search,
+    #[cfg(feature = "alloc")]
+    Biaffine(biaffine::Phase),
+    /// A joint model is at work, on words that are known.
+    #[cfg(feature = "alloc")]
+    Joint,
     Done,
 }
 
-/// Validation rules this out, but the code must still have something to return.
-const INCONSISTENT: Error = Error::Malformed { tag: blob::MAGIC };
-
 impl<'p, 'a> Job<'p, 'a> {
     pub(crate) fn new(parser: &'p mut Parser<'a>, input: Input<'p>) -> Self {
-        Self { parser, input, stage: Stage::Segment, scan: Scan::default(), has_lower_case: false }
+        Self { parser, input, stage: Stage::Segment, scan: Scan::default(), has_lower_case: false,
+#[cfg(feature = "alloc")]
+joint: joint::Progress::default() }
     }
 
     /// Does a bounded piece of work: one boundary, one word or one transition. Returns whether the
@@ -69,12 +79,14 @@ impl<'p, 'a> Job<'p, 'a> {
     #[cfg(feature = "f32")]
     #[doc(hidden)]
     pub fn hidden_sums(&mut self) -> Option<&[f32]> {
-        blob::require(matches!(self.stage, Stage::Parse(_)))?;
+        crate::blob::require(matches!(self.stage, Stage::Parse(_)))?;
         Some(self.parser.memory.numbers.scratch::<crate::precision::float::Float<f32>>()?.sums)
     }
 
     fn into_tree(self) -> Tree<'p> {
-        let Parser { model, memory } = self.parser;
+        #[cfg(feature = "alloc")]
+        self.parser.heap.release();
+        let Parser { model, memory, .. } = self.parser;
         let spans = memory.spans.get(..self.scan.words).unwrap_or_default();
         Tree {
             model,
@@ -104,6 +116,17 @@ impl<'p, 'a> Job<'p, 'a> {
         } = &mut self.parser.memory;
         let scratch = &mut numbers.scratch::<A>().ok_or(INCONSISTENT)?;
 
+        #[cfg(feature = "alloc")]
+        if let Architecture::Joint(joint) = &model.parser {
+            let mut work = joint::Work { model, joint, input: self.input, scan: &mut self.scan, spans, nodes, heap: &mut self.parser.heap };
+            while !self.joint.advance(&mut work, scratch)? {
+                self.stage = if self.joint.has_words(self.input) { Stage::Joint } else { Stage::Segment };
+                if !go_on(&self.stage) {
+                    return Ok(());
+                }
+            }
+            self.stage = Stage::Done;
+        }
         while matches!(self.stage, Stage::Segment) {
             if self.scan.advance(model.segmenter.as_ref(), self.input, spans, scratch)? {
                 self.stage = if self.scan.words == 0 { Stage::Done } else { Stage::Survey(0) };
@@ -123,9 +146,15 @@ impl<'p, 'a> Job<'p, 'a> {
             #[cfg(feature = "beam")]
             beam: beam.borrowed(),
             has_lower_case: &mut self.has_lower_case,
+            #[cfg(feature = "alloc")]
+            decoder: self.parser.decoder,
         };
         while !matches!(self.stage, Stage::Done) {
-            self.stage = sentence.advance(self.stage, scratch)?;
+            #[cfg(feature = "alloc")]
+            let next = sentence.advance_in_heap(self.stage, &mut self.parser.heap, scratch);
+            #[cfg(not(feature = "alloc"))]
+            let next = sentence.advance(self.stage, scratch);
+            self.stage = next?;
             if !go_on(&self.stage) {
                 break;
             }
@@ -145,9 +174,35 @@ struct Sentence<'s> {
     #[cfg(feature = "beam")]
     beam: Beam<'s>,
     has_lower_case: &'s mut bool,
+    #[cfg(feature = "alloc")]
+    decoder: Option<Decoder>,
 }
 
-impl Sentence<'_> {
+impl<'s> Sentence<'s> {
+    /// The stages of a biaffine model, which take over from the tagger.
+    #[cfg(feature = "alloc")]
+    #[inline(always)]
+    fn advance_in_heap<A: Arithmetic>(&mut self, stage: Stage, heap: &mut Heap, scratch: &mut Scratch<A>) -> Result<Stage> {
+        let phase = match (stage, &self.model.parser) {
+            (Stage::LookUp(_), Architecture::Biaffine(parser)) => {
+                heap.reserve(parser.heap_bytes(A::PRECISION, self.words))?;
+                *self.nodes.first_mut().ok_or(INCONSISTENT)? = Node::LOOSE;
+                biaffine::Phase::Encode(0, 0)
+            }
+            (Stage::Biaffine(phase), Architecture::Biaffine(parser)) => {
+                let decoder = self.decoder.unwrap_or(parser.decoder);
+                parser.advance(phase, decoder, self.nodes, heap.bytes(), scratch).ok_or(INCONSISTENT)?
+            }
+            _ => return self.advance(stage, scratch),
+        };
+        Ok(if matches!(phase, biaffine::Phase::Done) { Stage::Done } else { Stage::Biaffine(phase) })
+    }
+
+    #[inline(always)]
+    fn greedy(&self) -> Option<&'s Greedy<'s>> {
+        self.model.parser.greedy()
+    }
+
     #[inline(always)]
     fn advance<A: Arithmetic>(&mut self, stage: Stage, scratch: &mut Scratch<A>) -> Result<Stage> {
         match stage {
@@ -158,10 +213,10 @@ impl Sentence<'_> {
             Stage::Parse(cursor) => self.parse(cursor, scratch),
             #[cfg(feature = "beam")]
             Stage::Search => {
-                (self.beam.advance(&self.model.greedy, self.nodes, self.found, scratch))
+                self.greedy().and_then(|parser| self.beam.advance(parser, self.nodes, self.found, scratch))
                     .map(|is_done| if is_done { Stage::Done } else { stage })
             }
-            Stage::Segment | Stage::Done => Some(Stage::Done),
+            _ => None,
         }
         .ok_or(INCONSISTENT)
     }
@@ -172,7 +227,7 @@ impl Sentence<'_> {
         if form.len() > MAX_WORD_BYTES {
             return Err(Error::WordTooLong { word, limit: MAX_WORD_BYTES });
         }
-        if self.model.tagger.is_none() && !self.is_tagged(index) {
+        if cfg!(feature = "lookups") && self.model.tagger.is_none() && !self.is_tagged(index) {
             return Err(Error::NeedsTags { word });
         }
         *self.has_lower_case = *self.has_lower_case || has_lower_case(form);
@@ -186,8 +241,8 @@ impl Sentence<'_> {
 
     /// Whether a word has the tags that the model's lookups read.
     fn is_tagged(&self, index: usize) -> bool {
-        let mut tags =
-            self.model.greedy.lookups.iter().filter_map(|lookup| lookup.recipe.key.tag());
+        let lookups = self.greedy().map_or(&[][..], |parser| &parser.lookups);
+        let mut tags = lookups.iter().filter_map(|lookup| lookup.recipe.key.tag());
         // Many treebanks leave XPOS blank, so a model that reads both takes either.
         tags.clone().next().is_none() || tags.any(|tag| self.source.column(index, tag).is_some())
     }
@@ -223,8 +278,8 @@ impl Sentence<'_> {
 
     /// Runs the model's lookups on a word. After the last, sets the parser up.
     fn look_up<A: Arithmetic>(&mut self, index: usize, scratch: &mut Scratch<A>) -> Option<Stage> {
-        let lookups = &self.model.greedy.lookups;
-        if lookups.is_empty() || index == self.words {
+        let lookups = &self.greedy()?.lookups;
+        if !cfg!(feature = "lookups") || lookups.is_empty() || index == self.words {
             for (value, lookup) in self.found.iter_mut().zip(lookups) {
                 *value = lookup.recipe.root;
             }
@@ -259,7 +314,7 @@ impl Sentence<'_> {
 
     fn parse<A: Arithmetic>(&mut self, cursor: Cursor, scratch: &mut Scratch<A>) -> Option<Stage> {
         let mut configuration = Configuration { nodes: self.nodes, order: self.order, cursor };
-        self.model.greedy.advance(&mut configuration, self.found, scratch)?;
+        self.greedy()?.advance(&mut configuration, self.found, scratch)?;
         Some(if configuration.is_final() {
             Stage::Done
         } else {

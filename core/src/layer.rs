@@ -55,19 +55,20 @@ impl<'a> Table<'a> {
         Some(sums)
     }
 
-    /// The activated sum of the bias and some rows.
-    pub fn apply<A: Arithmetic>(
-        &self,
-        rows: &[u32],
-        sums: &mut [A::Sum],
-        output: &mut [A::Value],
-    ) -> Option<()> {
+    /// The sum of the bias and some rows, in the front of `sums`.
+    #[inline(always)]
+    pub fn sum<'s, A: Arithmetic>(&self, rows: &[u32], sums: &'s mut [A::Sum]) -> Option<&'s mut [A::Sum]> {
         let sums = self.start::<A>(sums)?;
         match self.packing {
             0 => A::add_rows(self.rows, rows, sums)?,
             step => A::add_packed_rows(self.rows, step, rows, sums)?,
         }
-        A::activate(&self.activation, sums, output)
+        Some(sums)
+    }
+
+    /// That sum, activated.
+    pub fn apply<A: Arithmetic>(&self, rows: &[u32], sums: &mut [A::Sum], output: &mut [A::Value]) -> Option<()> {
+        A::activate(&self.activation, self.sum::<A>(rows, sums)?, output)
     }
 }
 
@@ -128,6 +129,12 @@ impl<'a> Dense<'a> {
         output: &mut [A::Value],
     ) -> Option<()> {
         A::activate(&self.activation, self.matrix.apply::<A>(input, sums)?, output)
+    }
+
+    /// Replaces `scratch.values` with the layer's output.
+    #[cfg(feature = "alloc")]
+    pub fn update<A: Arithmetic>(&self, scratch: &mut crate::workspace::Scratch<A>) -> Option<()> {
+        A::activate(&self.activation, self.matrix.apply::<A>(scratch.values, scratch.sums)?, scratch.values)
     }
 }
 

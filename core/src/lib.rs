@@ -17,6 +17,9 @@
 //! | Feature | Effect |
 //! |---|---|
 //! | `int8` (default), `f16`, `f32` | The precisions that blobs may have |
+//! | `lookups` | Imported models, word clusters and the `chen-manning` preset |
+//! | `alloc` | Biaffine and joint models, which need a heap |
+//! | `beam` | Beam search |
 //! | `helium` | Vector kernels for the Cortex-M55 |
 //! | `defmt` | `defmt::Format` on the public types |
 
@@ -32,12 +35,24 @@
     )
 )]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+mod architecture;
+#[cfg(feature = "alloc")]
+mod biaffine;
+#[cfg(feature = "alloc")]
+mod bilstm;
 mod blob;
 mod character;
 mod error;
 mod greedy;
+#[cfg(feature = "alloc")]
+mod heap;
 mod input;
 mod job;
+#[cfg(feature = "alloc")]
+mod joint;
 mod kernel;
 mod layer;
 mod lexicon;
@@ -46,6 +61,7 @@ mod model;
 mod node;
 mod parser;
 mod precision;
+mod rules;
 mod segmenter;
 mod spelling;
 mod tagger;
@@ -53,6 +69,8 @@ mod tree;
 mod unicode;
 mod workspace;
 
+#[cfg(feature = "alloc")]
+pub use biaffine::decoder::Decoder;
 pub use character::MAX_WORD_BYTES;
 pub use error::{Error, Feature, Result};
 pub use input::{Column, Input, Words};
@@ -60,6 +78,7 @@ pub use job::Job;
 pub use model::Model;
 pub use parser::Parser;
 pub use precision::Precision;
+pub use rules::search::{Match, Matches};
 pub use tree::{Tree, Word};
 pub use workspace::Workspace;
 
@@ -67,6 +86,8 @@ pub use workspace::Workspace;
 /// cannot drift apart. This is no part of the stable API.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "alloc")]
+    pub use crate::biaffine::MAX_LAYERS;
     pub use crate::greedy::feature::{Attribute, BINS, Found, Selector, select};
     pub use crate::greedy::hidden::{NO_ROW, Slot};
     pub use crate::greedy::lookup::{Key, Recipe, Rewrite, exact_hash};
@@ -74,7 +95,7 @@ pub mod internal {
     pub use crate::greedy::{MAX_LOOKUPS, Policy};
     pub use crate::layer::{Curve, Function, LOOKUP, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
     pub use crate::lexicon::{Lexicon, Names};
-    pub use crate::node::{NONE, Node, Position, ROOT};
+    pub use crate::node::{NONE, Node, Position, ROOT, ROOT_LABEL};
     pub use crate::tagger::{REACH, WINDOW};
 
     pub mod blob {
@@ -86,6 +107,14 @@ pub mod internal {
     #[cfg(feature = "int8")]
     pub mod kernel {
         pub use crate::kernel::*;
+    }
+    #[cfg(feature = "alloc")]
+    pub mod joint {
+        pub use crate::joint::characters::*;
+        pub use crate::joint::network::{APPEND, FOCUS, LEFT, RIGHT, SHIFT};
+    }
+    pub mod rules {
+        pub use crate::rules::{Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Rule};
     }
     pub mod segmenter {
         pub use crate::segmenter::atom::{Atom, Atoms, Gap, Pairs};

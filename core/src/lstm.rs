@@ -34,7 +34,7 @@ impl<'a> Lstm<'a> {
     ) -> Option<()> {
         let gates = self.gates.apply::<A>(vector, sums)?.as_chunks().0;
         for ((output, cell), &gates) in vector.get_mut(at..)?.iter_mut().zip(cells).zip(gates) {
-            *output = A::remember(self, gates, cell)?;
+            *output = A::remember(self, gates, cell, bytemuck::Zeroable::zeroed())?;
         }
         Some(())
     }

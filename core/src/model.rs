@@ -1,13 +1,18 @@
 //! A blob, validated once and then read in place.
 
 use crate::blob::{self, Reader, Tag, require};
+use crate::architecture::Architecture;
 use crate::greedy::Greedy;
+use crate::greedy::lookup::{Lookup, Lookups};
+use crate::rules::Rules;
 use crate::lexicon::{Lexicon, Names};
 use crate::precision::{Precision, with_arithmetic};
 use crate::segmenter::Segmenter;
 use crate::tagger::Tagger;
 use crate::workspace::Needs;
-use crate::{Error, Result};
+use crate::{Error, Feature, Result};
+#[cfg(feature = "alloc")]
+use crate::{biaffine::Biaffine, joint::Joint};
 
 /// A model: a view of a blob's bytes. Any number of parsers can share one.
 #[derive(Clone)]
@@ -20,10 +25,34 @@ pub struct Model<'a> {
     precision: Precision,
     pub(crate) segmenter: Option<Segmenter<'a>>,
     pub(crate) tagger: Option<Tagger<'a>>,
-    pub(crate) greedy: Greedy<'a>,
+    pub(crate) parser: Architecture<'a>,
+ pub(crate) rules: Rules<'a>,
 }
 
-const KNOWN: [Tag; 5] = [blob::INFO, blob::VOCABULARY, blob::SEGMENTER, blob::TAGGER, blob::GREEDY];
+/// Whether this build can read a section.
+fn check(tag: Tag) -> Result<()> {
+    let needs = |feature, is_on: bool| require(is_on).ok_or(Error::Disabled(feature));
+    match tag {
+        blob::INFO | blob::VOCABULARY | blob::SEGMENTER | blob::TAGGER | blob::GREEDY | blob::RULES => Ok(()),
+        blob::LOOKUPS => needs(Feature::Lookups, cfg!(feature = "lookups")),
+        blob::BIAFFINE | blob::JOINT => needs(Feature::Alloc, cfg!(feature = "alloc")),
+        _ => Err(Error::UnknownSection { tag }),
+    }
+}
+
+/// `vector` is the width of the tagger's vectors.
+#[inline(always)]
+fn parser<'a>(blob: &'a [u8], precision: Precision, _vocabulary: Lexicon<'a>, vector: usize) -> Result<Architecture<'a>> {
+    #[cfg(feature = "alloc")]
+    if let Some(biaffine) = section(blob, blob::BIAFFINE, |reader| Biaffine::read(reader, precision, vector))? {
+        return Ok(Architecture::Biaffine(biaffine));
+    } else if let Some(joint) = section(blob, blob::JOINT, |reader| Joint::read(reader, precision, _vocabulary))? {
+        return Ok(Architecture::Joint(joint));
+    }
+    let lookups = if cfg!(feature = "lookups") { section(blob, blob::LOOKUPS, Lookup::read_all)? } else { None };
+    let read = |reader: &mut _| Greedy::read(reader, precision, vector, lookups.unwrap_or_else(Lookups::new));
+    section(blob, blob::GREEDY, read)?.map(Architecture::Greedy).ok_or(Error::Malformed { tag: blob::GREEDY })
+}
 
 /// Reads a section, if the blob has it. The whole section must be used.
 #[inline(always)]
@@ -51,8 +80,7 @@ impl<'a> Model<'a> {
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
         let (format_version, blob) = blob::open(bytes)?;
         for section in blob::sections(blob) {
-            let (tag, _) = section.ok_or(Error::Malformed { tag: blob::MAGIC })?;
-            require(KNOWN.contains(&tag)).ok_or(Error::UnknownSection { tag })?;
+            check(section.ok_or(Error::Malformed { tag: blob::MAGIC })?.0)?;
         }
         let (name, version, licence, precision) = section(blob, blob::INFO, Reader::value)?
             .ok_or(Error::Malformed { tag: blob::INFO })?;
@@ -65,8 +93,8 @@ impl<'a> Model<'a> {
         let tagger =
             section(blob, blob::TAGGER, |reader| Tagger::read(reader, precision, vocabulary))?;
         let vector = tagger.as_ref().map_or(0, |tagger| tagger.vector);
-        let greedy = section(blob, blob::GREEDY, |reader| Greedy::read(reader, precision, vector))?
-            .ok_or(Error::Malformed { tag: blob::GREEDY })?;
+        let parser = parser(blob, precision, vocabulary, vector)?;
+        let rules = section(blob, blob::RULES, Rules::read)?.unwrap_or_default();
         Ok(Self {
             blob,
             format_version,
@@ -76,7 +104,7 @@ impl<'a> Model<'a> {
             precision,
             segmenter,
             tagger,
-            greedy,
+            parser, rules,
         })
     }
 
@@ -122,7 +150,12 @@ impl<'a> Model<'a> {
 
     /// The relations that the model gives.
     pub fn labels(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.greedy.labels.iter()
+        self.parser.labels().iter()
+    }
+
+    /// The names of the rules that the blob carries.
+    pub fn rules(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.rules.names.iter()
     }
 
     /// The exact size of the workspace for sentences of up to `words` words, on any processor.
@@ -133,15 +166,37 @@ impl<'a> Model<'a> {
     /// The same, for a [beam](crate::Parser::with_beam) of `width` hypotheses.
     #[cfg(feature = "beam")]
     pub fn beam_workspace_bytes(&self, words: usize, width: u8) -> usize {
-        self.needs().with_beam(width).total(self.precision, words)
+        self.beam_needs(width).total(self.precision, words)
+    }
+
+    /// The one block of heap that a sentence needs. Its `length` is in words, but for a joint model
+    /// in characters. A transition-based model needs none.
+    #[cfg(feature = "alloc")]
+    pub fn heap_bytes(&self, length: usize) -> usize {
+        let bytes = match &self.parser {
+            Architecture::Greedy(_) => 0,
+            Architecture::Biaffine(biaffine) => biaffine.heap_bytes(self.precision, length),
+            Architecture::Joint(joint) => joint.heap_bytes(self.precision, length),
+        };
+        bytes.checked_next_multiple_of(blob::ALIGNMENT).unwrap_or(usize::MAX)
     }
 
     pub(crate) fn tag_names(&self) -> Names<'a> {
+        #[cfg(feature = "alloc")]
+        if let Architecture::Joint(joint) = &self.parser {
+            return joint.tags;
+        }
         self.tagger.as_ref().map(|tagger| tagger.tags).unwrap_or_default()
     }
 
     pub(crate) fn pieces(&self) -> Names<'a> {
         self.segmenter.as_ref().map(|segmenter| segmenter.expansions.pieces).unwrap_or_default()
+    }
+
+    /// Only a transition-based model has a beam.
+    #[cfg(feature = "beam")]
+    pub(crate) fn beam_needs(&self, width: u8) -> Needs {
+        self.needs().with_beam(self.parser.greedy().map_or(0, |_| width))
     }
 
     #[inline(never)]
@@ -153,7 +208,7 @@ impl<'a> Model<'a> {
         if let Some(tagger) = &self.tagger {
             tagger.declare(&mut needs);
         }
-        self.greedy.declare(&mut needs);
+        self.parser.declare(&mut needs);
         needs
     }
 }

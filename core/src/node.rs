@@ -6,6 +6,8 @@ use bytemuck::{Pod, Zeroable};
 pub type Position = u16;
 /// The node above the sentence's root word.
 pub const ROOT: Position = 0;
+/// The label of the arc from the root, in every model that Arclet trains.
+pub const ROOT_LABEL: u16 = 1;
 /// No node. It lies beyond every sentence, so looking it up finds nothing.
 pub const NONE: Position = Position::MAX;
 

@@ -2,12 +2,18 @@
 
 use crate::blob::ALIGNMENT;
 use crate::workspace::{Memory, Needs};
+#[cfg(feature = "alloc")]
+use crate::{Decoder, heap::Heap};
 use crate::{Error, Input, Job, Model, Result, Tree};
 
 /// Parses sentences, one at a time, in memory that the caller owns.
 pub struct Parser<'a> {
     pub(crate) model: &'a Model<'a>,
     pub(crate) memory: Memory<'a>,
+    #[cfg(feature = "alloc")]
+    pub(crate) heap: Heap<'a>,
+    #[cfg(feature = "alloc")]
+    pub(crate) decoder: Option<Decoder>,
 }
 
 impl<'a> Parser<'a> {
@@ -22,7 +28,7 @@ impl<'a> Parser<'a> {
     /// see [`Model::beam_workspace_bytes`]. A width of 0 or 1 gives the greedy parser's trees.
     #[cfg(feature = "beam")]
     pub fn with_beam(model: &'a Model<'a>, workspace: &'a mut [u8], width: u8) -> Result<Self> {
-        Self::meeting(model.needs().with_beam(width), model, workspace)
+        Self::meeting(model.beam_needs(width), model, workspace)
     }
 
     fn meeting(needs: Needs, model: &'a Model<'a>, workspace: &'a mut [u8]) -> Result<Self> {
@@ -34,7 +40,24 @@ impl<'a> Parser<'a> {
             found: workspace.len(),
         };
         let memory = Memory::new(workspace, needs, model.precision()).ok_or(too_small)?;
-        Ok(Self { model, memory })
+        Ok(Self { model, memory,
+            #[cfg(feature = "alloc")]
+            heap: Heap::Global(alloc::vec::Vec::new()),
+            #[cfg(feature = "alloc")]
+            decoder: None,
+        })
+    }
+
+    /// Has the parser use `heap`, and never the global allocator: see [`Model::heap_bytes`].
+    #[cfg(feature = "alloc")]
+    pub fn lend_heap(&mut self, heap: &'a mut [u32]) {
+        self.heap = Heap::Lent(heap);
+    }
+
+    /// Has a biaffine model use this decoder, and not the one that suits its treebank.
+    #[cfg(feature = "alloc")]
+    pub fn set_decoder(&mut self, decoder: Decoder) {
+        self.decoder = Some(decoder);
     }
 
     /// The most words that a sentence may have.

@@ -3,9 +3,9 @@
 use core::fmt;
 use core::ops::Range;
 
-use crate::Model;
+use crate::{Matches, Model};
 use crate::input::{Column, Source};
-use crate::node::{Node, Position};
+use crate::node::Node;
 use crate::segmenter::scan::Ending;
 
 /// A sentence's words, tags and arcs. It borrows the parser until the next parse.
@@ -47,6 +47,11 @@ impl<'a> Tree<'a> {
     /// The lowest [confidence](Word::confidence) of any word.
     pub fn confidence(&self) -> u8 {
         self.words().map(|word| word.confidence()).min().unwrap_or(u8::MAX)
+    }
+
+    /// Where the [rules](Model::rules) that the model carries fit this tree, rule by rule.
+    pub fn matches(&self) -> Matches<'_, 'a> {
+        Matches::new(self)
     }
 
     /// The byte offset in the text where the next sentence is to be looked for.
@@ -98,12 +103,7 @@ impl<'t, 'a> Word<'t, 'a> {
 
     /// The relation to the head, such as `obj` or `nmod:poss`.
     pub fn deprel(&self) -> &'a str {
-        self.tree
-            .model
-            .greedy
-            .labels
-            .get(usize::from(self.node.label).wrapping_sub(1))
-            .unwrap_or("_")
+        self.tree.model.parser.labels().get(usize::from(self.node.label).wrapping_sub(1)).unwrap_or("_")
     }
 
     /// How sure the parser is of the head and the relation: the narrowest margin by which a decision
@@ -114,17 +114,29 @@ impl<'t, 'a> Word<'t, 'a> {
 
     /// The words that depend on this one, in order.
     pub fn children(&self) -> impl Iterator<Item = Self> + use<'t, 'a> {
-        let tree = self.tree;
-        let word = move |position: Position| tree.word(position.into());
-        core::iter::successors(word(self.node.first_child), move |child| {
-            word(child.node.next_sibling)
-        })
+        core::iter::successors(self.tree.word(self.node.first_child.into()), Self::next_sibling)
     }
 
     /// The word's bytes in the text, if the input was text. A word that is no substring of its
     /// multiword token has the whole token's.
     pub fn span(&self) -> Option<Range<usize>> {
         self.tree.source.spans().get(self.index).map(|span| span.start as usize..span.end as usize)
+    }
+
+    /// The bytes from the first word of this one's subtree to the last, if the input was text.
+    pub fn subtree_span(&self) -> Option<Range<usize>> {
+        let mut subtree = core::iter::successors(Some(*self), |word| word.next_below(self.id()));
+        subtree.try_fold(self.span()?, |all, word| word.span().map(|own| all.start.min(own.start)..all.end.max(own.end)))
+    }
+
+    /// The next word in a walk, from the top down, over the subtree of the word `top`.
+    pub(crate) fn next_below(&self, top: usize) -> Option<Self> {
+        let climb = core::iter::successors(Some(*self), |word| self.tree.word(word.head()));
+        self.children().next().or_else(|| climb.take_while(|word| word.id() != top).find_map(|word| word.next_sibling()))
+    }
+
+    pub(crate) fn next_sibling(&self) -> Option<Self> {
+        self.tree.word(self.node.next_sibling.into())
     }
 
     /// Whether the word belongs to the same multiword token as the one before it, as `n't` does.

@@ -120,13 +120,18 @@ pub(crate) struct Lookup<'a> {
     values: &'a [u32],
 }
 
+pub(crate) type Lookups<'a> = heapless::Vec<Lookup<'a>, { super::MAX_LOOKUPS }>;
+
 impl<'a> Lookup<'a> {
     #[inline(never)]
-    pub fn read(reader: &mut Reader<'a>) -> Option<Self> {
-        let (recipe, keys, values): (_, _, &[u32]) =
-            (reader.value()?, Lexicon::read(reader)?, reader.table()?);
-        require(values.len() == keys.0.len())?;
-        Some(Self { recipe, keys, values })
+    pub fn read_all(reader: &mut Reader<'a>) -> Option<Lookups<'a>> {
+        let mut lookups = Lookups::new();
+        while !reader.0.is_empty() {
+            let (recipe, keys, values): (_, _, &[u32]) = (reader.value()?, Lexicon::read(reader)?, reader.table()?);
+            require(values.len() == keys.0.len())?;
+            lookups.push(Self { recipe, keys, values }).ok()?;
+        }
+        Some(lookups)
     }
 
     /// The value of the word that has these columns.

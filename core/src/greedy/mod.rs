@@ -8,12 +8,11 @@ pub(crate) mod lookup;
 pub(crate) mod transition;
 
 use bytemuck::{Pod, Zeroable};
-use heapless::Vec;
 use serde::{Deserialize, Serialize};
 
 use self::feature::Found;
 use self::hidden::Hidden;
-use self::lookup::Lookup;
+use self::lookup::Lookups;
 use self::transition::{Action, Configuration, MAX_ACTIONS, System};
 use crate::blob::{Reader, require};
 use crate::layer::{Matrix, Podium};
@@ -22,7 +21,7 @@ use crate::precision::{Arithmetic, Precision};
 use crate::workspace::{Needs, Scratch};
 
 /// The most lookups that a model may have.
-pub const MAX_LOOKUPS: usize = 8;
+pub const MAX_LOOKUPS: usize = if cfg!(feature = "lookups") { 8 } else { 0 };
 
 /// Which moves a parser has, and how it chooses among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,7 +60,7 @@ pub(crate) struct Greedy<'a> {
     policy: Policy,
     /// See [`Arithmetic::gap`].
     score_unit: u16,
-    pub lookups: Vec<Lookup<'a>, MAX_LOOKUPS>,
+    pub lookups: Lookups<'a>,
     hidden: Hidden<'a>,
     /// A row for each action. A model that was trained for a beam has one more, which scores how
     /// likely it is that a mistake has been made.
@@ -72,15 +71,11 @@ pub(crate) struct Greedy<'a> {
 
 impl<'a> Greedy<'a> {
     #[inline(never)]
-    pub fn read(reader: &mut Reader<'a>, precision: Precision, vector: usize) -> Option<Self> {
+    pub fn read(reader: &mut Reader<'a>, precision: Precision, vector: usize, lookups: Lookups<'a>) -> Option<Self> {
         let labels = Names::read(reader)?;
         let (policy, score_unit): (Policy, u16) = reader.value()?;
         let is_label = |label: u16| (1..=labels.len()).contains(&usize::from(label));
         require(policy.root_label.is_none_or(is_label))?;
-        let mut lookups = Vec::new();
-        for _ in 0..reader.size()? {
-            lookups.push(Lookup::read(reader)?).ok()?;
-        }
         let hidden = Hidden::read(reader, precision, vector, lookups.len())?;
         let actions = Matrix::read(reader, precision, hidden.table.width)?;
         require(actions.rows.checked_sub(policy.system.actions().len())? <= 1)?;

@@ -104,10 +104,30 @@ impl<W: Weight> Arithmetic for Float<W> {
         (((higher - lower) * 256.0) as u32).min(MAX_GAP)
     }
 
-    fn remember(lstm: &Lstm, gates: [f32; 4], cell: &mut f32) -> Option<f32> {
+    fn remember(lstm: &Lstm, gates: [f32; 4], cell: &mut f32, inherited: f32) -> Option<f32> {
         let (sigmoid, tanh) = (lstm.sigmoid.function, lstm.tanh.function);
         let [input, forget, candidate, output] = gates;
-        *cell = sigmoid.at(forget) * *cell + sigmoid.at(input) * tanh.at(candidate);
+        *cell = sigmoid.at(forget) * *cell + sigmoid.at(input) * tanh.at(candidate) + inherited;
         Some(sigmoid.at(output) * tanh.at(*cell))
+    }
+
+    #[cfg(feature = "alloc")]
+    fn retain(lstm: &Lstm, gate: f32, cell: f32) -> Option<f32> {
+        Some(lstm.sigmoid.function.at(gate) * cell)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn dot(a: &[f32], b: &[f32], multiplier: u16) -> f32 {
+        a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>() * f32::from(multiplier) / 65_536.0
+    }
+
+    #[cfg(feature = "alloc")]
+    fn product(a: f32, b: f32) -> f32 {
+        a * b
+    }
+
+    #[cfg(feature = "alloc")]
+    fn divide(sum: f32, count: u8) -> f32 {
+        sum / f32::from(count)
     }
 }

@@ -78,7 +78,7 @@ impl Arithmetic for Int8 {
 
     /// Gates and the output count in 128ths, the cell in 2048ths, and the sums for tanh in 64ths.
     #[inline(always)]
-    fn remember(lstm: &Lstm, gates: [i16; 4], cell: &mut i16) -> Option<i8> {
+    fn remember(lstm: &Lstm, gates: [i16; 4], cell: &mut i16, inherited: i16) -> Option<i8> {
         let sigmoid: &[i8; LOOKUP] = lstm.sigmoid.lookup.first_chunk()?;
         let tanh: &[i8; LOOKUP] = lstm.tanh.lookup.first_chunk()?;
         let [input, forget, candidate, output] = gates;
@@ -86,7 +86,30 @@ impl Arithmetic for Int8 {
         let squash = |sum| i32::from(look_up(tanh, sum));
         let kept = gate(forget) * i32::from(*cell);
         let added = gate(input) * squash(candidate) * 16;
-        *cell = ((kept + added + 64) >> 7).clamp(-0x7f00, 0x7f00) as i16;
+        *cell = (((kept + added + 64) >> 7) + i32::from(inherited)).clamp(-0x7f00, 0x7f00) as i16;
         Some(((gate(output) * squash((*cell + 16) >> 5) + 64) >> 7) as i8)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn retain(lstm: &Lstm, gate: i16, cell: i16) -> Option<i16> {
+        let gate = look_up(lstm.sigmoid.lookup.first_chunk()?, gate);
+        Some(((i32::from(gate) * i32::from(cell) + 64) >> 7) as i16)
+    }
+
+    #[cfg(feature = "alloc")]
+    fn dot(a: &[i8], b: &[i8], multiplier: u16) -> i16 {
+        let dot = a.iter().zip(b).fold(0i32, |dot, (&a, &b)| dot.wrapping_add(i32::from(a) * i32::from(b)));
+        ((i64::from(dot) * i64::from(multiplier)) >> 16).clamp(i16::MIN.into(), i16::MAX.into()) as i16
+    }
+
+    #[cfg(feature = "alloc")]
+    fn product(a: i8, b: i8) -> i8 {
+        ((i16::from(a) * i16::from(b) + 64) >> 7) as i8
+    }
+
+    #[cfg(feature = "alloc")]
+    fn divide(sum: i16, count: u8) -> i16 {
+        let (sum, count) = (i32::from(sum), i32::from(count));
+        (2 * sum + count * sum.signum()).checked_div(2 * count).unwrap_or(0) as i16
     }
 }

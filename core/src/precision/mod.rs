@@ -92,8 +92,21 @@ pub(crate) trait Arithmetic {
     /// How far `lower` lies below `higher`, in 256ths of a nat, up to [`MAX_GAP`]. In fixed point a
     /// step of a score is `unit` 65,536ths of a nat.
     fn gap(higher: Self::Sum, lower: Self::Sum, unit: u16) -> u32;
-    /// One unit of an LSTM, from the sums of its input, forget, candidate and output gates.
-    fn remember(lstm: &Lstm, gates: [Self::Sum; 4], cell: &mut Self::Sum) -> Option<Self::Value>;
+    /// One unit of an LSTM, from the sums of its input, forget, candidate and output gates. The cell
+    /// also takes in `inherited`.
+    fn remember(lstm: &Lstm, gates: [Self::Sum; 4], cell: &mut Self::Sum, inherited: Self::Sum) -> Option<Self::Value>;
+    /// What a forget gate leaves of a cell.
+    #[cfg(feature = "alloc")]
+    fn retain(lstm: &Lstm, gate: Self::Sum, cell: Self::Sum) -> Option<Self::Sum>;
+    /// A dot product, times `multiplier` 65,536ths.
+    #[cfg(feature = "alloc")]
+    fn dot(a: &[Self::Value], b: &[Self::Value], multiplier: u16) -> Self::Sum;
+    /// The product of two outputs of tanh, in their unit.
+    #[cfg(feature = "alloc")]
+    fn product(a: Self::Value, b: Self::Value) -> Self::Value;
+    /// The mean, from the sum of `count` numbers.
+    #[cfg(feature = "alloc")]
+    fn divide(sum: Self::Sum, count: u8) -> Self::Sum;
 }
 
 /// Evaluates `$body` with `$A` as the [`Arithmetic`] of a precision, if this build has it.

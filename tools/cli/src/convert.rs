@@ -83,7 +83,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     };
     let flash = arguments.flash.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
     let conversion =
-        arclet_convert::convert(&model, Options { precision, flash, calibration: &calibration })
+        arclet_convert::convert(&model, Options { flash, calibration: &calibration, ..Options::new(precision) })
             .with_context(|| arguments.model.clone())?;
     let Conversion { model: blob, rows, possible_rows, saving, dropped_words, .. } = &conversion;
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use arclet::Reader;
 use arclet_files::{Destination, Format, each_cluster, each_sentence, each_vector, trees};
 use arclet_float::Model;
-use arclet_train::{Corpus, Event, Oracle, Preset, Settings, System, Teachers};
+use arclet_train::{Architecture, Corpus, Event, Oracle, Preset, Settings, Snapshot, Start, System, Teachers};
 use indicatif::{ProgressBar, ProgressStyle};
 
 const EXAMPLES: &str = "\
@@ -30,6 +30,12 @@ pub struct Arguments {
     /// Where to keep the best checkpoint
     #[arg(short, long, value_name = "MODEL.safetensors")]
     output: PathBuf,
+    /// The kind of parser [default: greedy]
+    #[arg(long)]
+    arch: Option<Architecture>,
+    /// Go on from where the same command was interrupted, if it was
+    #[arg(long)]
+    resume: bool,
     /// The model's size
     #[arg(long, default_value = "small")]
     preset: Preset,
@@ -74,10 +80,12 @@ pub struct Arguments {
 impl Arguments {
     fn settings(&self, start: Option<&Model>) -> Result<Settings> {
         let Self { seed, system, oracle, .. } = *self;
-        let mut settings = Settings { seed, system, oracle, ..Settings::of(self.preset) };
+        let arch = start.map(Architecture::of).or(self.arch).unwrap_or(Architecture::Greedy);
+        ensure!(self.arch.is_none_or(|own| own == arch), "--arch cannot change the kind of the --init model");
+        let mut settings = Settings { seed, system, oracle, ..Settings::of(arch, self.preset)? };
         if let Some(model) = start {
             ensure!(
-                system == System::ArcStandard || model.parser.policy.system == system.into(),
+                system == System::ArcStandard || model.parser.greedy().is_some_and(|parser| parser.policy.system == system.into()),
                 "--system cannot change the moves of the --init model"
             );
             settings = settings.continuing(model);
@@ -147,29 +155,40 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let destination = Destination::new(&arguments.output, arguments.inputs())?;
     let (corpus, dev) = (arguments.corpus(start.as_ref())?, trees(&arguments.dev)?);
 
+    let state = arguments.output.with_added_extension("resume");
+    let snapshots = Destination::new(&state, arguments.inputs())?;
+    let start = match start {
+        _ if arguments.resume && state.exists() => {
+            let read = || Snapshot::from_bytes(&std::fs::read(&state)?);
+            Start::Snapshot(read().with_context(|| state.display().to_string())?.into())
+        }
+        Some(model) => Start::Model(model.into()),
+        None => Start::Nothing,
+    };
+
     const STEPS: u64 = 10_000;
     let bar = ProgressBar::new(STEPS)
         .with_style(ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?);
-    let mut best_las = 0.0;
-    arclet_train::train(corpus, &dev, &settings, start, |event| {
+    let best_las = arclet_train::train(corpus, &dev, &settings, start, |event| {
         match event {
             Event::Warning(text) => bar.suspend(|| eprintln!("warning: {text}")),
             Event::Progress(share) => bar.set_position((share * STEPS as f32) as u64),
-            Event::Epoch { number, scores, best } => {
-                let [upos, uas, las] =
-                    [scores.upos, scores.uas, scores.las].map(|count| count.f1());
+            Event::Epoch { number, scores, best, snapshot } => {
+                let [words, upos, uas, las] = [scores.words, scores.upos, scores.uas, scores.las].map(|count| count.f1());
                 if let Some(model) = best {
                     destination.write(&model.to_checkpoint()?)?;
-                    best_las = las;
                 }
+                snapshots.write(&snapshot.to_bytes()?)?;
+                let words = if settings.arch == Architecture::Joint { format!("Words {words:.2}  ") } else { String::new() };
                 let (epochs, saved) =
                     (settings.epochs, if best.is_some() { "  saved" } else { "" });
-                bar.suspend(|| eprintln!("epoch {number}/{epochs}: dev UPOS {upos:.2}  UAS {uas:.2}  LAS {las:.2}{saved}"));
+                bar.suspend(|| eprintln!("epoch {number}/{epochs}: dev {words}UPOS {upos:.2}  UAS {uas:.2}  LAS {las:.2}{saved}"));
             }
         }
         Ok(())
     })?;
     bar.finish_and_clear();
+    std::fs::remove_file(&state).with_context(|| state.display().to_string())?;
     eprintln!(
         "{} has the best model: dev LAS {best_las:.2}, in {} s",
         arguments.output.display(),

@@ -1,12 +1,11 @@
 //! Spends flash: first on words, then on the precomputed rows that save the most work.
 
 use anyhow::{Result, ensure};
-use arclet_core::Precision;
 use arclet_core::internal::{NO_ROW, TILE_COLUMNS};
 use arclet_float::Model;
 
 use crate::slots::{self, FEW_VALUES};
-use crate::{Conversion, load, sections, vocabulary};
+use crate::{Conversion, Options, load, sections, vocabulary};
 
 /// A row that could be precomputed.
 #[derive(Clone, Copy)]
@@ -34,13 +33,14 @@ enum Rank {
 /// Every row, in the order to buy them.
 fn wishes(model: &Model) -> Vec<Row> {
     let mut rows = Vec::new();
-    for (number, slot) in model.parser.slots.iter().enumerate() {
+    let Some(parser) = model.parser.greedy() else { return rows };
+    for (number, slot) in parser.slots.iter().enumerate() {
         let (values, table) = (slots::values(model, number), slots::embeddings(model, number));
         let columns = table.map_or(0, |table| table.columns.next_multiple_of(TILE_COLUMNS));
         let shares = table.map_or_else(Vec::new, |table| {
-            slots::frequencies(&model.parser, slot.attribute, table.height())
+            slots::frequencies(parser, slot.attribute, table.height())
         });
-        let work = slots::occupancy(&model.parser, slot) * columns as f32;
+        let work = slots::occupancy(parser, slot) * columns as f32;
         rows.extend(values.iter().take(NO_ROW.into()).map(|&value| {
             let rank = match values.len() {
                 count if table.is_none() || count <= columns => Rank::Free,
@@ -62,11 +62,11 @@ fn wishes(model: &Model) -> Vec<Row> {
     rows
 }
 
-fn build(model: &Model, precision: Precision, rows: &[Row]) -> Result<Vec<u8>> {
-    let mut precomputed = vec![Vec::new(); model.parser.slots.len()];
+fn build(model: &Model, options: &Options, rows: &[Row]) -> Result<Vec<u8>> {
+    let mut precomputed = vec![Vec::new(); model.parser.slots().len()];
     rows.iter().for_each(|row| precomputed[row.slot].push(row.value));
     precomputed.iter_mut().for_each(|values| values.sort_unstable());
-    sections::write(model, precision, &precomputed)
+    sections::write(model, options, &precomputed)
 }
 
 /// The largest number up to `most` that fits, given that 0 does.
@@ -86,13 +86,14 @@ fn largest_that_fits(most: usize, mut fits: impl FnMut(usize) -> Result<bool>) -
 }
 
 /// The blob that makes the most of `flash`. With no budget, words get no rows and all else does.
-pub(crate) fn fit(whole: &Model, precision: Precision, flash: Option<usize>) -> Result<Conversion> {
+pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
+ let Options { precision, flash, .. } = *options;
     let all_words = vocabulary::size(whole);
     let is_free = |row: &Row| row.rank == Rank::Free;
     let smallest_with = |words| {
         let model = vocabulary::keep(whole, words)?;
         let rows = wishes(&model);
-        anyhow::Ok(build(&model, precision, &rows[..rows.partition_point(is_free)])?.len())
+        anyhow::Ok(build(&model, options, &rows[..rows.partition_point(is_free)])?.len())
     };
     let mut words = all_words;
     if let Some(flash) = flash {
@@ -111,10 +112,10 @@ pub(crate) fn fit(whole: &Model, precision: Precision, flash: Option<usize>) -> 
     if let Some(flash) = flash {
         let free = rows.partition_point(is_free);
         let row_bytes =
-            model.weights.get(arclet_float::Greedy::BIAS)?.values.len() * precision.weight_bytes();
+            model.weights.get(arclet_float::Greedy::BIAS).map_or(0, |bias| bias.values.len()) * precision.weight_bytes();
         let most = (rows.len() - free).min(flash / row_bytes.max(1));
         let bought = largest_that_fits(most, |count| {
-            Ok(build(&model, precision, &rows[..free + count])?.len() <= flash)
+            Ok(build(&model, options, &rows[..free + count])?.len() <= flash)
         })?;
         rows.truncate(free + bought);
     } else {
@@ -122,10 +123,10 @@ pub(crate) fn fit(whole: &Model, precision: Precision, flash: Option<usize>) -> 
     }
 
     let is_stored =
-        |row: &&Row| model.parser.slots[row.slot].stored.binary_search(&row.value).is_ok();
-    let stored: usize = whole.parser.slots.iter().map(|slot| slot.stored.len()).sum();
+        |row: &&Row| model.parser.slots()[row.slot].stored.binary_search(&row.value).is_ok();
+    let stored: usize = whole.parser.slots().iter().map(|slot| slot.stored.len()).sum();
     Ok(Conversion {
-        model: load(&build(&model, precision, &rows)?)?,
+        model: load(&build(&model, options, &rows)?)?,
         rows: rows.len(),
         possible_rows,
         saving: if work > 0.0 {

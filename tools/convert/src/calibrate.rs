@@ -17,7 +17,7 @@ const MOST_CONFIGURATIONS: usize = 50_000;
 
 /// Whether int8 is a guess for this model unless it is given calibration data.
 pub fn needs_calibration(model: &Model) -> bool {
-    model.parser.activation.limit == f32::MAX
+    model.parser.greedy().is_some_and(|parser| parser.activation.limit == f32::MAX)
 }
 
 /// The percentage of words to which two models give the same head and relation.
@@ -42,13 +42,13 @@ pub fn agreement(models: [&arclet::Model; 2], sentences: &[Sentence]) -> Result<
 /// Rescales each hidden unit so that its sums lie within ±1, and clamps them there. A cube or a ReLU
 /// passes such a factor on, and the output layers undo it.
 pub(crate) fn bound_hidden_layer(model: &mut Model, sentences: &[Sentence]) -> Result<()> {
-    let power = match model.parser.activation.curve {
-        Curve::Cube => 3,
-        Curve::Relu | Curve::Identity => 1,
-        Curve::Tanh | Curve::Sigmoid => return Ok(()),
+    let power = match model.parser.greedy().map(|parser| parser.activation.curve) {
+        Some(Curve::Cube) => 3,
+        Some(Curve::Relu | Curve::Identity) => 1,
+        _ => return Ok(()),
     };
     let ranges = ranges(model, sentences)?;
-    model.parser.activation.limit = 1.0;
+    model.parser.greedy_mut().into_iter().for_each(|parser| parser.activation.limit = 1.0);
     for (name, tensor) in &mut model.weights.0 {
         if name == Greedy::BIAS || name.starts_with("parser.slot") {
             tensor
@@ -96,7 +96,7 @@ fn ranges(model: &Model, sentences: &[Sentence]) -> Result<Vec<f32>> {
 fn babble(model: &Model) -> (Model, Vec<Sentence>) {
     let words: Vec<_> = (0..2000).map(|number| number.to_string()).collect();
     let mut model = model.clone();
-    for (seed, Lookup { recipe, entries }) in (0..).zip(&mut model.parser.lookups) {
+    for (seed, Lookup { recipe, entries }) in (0..).zip(model.parser.greedy_mut().into_iter().flat_map(|parser| &mut parser.lookups)) {
         (recipe.key, recipe.rewrite) = (Key::Column(Column::Form), Rewrite::None);
         let stand_in = |word: &String| {
             let hash = exact_hash(word.chars());

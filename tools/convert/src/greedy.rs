@@ -9,18 +9,18 @@ use arclet_core::internal::{
 use arclet_float::{Greedy, Linear, Lookup, Model, Tensor};
 use bytemuck::Zeroable;
 
-use crate::quantise::{Units, byte_unit, matrix, numbers, score_unit};
+use crate::quantise::{Units, byte_unit, fraction, matrix, numbers, score_unit};
 use crate::slots::{self, FEW_VALUES};
 use crate::writer::Writer;
 
 /// `vector` has the unit of each number of a word's vector.
 pub(crate) fn write(
     out: &mut Writer,
-    model: &Model,
+    (model, parser): (&Model, &Greedy),
     vector: &[f32],
     precomputed: &[Vec<u32>],
 ) -> Result<()> {
-    let (parser, weights) = (&model.parser, &model.weights);
+    let weights = &model.weights;
     let bias = &weights.get(Greedy::BIAS)?.values;
     let width = bias.len().next_multiple_of(TABLE_STEP);
     let scorer = |name: &str| {
@@ -35,7 +35,7 @@ pub(crate) fn write(
         .collect::<Result<Vec<_>>>()?;
 
     let mut hidden =
-        Hidden { model, width, records: Vec::new(), index: Vec::new(), rows: Vec::new() };
+        Hidden { model, parser, width, records: Vec::new(), index: Vec::new(), rows: Vec::new() };
     for (number, values) in precomputed.iter().enumerate() {
         hidden.precompute(number, values)?;
     }
@@ -45,9 +45,7 @@ pub(crate) fn write(
     let score = score_unit(labellers.iter().chain([&actions]), units.value);
 
     out.names(&parser.labels)?;
-    out.value((parser.policy, (score * 65_536.0).round() as u16))?;
-    out.size(parser.lookups.len())?;
-    parser.lookups.iter().try_for_each(|own| lookup(out, own))?;
+    out.value((parser.policy, fraction(score)))?;
     out.table(&parser.nodes)?;
     out.table(&hidden.records)?;
     out.table(&hidden.index)?;
@@ -65,7 +63,7 @@ pub(crate) fn write(
     Ok(())
 }
 
-fn lookup(out: &mut Writer, lookup: &Lookup) -> Result<()> {
+pub(crate) fn lookup(out: &mut Writer, lookup: &Lookup) -> Result<()> {
     // Where two keys share a hash, the more frequent comes later, and stays.
     let mut entries: Vec<_> = lookup.entries.iter().collect();
     entries.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
@@ -79,6 +77,7 @@ fn lookup(out: &mut Writer, lookup: &Lookup) -> Result<()> {
 /// The hidden layer, as it is laid out.
 struct Hidden<'m> {
     model: &'m Model,
+    parser: &'m Greedy,
     width: usize,
     records: Vec<Record>,
     index: Vec<u16>,
@@ -88,7 +87,7 @@ struct Hidden<'m> {
 impl Hidden<'_> {
     /// Adds a slot, with rows for these values.
     fn precompute(&mut self, number: usize, values: &[u32]) -> Result<()> {
-        let (slot, weights) = (&self.model.parser.slots[number], &self.model.weights);
+        let (slot, weights) = (&self.parser.slots[number], &self.model.weights);
         let indexed = values.iter().max().map_or(0, |last| last + 1);
         let (index, first_row) = (self.index.len(), self.rows.len() / self.width);
         self.index.resize(index + indexed as usize, NO_ROW);
@@ -127,7 +126,7 @@ impl Hidden<'_> {
         vector: &[f32],
         sum_unit: f32,
     ) -> Result<(Vec<u8>, Vec<u8>)> {
-        let (parser, weights) = (&self.model.parser, &self.model.weights);
+        let (parser, weights) = (&self.parser, &self.model.weights);
         let (mut products, mut embeddings, mut ways) = (Vec::new(), Vec::new(), 0);
         let mut placed = BTreeMap::new();
         for (number, record) in self.records.iter_mut().enumerate() {

@@ -1,6 +1,9 @@
 //! From a float model to a blob: precomputing, calibrating and quantising.
 
+mod biaffine;
 mod budget;
+mod joint;
+pub mod rules;
 mod calibrate;
 mod greedy;
 mod quantise;
@@ -17,6 +20,7 @@ use arclet_float::Model;
 
 pub use crate::calibrate::{agreement, needs_calibration};
 pub use crate::restore::restore;
+use crate::rules::Rules;
 
 /// What to make of a model.
 #[derive(Clone, Copy)]
@@ -27,12 +31,14 @@ pub struct Options<'a> {
     pub flash: Option<usize>,
     /// Sentences like those that the model will meet, with tags if it reads them.
     pub calibration: &'a [Sentence],
+    /// What the blob is to carry for matching.
+    pub rules: &'a Rules,
 }
 
 impl Options<'_> {
     /// With no budget and no calibration data.
     pub fn new(precision: Precision) -> Self {
-        Self { precision, flash: None, calibration: &[] }
+        Self { precision, flash: None, calibration: &[], rules: &rules::NONE }
     }
 }
 
@@ -66,7 +72,7 @@ pub fn convert(model: &Model, options: Options) -> Result<Conversion> {
         calibrate::bound_hidden_layer(&mut model, options.calibration)?;
     }
     vocabulary::count(&mut model, options.calibration);
-    budget::fit(&model, options.precision, options.flash)
+    budget::fit(&model, &options)
 }
 
 /// The model, unquantised, ready to run.

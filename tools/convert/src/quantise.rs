@@ -5,7 +5,7 @@
 use anyhow::{Result, ensure};
 use arclet_core::Precision;
 use arclet_core::internal::{Curve, Function, LOOKUP, TILE_COLUMNS, TILE_ROWS};
-use arclet_float::{Linear, SIGMOID, TANH, Tensor};
+use arclet_float::{Linear, SIGMOID, TANH, Tensor, Weights};
 use half::f16;
 
 use crate::writer::Writer;
@@ -67,6 +67,11 @@ pub(crate) fn score_unit<'a>(layers: impl IntoIterator<Item = &'a Linear>, input
         bias.iter().enumerate().map(move |(column, bias)| bound(column) + bias.abs())
     });
     (largest(bounds) / 32_000.0).max(1.0 / 1024.0)
+}
+
+/// A number below 1, in 65,536ths.
+pub(crate) fn fraction(number: f32) -> u16 {
+    (number * FRACTION).round() as u16
 }
 
 fn byte(steps: f32) -> i8 {
@@ -244,5 +249,17 @@ impl Writer {
         self.activation(SIGMOID, sigmoid)?;
         self.activation(TANH, tanh)?;
         Ok(outputs)
+    }
+
+    /// The two LSTMs whose names start with `name`. Returns the unit of each output.
+    pub fn bilstm(&mut self, weights: &Weights, name: &str, inputs: &[f32]) -> Result<Vec<f32>> {
+        let forward = self.lstm(&weights.layer(&format!("{name}.forward"))?, inputs)?;
+        Ok([forward, self.lstm(&weights.layer(&format!("{name}.backward"))?, inputs)?].concat())
+    }
+
+    /// The layer of this name, if there is one, after a flag that says so.
+    pub fn optional<T>(&mut self, weights: &Weights, name: &str, write: impl FnOnce(&mut Self, &Linear) -> Result<T>) -> Result<Option<T>> {
+        self.value(weights.has_layer(name))?;
+        weights.has_layer(name).then(|| write(self, &weights.layer(name)?)).transpose()
     }
 }

@@ -1,18 +1,17 @@
 //! The blob, section by section.
 
 use anyhow::Result;
-use arclet_core::Precision;
 use arclet_core::internal::segmenter::PIECE_BITS;
 use arclet_core::internal::{WINDOW, blob};
-use arclet_float::{About, EMBEDDING, Model, RELU, Segmenter, TANH, Tagger};
+use arclet_float::{About, EMBEDDING, Model, Parser, RELU, Segmenter, TANH, Tagger};
 
-use crate::greedy;
+use crate::{Options, biaffine, greedy, joint};
 use crate::writer::Writer;
 
 /// `precomputed` lists, for each of the parser's slots, the values that get rows.
 pub(crate) fn write(
     model: &Model,
-    precision: Precision,
+    &Options { precision, rules, .. }: &Options,
     precomputed: &[Vec<u32>],
 ) -> Result<Vec<u8>> {
     let mut out = Writer::blob(precision);
@@ -28,7 +27,17 @@ pub(crate) fn write(
     if let Some(own) = &model.tagger {
         out.section(blob::TAGGER, |out| tagger(out, own, model).map(|units| vector = units))?;
     }
-    out.section(blob::GREEDY, |out| greedy::write(out, model, &vector, precomputed))?;
+    if let lookups @ [_, ..] = model.parser.lookups() {
+        out.section(blob::LOOKUPS, |out| lookups.iter().try_for_each(|own| greedy::lookup(out, own)))?;
+    }
+    match &model.parser {
+        Parser::Greedy(own) => out.section(blob::GREEDY, |out| greedy::write(out, (model, own), &vector, precomputed)),
+        Parser::Biaffine(own) => out.section(blob::BIAFFINE, |out| biaffine::write(out, own, &model.weights, vector)),
+        Parser::Joint(own) => out.section(blob::JOINT, |out| joint::write(out, own, model)),
+    }?;
+    if !rules.is_empty() {
+        out.section(blob::RULES, |out| out.rules(rules))?;
+    }
     out.finish()
 }
 
@@ -65,16 +74,8 @@ fn tagger(
     let hidden = out.dense(&weights.layer("tagger.hidden")?, &embedding.repeat(WINDOW), RELU)?;
     out.scorer(&weights.layer("tagger.output")?, &hidden)?;
 
-    let mut vector = Vec::new();
-    out.value(weights.has_layer("tagger.projection"))?;
-    if weights.has_layer("tagger.projection") {
-        vector =
-            out.dense(&weights.layer("tagger.projection")?, &[hidden, embedding].concat(), TANH)?;
-    }
-    out.value(weights.has_layer("tagger.lstm"))?;
-    if weights.has_layer("tagger.lstm") {
-        let ahead = out.lstm(&weights.layer("tagger.lstm")?, &vector)?;
-        vector.extend(ahead);
-    }
-    Ok(vector)
+    let both = [hidden, embedding].concat();
+    let vector = out.optional(weights, "tagger.projection", |out, layer| out.dense(layer, &both, TANH))?.unwrap_or_default();
+    let ahead = out.optional(weights, "tagger.lstm", |out, gates| out.lstm(gates, &vector))?;
+    Ok([vector, ahead.unwrap_or_default()].concat())
 }

@@ -13,7 +13,7 @@ const MOST_SLOTS: usize = 2048;
 
 /// Holds a model, which may come from a file, to what the rest of this crate counts on.
 pub(crate) fn check(model: &Model) -> Result<()> {
-    let Greedy { nodes, slots, lookups, .. } = &model.parser;
+    let Some(Greedy { nodes, slots, lookups, .. }) = model.parser.greedy() else { return Ok(()) };
     ensure!(
         nodes.len() <= MOST_NODES && slots.len() <= MOST_SLOTS,
         "the parser has {} slots over {} nodes, and the limits are {MOST_SLOTS} and {MOST_NODES}",
@@ -61,7 +61,7 @@ pub(crate) fn check(model: &Model) -> Result<()> {
 
 /// The embeddings that a slot multiplies, unless it reads the tagger's vectors or only stores rows.
 pub(crate) fn embeddings(model: &Model, number: usize) -> Option<&Tensor> {
-    let attribute = model.parser.slots[number].attribute;
+    let attribute = model.parser.slots()[number].attribute;
     let multiplies =
         attribute != Attribute::VECTOR && model.weights.has_layer(&Greedy::slot(number));
     model.weights.get(&Greedy::embeddings(attribute)).ok().filter(|_| multiplies)
@@ -69,7 +69,7 @@ pub(crate) fn embeddings(model: &Model, number: usize) -> Option<&Tensor> {
 
 /// The values that add something to the hidden layer through a slot.
 pub(crate) fn values(model: &Model, number: usize) -> Vec<u32> {
-    let slot = &model.parser.slots[number];
+    let slot = &model.parser.slots()[number];
     match embeddings(model, number) {
         Some(table) => {
             (0..table.height() as u32).filter(|value| !slot.ignored.contains(value)).collect()

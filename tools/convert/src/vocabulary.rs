@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use arclet::Sentence;
 use arclet_core::Column;
 use arclet_core::internal::{Attribute, Key, exact_hash};
-use arclet_float::{Greedy, Lookup, Model};
+use arclet_float::{Greedy, Lookup, Model, Weights};
 
 use crate::slots;
 
@@ -17,14 +17,14 @@ fn is_of_words(lookup: &Lookup) -> bool {
 
 /// How many words the model knows: the length of its longest list of them.
 pub(crate) fn size(model: &Model) -> usize {
-    let lookups = model.parser.lookups.iter().filter(|lookup| is_of_words(lookup));
+    let lookups = model.parser.lookups().iter().filter(|lookup| is_of_words(lookup));
     lookups.map(|lookup| lookup.entries.len()).fold(model.vocabulary.len(), usize::max)
 }
 
 /// Adds, to the frequencies that the model's lookups expect, those found in some sentences.
 pub(crate) fn count(model: &mut Model, sentences: &[Sentence]) {
     let words: Vec<_> = sentences.iter().flat_map(Sentence::words).collect();
-    for Lookup { recipe, entries } in &mut model.parser.lookups {
+    for Lookup { recipe, entries } in model.parser.greedy_mut().into_iter().flat_map(|parser| &mut parser.lookups) {
         let Key::Column(column) = recipe.key else { continue };
         let mut shares = HashMap::<u32, f32>::new();
         for word in &words {
@@ -41,41 +41,39 @@ pub(crate) fn count(model: &mut Model, sentences: &[Sentence]) {
 /// The model with only the `words` most frequent words of each list.
 pub(crate) fn keep(whole: &Model, words: usize) -> Result<Model> {
     let mut model = whole.clone();
-    if let Some(tagger) = whole.tagger.as_ref().filter(|_| words < whole.vocabulary.len()) {
+    if words < whole.vocabulary.len() {
         let mut ranks: Vec<_> = (0..whole.vocabulary.len()).collect();
         ranks.sort_by_key(|&rank| Reverse(whole.vocabulary[rank].count));
         ranks.truncate(words);
         ranks.sort_unstable();
         model.vocabulary = ranks.iter().map(|&rank| whole.vocabulary[rank]).collect();
 
-        let (name, first) = ("tagger.embeddings.weight", usize::from(tagger.buckets) + 2);
+        let name = whole.embeddings();
         let table = whole.weights.get(name)?;
-        ensure!(
-            table.height() == first + whole.vocabulary.len(),
-            "{name} does not fit the vocabulary"
-        );
+        let first = table.height().checked_sub(whole.vocabulary.len()).with_context(|| format!("{name} does not fit the vocabulary"))?;
         model
             .weights
             .set(name, table.select_rows((0..first).chain(ranks.iter().map(|rank| first + rank))));
     }
-    for number in 0..model.parser.lookups.len() {
-        let lookup = &mut model.parser.lookups[number];
+    let Some(parser) = model.parser.greedy_mut() else { return Ok(model) };
+    for number in 0..parser.lookups.len() {
+        let lookup = &mut parser.lookups[number];
         if is_of_words(lookup) {
             lookup.entries.sort_by(|a, b| b.frequency.total_cmp(&a.frequency));
             lookup.entries.truncate(words);
         }
-        renumber(&mut model, number)?;
+        renumber(parser, &mut model.weights, number)?;
     }
     Ok(model)
 }
 
 /// Drops the values that a lookup cannot give, and numbers the rest by falling frequency, which
 /// keeps the slots' indices short.
-fn renumber(model: &mut Model, number: usize) -> Result<()> {
+fn renumber(parser: &mut Greedy, weights: &mut Weights, number: usize) -> Result<()> {
     let attribute = Attribute(Attribute::LOOKUP.0 + number as u8);
-    let table = model.weights.get(&Greedy::embeddings(attribute))?;
-    let shares = slots::frequencies(&model.parser, attribute, table.height());
-    let Lookup { recipe, entries } = &mut model.parser.lookups[number];
+    let table = weights.get(&Greedy::embeddings(attribute))?;
+    let shares = slots::frequencies(parser, attribute, table.height());
+    let Lookup { recipe, entries } = &mut parser.lookups[number];
     let mut values: Vec<_> = entries.iter_mut().map(|entry| &mut entry.value).collect();
     values.extend([&mut recipe.root, &mut recipe.unknown]);
 
@@ -84,10 +82,10 @@ fn renumber(model: &mut Model, number: usize) -> Result<()> {
     kept.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
     let renamed: HashMap<_, _> = kept.iter().map(|&old| old as u32).zip(0..).collect();
     values.into_iter().for_each(|value| *value = renamed[value]);
-    model.weights.set(Greedy::embeddings(attribute), table.select_rows(kept));
+    weights.set(Greedy::embeddings(attribute), table.select_rows(kept));
 
     for (number, slot) in
-        model.parser.slots.iter_mut().enumerate().filter(|(_, slot)| slot.attribute == attribute)
+        parser.slots.iter_mut().enumerate().filter(|(_, slot)| slot.attribute == attribute)
     {
         slot.ignored =
             slot.ignored.iter().filter_map(|value| renamed.get(value).copied()).collect();
@@ -99,9 +97,8 @@ fn renumber(model: &mut Model, number: usize) -> Result<()> {
             .collect();
         stored.sort_unstable();
         slot.stored = stored.iter().map(|&(value, _)| value).collect();
-        if let Ok(rows) = model.weights.get(&Greedy::rows(number)) {
-            model
-                .weights
+        if let Ok(rows) = weights.get(&Greedy::rows(number)) {
+            weights
                 .set(Greedy::rows(number), rows.select_rows(stored.iter().map(|&(_, row)| row)));
         }
     }

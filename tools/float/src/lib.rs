@@ -5,6 +5,7 @@
 
 mod checkpoint;
 mod greedy;
+mod parser;
 mod tensor;
 
 use arclet_core::internal::segmenter::Pairs;
@@ -12,6 +13,7 @@ use arclet_core::internal::{Curve, Function};
 use serde::{Deserialize, Serialize};
 
 pub use crate::greedy::{Entry, Greedy, Lookup, Slot};
+pub use crate::parser::{Biaffine, Joint, Parser};
 pub use crate::tensor::{Linear, Tensor, Weights};
 
 /// What follows the sum of a word's embeddings. Every activation of a native model is bounded, in
@@ -26,8 +28,14 @@ pub const TANH: Function = Function { curve: Curve::Tanh, limit: f32::MAX };
 /// The activation of an LSTM's gates.
 pub const SIGMOID: Function = Function { curve: Curve::Sigmoid, limit: f32::MAX };
 
+/// What follows the biaffine matrix. Its range is the bound of fixed point.
+pub const QUERY: Function = Function { curve: Curve::Identity, limit: 6.0 };
+/// What the dot product of a query and a head is multiplied by, to give the arc's score.
+pub const ARC_SCALE: f32 = 0.125;
+
 /// The tables that may be trained to four bits a number, each with the step between its numbers.
-pub const PACKED: [(&str, f32); 2] = [
+pub const PACKED: [(&str, f32); 3] = [
+    ("joint.strings.weight", EMBEDDING.limit / 32.0),
     ("tagger.embeddings.weight", EMBEDDING.limit / 32.0),
     ("segmenter.hidden.weight", RELU.limit / 32.0),
 ];
@@ -44,7 +52,7 @@ pub struct Model {
     /// Gives words their tags and vectors.
     pub tagger: Option<Tagger>,
     /// Builds the tree.
-    pub parser: Greedy,
+    pub parser: Parser,
     /// Whether the [`PACKED`] tables were trained to four bits a number.
     pub is_packed: bool,
     /// The numbers.
@@ -95,6 +103,19 @@ pub struct Tagger {
 }
 
 impl Model {
+    /// The tags that the model gives.
+    pub fn tags(&self) -> &[String] {
+        match (&self.parser, &self.tagger) {
+            (Parser::Joint(Joint { tags, .. }), _) | (_, Some(Tagger { tags, .. })) => tags,
+            _ => &[],
+        }
+    }
+
+    /// The name of the table whose last rows are the vocabulary's.
+    pub fn embeddings(&self) -> &'static str {
+        if matches!(self.parser, Parser::Joint(_)) { "joint.strings.weight" } else { "tagger.embeddings.weight" }
+    }
+
     /// The hashes of the vocabulary, as the core's lexicon holds them.
     pub fn lexicon(&self) -> Vec<u32> {
         self.vocabulary.iter().map(|form| form.hash).collect()

@@ -15,8 +15,11 @@ const ROOT_LABEL: &str = "root";
 /// What an arc is called when its own name cannot stand.
 const UNSPECIFIED: &str = "dep";
 
+/// What a word of a silver sentence counts for, in choosing a vocabulary.
+pub(crate) const SILVER_WORTH: f32 = 0.25;
+
 /// A sentence with its gold tags and tree.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub(crate) struct Example {
     pub forms: Vec<Box<str>>,
     /// From 0.
@@ -65,8 +68,7 @@ pub(crate) fn number(names: &mut Vec<String>, name: &str) -> usize {
 impl Corpus {
     /// No sentences yet, with tags and labels numbered as `model` numbers them.
     pub fn continuing(model: &Model) -> Self {
-        let tags = model.tagger.iter().flat_map(|tagger| tagger.tags.clone()).collect();
-        Self { tags, labels: model.parser.labels.clone(), ..Self::default() }
+        Self { tags: model.tags().to_vec(), labels: model.parser.labels().to_vec(), ..Self::default() }
     }
 
     /// Drops the model-labelled sentences that spell one of `sentences`. Returns how many those were.
@@ -148,14 +150,14 @@ impl Corpus {
     /// The `size` most frequent forms, in the order of their hashes. A form met once teaches nothing
     /// that its spelling does not, and gold sentences count for more than silver.
     pub(crate) fn vocabulary(&self, size: usize) -> Vec<Form> {
-        let mut counts = HashMap::<u32, u32>::new();
-        for (examples, worth) in [(&self.gold, 4), (&self.silver, 1)] {
+        let mut counts = HashMap::<u32, f32>::new();
+        for (examples, worth) in [(&self.gold, 1.0), (&self.silver, SILVER_WORTH)] {
             for form in examples.iter().flat_map(|example| &example.forms) {
                 *counts.entry(folded_hash(form)).or_default() += worth;
             }
         }
         let mut forms: Vec<_> =
-            counts.into_iter().map(|(hash, count)| Form { hash, count: count / 4 }).collect();
+            counts.into_iter().map(|(hash, count)| Form { hash, count: count as u32 }).collect();
         forms.retain(|form| form.count > 1);
         forms.sort_unstable_by_key(|form| (Reverse(form.count), form.hash));
         // A word with a pretrained vector is worth a row even if training never meets it.

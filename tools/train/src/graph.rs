@@ -100,6 +100,11 @@ impl<'v> Graph<'v> {
         Ok(if self.has(&bias) { (product + self.repeat(&bias, input.dim(0)?)?)? } else { product })
     }
 
+    /// The layer `name`, its activation, and dropout.
+    pub fn dense(&mut self, name: &str, input: &Tensor, function: Function, dropout: f32) -> Result<Tensor> {
+        self.activate(&self.linear(name, input)?, function, dropout)
+    }
+
     /// `height` sums, each of the tensor `bias` and of some rows of `table`.
     pub fn sum_rows(
         &self,

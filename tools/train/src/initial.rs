@@ -51,6 +51,10 @@ impl Initialiser<'_> {
         Ok(())
     }
 
+    pub fn bilstm(&mut self, name: &str, inputs: usize, units: usize) {
+        ["forward", "backward"].into_iter().for_each(|way| self.lstm(&format!("{name}.{way}"), inputs, units));
+    }
+
     /// An LSTM that starts out remembering.
     pub fn lstm(&mut self, name: &str, inputs: usize, units: usize) {
         let weight = self.noise(inputs + units, 4 * units, (1.0 / (inputs + units) as f32).sqrt());

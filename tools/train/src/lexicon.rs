@@ -20,6 +20,8 @@ pub(crate) struct Lexicon {
     pub clusters: BTreeMap<u32, (String, u32)>,
     /// The word's rank in its file, and the vector.
     pub vectors: BTreeMap<u32, (usize, Vec<f32>)>,
+    /// The folded hash of each word that has a vector, by its hash in a joint model.
+    pub spellings: BTreeMap<u32, u32>,
     met: HashSet<u32>,
 }
 
@@ -35,7 +37,7 @@ impl Corpus {
     /// Gives a word a pretrained vector, as long as all the others. Add the sentences first. Of forms
     /// that differ only in case, the first counts.
     pub fn add_vector(&mut self, word: &str, vector: &[f32]) {
-        let Lexicon { vectors, met, .. } = &mut self.lexicon;
+        let Lexicon { vectors, spellings, met, .. } = &mut self.lexicon;
         if met.is_empty() {
             met.extend(
                 self.gold.iter().flat_map(|example| &example.forms).map(|form| folded_hash(form)),
@@ -44,6 +46,7 @@ impl Corpus {
         let (hash, rank) = (folded_hash(word), vectors.len());
         if rank < MOST_UNSEEN || met.contains(&hash) {
             vectors.entry(hash).or_insert_with(|| (rank, vector.to_vec()));
+ spellings.insert(crate::joint::hash(word), hash);
         }
     }
 }

@@ -1,7 +1,11 @@
 //! From a treebank to a float model.
 
 mod batches;
+mod biaffine;
 mod corpus;
+mod joint;
+mod preset;
+mod snapshot;
 mod graph;
 mod greedy;
 mod initial;
@@ -30,7 +34,10 @@ use crate::graph::Graph;
 use crate::network::Network;
 use crate::optimiser::{Optimiser, SHARDS};
 pub use crate::rounding::Rounding;
-pub use crate::settings::{Oracle, Preset, Settings, System};
+pub use crate::preset::Preset;
+pub use crate::settings::{Architecture, Oracle, Settings, Stack, System};
+use crate::snapshot::Marks;
+pub use crate::snapshot::Snapshot;
 pub use crate::teacher::Teachers;
 
 /// A small treebank gets smaller batches, so that an epoch has at least so many.
@@ -46,22 +53,35 @@ pub enum Event<'a> {
     Epoch {
         /// From 1.
         number: usize,
-        /// Those of the model as int8, on the development sentences' gold words.
+        /// Those of the model as int8, on the development sentences' gold words, or for a joint
+        /// model on their text.
         scores: &'a Scores,
         /// The model, if no earlier one had a higher LAS.
         best: Option<&'a Model>,
+        /// What to resume from.
+        snapshot: Box<Snapshot>,
     },
 }
 
-/// Trains a new model, or goes on training `start`, for which the corpus must be
-/// [made](Corpus::continuing). The same inputs give the same model, on one kind of processor.
+/// What training starts from.
+pub enum Start {
+    /// Random weights.
+    Nothing,
+    /// A trained model, for which the corpus must be [made](Corpus::continuing).
+    Model(Box<Model>),
+    /// An earlier training with the same data and settings.
+    Snapshot(Box<Snapshot>),
+}
+
+/// Trains a model, and returns its best LAS on `dev`. The same inputs give the same model, on one kind
+/// of processor.
 pub fn train(
     mut corpus: Corpus,
     dev: &[Sentence],
     settings: &Settings,
-    start: Option<Model>,
+    start: Start,
     mut tell: impl FnMut(Event) -> Result<()>,
-) -> Result<()> {
+) -> Result<f64> {
     settings.check()?;
     ensure!(!corpus.gold.is_empty(), "there are no sentences to train on");
     ensure!(!dev.is_empty(), "there are no development sentences");
@@ -69,7 +89,7 @@ pub fn train(
         corpus.labels.len() > 1,
         "every training sentence is a single word, so there are no arcs to learn"
     );
-    if start.is_none() && segmenter::text::lacks_spacing(&corpus.written) {
+    if matches!(start, Start::Nothing) && segmenter::text::lacks_spacing(&corpus.written) {
         tell(Event::Warning(
             "the treebank has neither SpaceAfter=No nor # text, so the segmenter cannot learn to split punctuation off",
         ))?;
@@ -78,22 +98,37 @@ pub fn train(
     let batch = settings.batch.min((corpus.gold_words() / FEWEST_BATCHES).max(64));
     let (settings, mut random) =
         (&Settings { batch, ..settings.clone() }, Rng::with_seed(settings.seed));
-    let mut model = match start {
-        Some(model) => network::extend(model, &corpus, settings, &mut random)?,
-        None => network::create(&corpus, settings, &mut random)?,
+    let mut optimiser = Optimiser::new(settings.rate, settings.decay, settings.rounding)?;
+    let mut marks = Marks { fingerprint: snapshot::fingerprint(&corpus, settings), ..Marks::default() };
+    let mut model = match (start, &mut random.fork()) {
+        (Start::Nothing, random) => network::create(&corpus, settings, random)?,
+        (Start::Model(model), random) => network::extend(*model, &corpus, settings, random)?,
+        (Start::Snapshot(snapshot), _) => {
+            ensure!(snapshot.marks.fingerprint == marks.fingerprint, "the interrupted training had other data or settings");
+            (marks, optimiser.moments) = (snapshot.marks, snapshot.moments);
+            snapshot.model
+        }
     };
+    // What is scored is what would ship: the int8 blob, run by the core.
+    let ship = |mut model: Model| {
+        settings.rounding.apply(&mut model.weights);
+        arclet_convert::convert(&model, Options::new(Precision::Int8)).map(|blob| (model, blob.model))
+    };
+    let mut latest = ship(model.clone())?.1;
     // The segmenter is trained by now, and each step would copy it for nothing.
     let fixed: Vec<_> =
         model.weights.0.extract_if(.., |name, _| name.starts_with("segmenter.")).collect();
 
     let network = Network::new(&model, settings)?;
     let mut dealer = Dealer::new(&corpus, settings);
-    let mut optimiser = Optimiser::new(settings.rate, settings.decay, settings.rounding)?;
-    let (mut best_las, mut latest) = (0.0, None);
     for epoch in 0..settings.epochs {
+        // An epoch that is done is dealt all the same, so that the later ones are as they would have been.
+        let mut random = random.fork();
         let mut shards = dealer.epoch(&mut random);
-        if let (Oracle::Dynamic, Some(blob)) = (settings.oracle, &latest) {
-            dealer.explore(&mut shards, blob, &mut random)?;
+        if epoch < marks.epochs {
+            continue;
+        } else if settings.oracle == Oracle::Dynamic && epoch > 0 {
+            dealer.explore(&mut shards, &latest, &mut random)?;
         }
         for (number, batch) in shards.chunks(SHARDS).enumerate() {
             let forward = |graph: &mut Graph, shard: &Shard| {
@@ -107,22 +142,26 @@ pub fn train(
             optimiser.step(&mut model.weights, &gradients, progress)?;
             tell(Event::Progress(progress))?;
         }
-        let mut whole = model.clone();
-        whole.weights.0.extend(fixed.iter().cloned());
-        settings.rounding.apply(&mut whole.weights);
-        // What is scored is what would ship: the int8 blob, run by the core.
-        let blob =
-            latest.insert(arclet_convert::convert(&whole, Options::new(Precision::Int8))?.model);
-        let scores = evaluate(blob, dev)?;
-        let best = (scores.las.f1() >= best_las).then_some(&whole);
-        best_las = scores.las.f1().max(best_las);
-        tell(Event::Epoch { number: epoch + 1, scores: &scores, best })?;
+        let mut exact = model.clone();
+        exact.weights.0.extend(fixed.iter().cloned());
+        let rounded;
+        (rounded, latest) = ship(exact.clone())?;
+        let scores = evaluate(&latest, dev, settings.arch)?;
+        let best = (scores.las.f1() >= marks.best_las).then_some(&rounded);
+        marks = Marks { epochs: epoch + 1, best_las: scores.las.f1().max(marks.best_las), ..marks };
+        let snapshot = Snapshot { model: exact, moments: optimiser.moments.clone(), marks }.into();
+        tell(Event::Epoch { number: marks.epochs, scores: &scores, best, snapshot })?;
     }
-    Ok(())
+    Ok(marks.best_las)
 }
 
-fn evaluate(blob: &arclet::Model, gold: &[Sentence]) -> Result<Scores> {
+fn evaluate(blob: &arclet::Model, gold: &[Sentence], arch: Architecture) -> Result<Scores> {
     let (mut parser, mut predicted) = (blob.parser(), gold.to_vec());
+    if arch == Architecture::Joint {
+        let spell = |token: arclet::Token| [token.form, if token.space_after { " " } else { "" }].concat();
+        let lines = Vec::from_iter(gold.iter().map(|sentence| String::from_iter(sentence.tokens().map(spell)))).join("\n");
+        predicted = arclet::Reader::new(lines.as_bytes(), arclet::Input::Lines, blob).collect::<Result<_, _>>()?;
+    }
     predicted.iter_mut().try_for_each(|sentence| parser.parse(sentence))?;
     Ok(Scores::of(gold, &predicted, Punctuation::Counted)?)
 }

@@ -47,29 +47,36 @@ pub(crate) fn run(
             Some(previous) => (sums + previous.matmul(&recurrent)?)?,
             None => sums,
         };
-        let (output, next) = step(graph, &sums, cell.as_slice())?;
+        let (output, next) = step(graph, &sums, cell.as_ref(), None)?;
         outputs.push(output);
         cell = Some(next);
     }
     select(&Tensor::cat(&outputs, 0)?, &by_word)
 }
 
-/// The output and the cell, from the sums of the input, forget, candidate and output gates, and the
-/// cell before, if there is one.
-fn step(graph: &mut Graph, sums: &Tensor, cells: &[Tensor]) -> Result<(Tensor, Tensor)> {
+/// The outputs of the two LSTMs whose names start with `name`, side by side.
+pub(crate) fn both_ways(graph: &mut Graph, name: &str, input: &Tensor, lengths: &[usize]) -> Result<Tensor> {
+    let forward = run(graph, &format!("{name}.forward"), input, lengths, Direction::Forward)?;
+    let backward = run(graph, &format!("{name}.backward"), input, lengths, Direction::Backward)?;
+    Ok(Tensor::cat(&[forward, backward], 1)?)
+}
+
+/// The output and the cell, from the sums of the input, forget, candidate and output gates. The cell
+/// also takes in what is `inherited`.
+pub(crate) fn step(graph: &mut Graph, sums: &Tensor, before: Option<&Tensor>, inherited: Option<Tensor>) -> Result<(Tensor, Tensor)> {
     let units = sums.dim(1)? / 4;
-    let mut gate =
-        |number, function| graph.activate(&sums.narrow(1, number * units, units)?, function, 0.0);
+    let mut gate = |number, function| graph.activate(&sums.narrow(1, number * units, units)?, function, 0.0);
     let mut cell = (gate(0, SIGMOID)? * gate(2, TANH)?)?;
-    for before in cells {
-        cell = (cell + (gate(1, SIGMOID)? * before)?)?;
+    let kept = before.map(|before| anyhow::Ok((gate(1, SIGMOID)? * before)?)).transpose()?;
+    for part in kept.into_iter().chain(inherited) {
+        cell = (cell + part)?;
     }
     Ok(((gate(3, SIGMOID)? * graph.activate(&cell, TANH, 0.0)?)?, cell))
 }
 
 /// Cuts a matrix into blocks of `rows` rows. The gradient of each cut is as large as what it was cut
 /// from, so cutting into thirds again and again costs far less than cutting each block from the whole.
-fn split(matrix: &Tensor, rows: usize) -> Result<Vec<Tensor>> {
+pub(crate) fn split(matrix: &Tensor, rows: usize) -> Result<Vec<Tensor>> {
     let height = matrix.dim(0)?;
     if height == rows {
         return Ok(vec![matrix.clone()]);

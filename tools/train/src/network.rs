@@ -2,72 +2,92 @@
 
 use anyhow::{Context, Result, ensure};
 use arclet_core::Column;
-use arclet_core::internal::{Key, Rewrite, System};
-use arclet_float::{About, Model, Weights};
+use arclet_core::internal::{Key, ROOT_LABEL, Rewrite, System};
+use arclet_float::{About, Greedy, Lookup, Model, Parser, Weights};
 use fastrand::Rng;
 
 use crate::corpus::Example;
 use crate::graph::Graph;
 use crate::initial::Initialiser;
-use crate::{Corpus, Oracle, Rounding, Settings, greedy, segmenter, tagger};
+use crate::{Architecture, Corpus, Oracle, Rounding, Settings, biaffine, greedy, joint, segmenter, tagger};
+
+const FOREIGN: &str = "only a model that Arclet trained can be trained further";
 
 /// A model with a trained segmenter, and random weights for the rest.
 pub(crate) fn create(corpus: &Corpus, settings: &Settings, random: &mut Rng) -> Result<Model> {
-    let (vocabulary, mut weights) = (corpus.vocabulary(settings.words), Weights::default());
+    let (is_joint, mut weights) = (settings.arch == Architecture::Joint, Weights::default());
+    let vocabulary = if is_joint { joint::vocabulary(corpus, settings.words) } else { corpus.vocabulary(settings.words) };
     let mut new = Initialiser { weights: &mut weights, random };
-    let tagger = Some(tagger::create(corpus, &vocabulary, settings, &mut new));
-    let parser = greedy::features::create(corpus, &vocabulary, settings, &mut new)?;
+    let tagger = (!is_joint).then(|| tagger::create(corpus, &vocabulary, settings, &mut new));
+    ensure!(settings.arch == Architecture::Greedy || corpus.lexicon.clusters.is_empty(), "only the greedy architecture reads word clusters");
+    let parser = match settings.arch {
+        Architecture::Greedy => Parser::Greedy(greedy::features::create(corpus, &vocabulary, settings, &mut new)?),
+        Architecture::Biaffine => Parser::Biaffine(biaffine::create(corpus, settings, &mut new)),
+        Architecture::Joint => Parser::Joint(joint::create(corpus, &vocabulary, settings, &mut new)),
+    };
     let train = || segmenter::train(&corpus.written, &vocabulary, settings, &mut weights);
     let segmenter = (settings.segmenter > 0).then(train).transpose()?;
     let is_packed = settings.rounding == Rounding::Int4;
     Ok(Model { about: About::default(), vocabulary, segmenter, tagger, parser, is_packed, weights })
 }
 
+fn is_native(Greedy { policy, lookups, .. }: &Greedy) -> bool {
+    let reads_forms = |own: &Lookup| (own.recipe.key, own.recipe.rewrite) == (Key::Column(Column::Form), Rewrite::Fold);
+    !policy.is_joint && policy.root_label == Some(ROOT_LABEL) && lookups.iter().all(reads_forms)
+}
+
 /// The model, with room for what is new in the corpus. Its segmenter stays as it is.
-pub(crate) fn extend(
-    mut model: Model,
-    corpus: &Corpus,
-    settings: &Settings,
-    random: &mut Rng,
-) -> Result<Model> {
+pub(crate) fn extend(mut model: Model, corpus: &Corpus, settings: &Settings, random: &mut Rng) -> Result<Model> {
     // This also holds a model from a file to the shapes that training counts on.
     arclet_convert::reference(&model)?;
+    ensure!(model.parser.greedy().is_none_or(is_native), FOREIGN);
     let Model { vocabulary, tagger, parser, weights, .. } = &mut model;
-    let reads_forms = |lookup: &arclet_float::Lookup| {
-        (lookup.recipe.key, lookup.recipe.rewrite) == (Key::Column(Column::Form), Rewrite::Fold)
-    };
-    let is_native = !parser.policy.is_joint
-        && parser.policy.root_label == Some(1)
-        && parser.lookups.iter().all(reads_forms);
-    let tagger = tagger
-        .as_mut()
-        .filter(|_| is_native)
-        .context("only a model that Arclet trained can be trained further")?;
     let mut new = Initialiser { weights, random };
-    tagger::extend(tagger, vocabulary, corpus, settings, &mut new)?;
-    greedy::features::extend(parser, corpus, settings, &mut new)?;
+    if !matches!(parser, Parser::Joint(_)) {
+        tagger::extend(tagger.as_mut().context(FOREIGN)?, vocabulary, corpus, settings, &mut new)?;
+    }
+    match parser {
+        Parser::Greedy(own) => greedy::features::extend(own, corpus, settings, &mut new),
+        Parser::Biaffine(own) => biaffine::extend(own, corpus, &mut new),
+        Parser::Joint(own) => joint::extend(own, vocabulary, corpus, settings, &mut new),
+    }?;
     model.is_packed = settings.rounding == Rounding::Int4;
     Ok(model)
 }
 
-/// The tagger and the parser, which train together.
-pub(crate) struct Network(tagger::Network, greedy::Network);
+/// The parts that train together.
+pub(crate) enum Network {
+    Greedy(tagger::Network, Box<greedy::Network>),
+    Biaffine(tagger::Network, biaffine::Network),
+    Joint(joint::Network),
+}
 
 impl Network {
     pub fn new(model: &Model, settings: &Settings) -> Result<Self> {
-        let tagger = model.tagger.as_ref().context("the model has no tagger")?;
+        let (dropout, system) = (settings.dropout, model.parser.greedy().map(|parser| parser.policy.system));
         ensure!(
-            settings.oracle == Oracle::Static || model.parser.policy.system != System::Swap,
-            "the swap system has no dynamic oracle"
+            settings.oracle == Oracle::Static || matches!(system, Some(System::ArcStandard | System::ArcEager)),
+            "only the arc-standard and arc-eager systems have a dynamic oracle"
         );
-        Ok(Self(
-            tagger::Network::new(model, tagger, settings.dropout),
-            greedy::Network::new(&model.parser, &model.vocabulary, settings),
-        ))
+        let tagger = || model.tagger.as_ref().map(|own| tagger::Network::new(model, own, dropout)).context(FOREIGN);
+        Ok(match &model.parser {
+            Parser::Greedy(own) => Self::Greedy(tagger()?, greedy::Network::new(own, &model.vocabulary, settings).into()),
+            Parser::Biaffine(own) => Self::Biaffine(tagger()?, biaffine::Network { layers: own.layers, dropout }),
+            Parser::Joint(_) => Self::Joint(joint::Network::new(model, dropout)),
+        })
     }
 
     pub fn forward(&self, graph: &mut Graph, examples: &[Example]) -> Result<()> {
-        let tagged = self.0.forward(graph, examples)?;
-        self.1.forward(graph, examples, &tagged)
+        match self {
+            Self::Greedy(tagger, parser) => {
+                let tagged = tagger.forward(graph, examples)?;
+                parser.forward(graph, examples, &tagged)
+            }
+            Self::Biaffine(tagger, parser) => {
+                let vectors = tagger.forward(graph, examples)?.vectors.context("the tagger makes no vectors")?;
+                parser.forward(graph, examples, vectors)
+            }
+            Self::Joint(joint) => joint.forward(graph, examples),
+        }
     }
 }

@@ -16,13 +16,19 @@ const MOMENTUM: [f32; 2] = [0.9, 0.98];
 const LONGEST_GRADIENT: f32 = 1.0;
 const WARM_UP: f32 = 0.08;
 
+/// What AdamW carries from step to step.
+#[derive(Clone, Default)]
+pub(crate) struct Moments {
+    pub steps: i32,
+    /// The running means of each weight's gradient, and of its square.
+    pub means: BTreeMap<String, [Vec<f32>; 2]>,
+}
+
 pub(crate) struct Optimiser {
     peak_rate: f32,
     decay: f32,
     rounding: Rounding,
-    steps: i32,
-    /// The running means of each weight's gradient, and of its square.
-    moments: BTreeMap<String, [Vec<f32>; 2]>,
+    pub moments: Moments,
     /// A pool of one thread for each shard, or candle would spread every small product over all cores.
     threads: Vec<ThreadPool>,
 }
@@ -32,7 +38,7 @@ impl Optimiser {
         // candle walks its graph by recursion, and a long sentence makes a deep one.
         let thread = |_| ThreadPoolBuilder::new().num_threads(1).stack_size(256 << 20).build();
         let threads = (0..SHARDS).map(thread).collect::<Result<_, _>>()?;
-        Ok(Self { peak_rate, decay, rounding, steps: 0, moments: BTreeMap::new(), threads })
+        Ok(Self { peak_rate, decay, rounding, moments: Moments::default(), threads })
     }
 
     /// The gradients of a batch. `forward` builds a shard's loss, and returns what to scale it by.
@@ -75,14 +81,14 @@ impl Optimiser {
         let clip = (LONGEST_GRADIENT / length).min(1.0);
         let rate = self.peak_rate
             * (0.02 + progress / WARM_UP).min((1.0 - progress) / (1.0 - WARM_UP)).min(1.0);
-        self.steps += 1;
+        self.moments.steps += 1;
         let [first, second] = MOMENTUM;
-        let stride = rate * (1.0 - second.powi(self.steps)).sqrt() / (1.0 - first.powi(self.steps));
+        let stride = rate * (1.0 - second.powi(self.moments.steps)).sqrt() / (1.0 - first.powi(self.moments.steps));
         let shrink = 1.0 - rate * self.decay;
         for (name, tensor) in &mut weights.0 {
             let Some(slopes) = gradients.get(name) else { continue };
             let [means, squares] = self
-                .moments
+                .moments.means
                 .entry(name.clone())
                 .or_insert_with(|| [(); 2].map(|()| vec![0.0; slopes.len()]));
             for (((weight, slope), mean), square) in

@@ -1,10 +1,46 @@
 //! A model's sizes, and how it is trained.
 
 use anyhow::{Context, Result, bail, ensure};
-use arclet_core::internal::{TABLE_STEP, TILE_COLUMNS};
+use arclet_core::internal::{MAX_LAYERS, TABLE_STEP, TILE_COLUMNS};
+use arclet_float::Parser;
 use serde::{Deserialize, Serialize};
 
 use crate::rounding::Rounding;
+
+/// The kinds of parser.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Architecture {
+    /// Transition-based: the fastest, and needs no heap
+    Greedy,
+    /// Graph-based: the most accurate
+    Biaffine,
+    /// Finds words, tags and arcs together, for scripts without spaces
+    Joint,
+}
+
+impl Architecture {
+    /// That of a model.
+    pub fn of(model: &arclet_float::Model) -> Self {
+        match model.parser {
+            Parser::Greedy(_) => Self::Greedy,
+            Parser::Biaffine(_) => Self::Biaffine,
+            Parser::Joint(_) => Self::Joint,
+        }
+    }
+}
+
+/// How a joint model sums up its stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stack {
+    /// With a tree cell for each subtree.
+    Tree,
+    /// With an ordinary cell for each subtree's head word.
+    Plain,
+    /// Not at all.
+    None,
+}
 
 /// The transition systems that can be trained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -38,24 +74,12 @@ pub enum Oracle {
     Dynamic,
 }
 
-/// A ready-made choice of [`Settings`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Preset {
-    /// For a narrow domain, in about 64 KiB
-    Tiny,
-    /// For a language, in about 256 KiB
-    Small,
-    /// For a language, in about 1 MiB
-    Large,
-    /// The paper's own network: 48 slots, 50 dimensions, 200 hidden units
-    ChenManning,
-}
-
 /// Everything that decides what training makes of a treebank. `docs/training.md` explains each field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
 pub struct Settings {
+    pub arch: Architecture,
     pub system: System,
     pub words: usize,
     pub buckets: u16,
@@ -69,6 +93,11 @@ pub struct Settings {
     pub child_slots: usize,
     pub counts: bool,
     pub rarest_row: f32,
+    pub layers: usize,
+    pub units: usize,
+    pub label_projection: usize,
+    pub tag_embedding: usize,
+    pub stack: Stack,
     pub segmenter: usize,
     pub segmenter_buckets: u16,
 
@@ -88,87 +117,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// A preset's settings.
-    pub fn of(preset: Preset) -> Self {
-        let small = Self {
-            system: System::ArcStandard,
-            words: 3200,
-            buckets: 1600,
-            embedding: 24,
-            tagger: 64,
-            projection: 32,
-            lstm: 16,
-            hidden: 96,
-            feature_embedding: 16,
-            word_slots: 3,
-            child_slots: 12,
-            counts: true,
-            rarest_row: 0.0003,
-            segmenter: 8,
-            segmenter_buckets: 4096,
-            seed: 1,
-            epochs: 30,
-            batch: 512,
-            rate: 0.005,
-            decay: 0.05,
-            dropout: 0.15,
-            spoken: 0.25,
-            oracle: Oracle::Static,
-            exploration: 0.7,
-            mistakes: 0.0,
-            rounding: Rounding::None,
-            silver_share: 2.0,
-            silver_weight: 1.0,
-        };
-        match preset {
-            Preset::Small => small,
-            Preset::Tiny => Self {
-                words: 700,
-                buckets: 400,
-                embedding: 16,
-                tagger: 32,
-                projection: 16,
-                lstm: 0,
-                hidden: 48,
-                word_slots: 4,
-                child_slots: 8,
-                segmenter_buckets: 512,
-                ..small
-            },
-            Preset::Large => Self {
-                words: 8000,
-                buckets: 4000,
-                embedding: 48,
-                tagger: 128,
-                projection: 64,
-                lstm: 64,
-                hidden: 160,
-                word_slots: 4,
-                rarest_row: 0.00005,
-                segmenter_buckets: 16_384,
-                rate: 0.004,
-                dropout: 0.25,
-                ..small
-            },
-            Preset::ChenManning => Self {
-                words: 10_000,
-                projection: 0,
-                lstm: 0,
-                hidden: 200,
-                feature_embedding: 50,
-                word_slots: 18,
-                counts: false,
-                rarest_row: 0.0,
-                epochs: 12,
-                batch: 2048,
-                rate: 0.003,
-                dropout: 0.3,
-                ..small
-            },
-        }
-    }
-
-    /// The same, made gentler, to go on training `model`.
+    /// These settings, made gentler, to go on training `model`.
     pub fn continuing(self, model: &arclet_float::Model) -> Self {
         let rounding = if model.is_packed { Rounding::Int4 } else { self.rounding };
         Self { rate: 0.002, decay: 0.0, epochs: 20, rounding, ..self }
@@ -192,14 +141,14 @@ impl Settings {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        let Self { embedding, tagger, projection, lstm, hidden, segmenter, .. } = *self;
-        let widths = [embedding, tagger, projection, lstm, hidden, segmenter];
+        let Self { embedding, tagger, projection, lstm, hidden, segmenter, units, label_projection, tag_embedding, .. } = *self;
+        let widths = [embedding, tagger, projection, lstm, hidden, segmenter, units, label_projection, tag_embedding];
         ensure!(
             widths.iter().all(|width| width.is_multiple_of(TABLE_STEP) && *width <= 4096),
-            "embedding, tagger, projection, lstm, hidden and segmenter must be multiples of {TABLE_STEP}, up to 4096"
+            "the width of each layer must be a multiple of {TABLE_STEP}, up to 4096"
         );
         ensure!(
-            (projection + lstm).is_multiple_of(TILE_COLUMNS) && (projection > 0 || lstm == 0),
+            self.arch == Architecture::Joint || (projection + lstm).is_multiple_of(TILE_COLUMNS) && (projection > 0 || lstm == 0),
             "projection and lstm must add up to a multiple of {TILE_COLUMNS}, and an lstm needs a projection"
         );
         let buckets = self.buckets.min(self.segmenter_buckets).into();
@@ -208,6 +157,11 @@ impl Settings {
                 .contains(&0),
             "embedding, tagger, hidden, feature-embedding, the buckets, epochs and batch cannot be 0"
         );
+        ensure!(
+            self.arch == Architecture::Greedy || ![projection, units, label_projection].contains(&0) && (1..=MAX_LAYERS).contains(&self.layers),
+            "projection, units and label-projection cannot be 0, and layers must be from 1 to {MAX_LAYERS}"
+        );
+        ensure!(self.arch == Architecture::Greedy || self.system == System::ArcStandard, "only the greedy architecture has a choice of system");
         ensure!((0.0..1.0).contains(&self.dropout), "dropout must be at least 0 and below 1");
         ensure!((0.0..=1000.0).contains(&self.silver_share), "silver-share must be from 0 to 1000");
         Ok(())

@@ -19,6 +19,9 @@ const ALPHABETIC: [&str; 7] =
     ["shape", "prefix1", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4"];
 const LOGOGRAPHIC: [&str; 4] = ["shape", "length", "prefix1", "suffix1"];
 
+/// How many times a word of the fine-tuning data counts.
+const NEW_DOMAIN: u32 = 5;
+
 /// A bit for each of `all` that is among `chosen`.
 pub(crate) fn mask(all: &[&str], chosen: &[&str]) -> u32 {
     (0..).zip(all).filter(|(_, name)| chosen.contains(name)).map(|(bit, _)| 1 << bit).sum()
@@ -60,18 +63,22 @@ pub(crate) fn extend(
 ) -> Result<()> {
     tagger.tags = corpus.tags.clone();
     new.widen("tagger.output", new.weights.get("tagger.hidden.weight")?.columns, corpus.tags.len());
-    let first = usize::from(tagger.buckets) + 2;
-    let mut rows: BTreeMap<_, _> =
-        (first..).zip(&*vocabulary).map(|(row, form)| (form.hash, (row, form.count))).collect();
-    for Form { hash, count } in corpus.vocabulary(settings.words) {
+    let table = new.weights.get_mut("tagger.embeddings.weight")?;
+    take_in(corpus.vocabulary(settings.words), vocabulary, table, usize::from(tagger.buckets) + 1);
+    Ok(())
+}
+
+/// Adds `forms` to a vocabulary whose rows end `table`. Each new row is a copy of the row `unknown`.
+pub(crate) fn take_in(forms: Vec<Form>, vocabulary: &mut Vec<Form>, table: &mut arclet_float::Tensor, unknown: usize) {
+    let first = table.height() - vocabulary.len();
+    let mut rows: BTreeMap<_, _> = (first..).zip(&*vocabulary).map(|(row, form)| (form.hash, (row, form.count))).collect();
+    for Form { hash, count } in forms {
         // If words must be dropped to fit a flash budget, those of the new domain should stay.
-        let known = &mut rows.entry(hash).or_insert((first - 1, 0)).1;
-        *known = known.saturating_add(count.saturating_mul(100));
+        let known = &mut rows.entry(hash).or_insert((unknown, 0)).1;
+        *known = known.saturating_add(count.saturating_mul(NEW_DOMAIN));
     }
     *vocabulary = rows.iter().map(|(&hash, &(_, count))| Form { hash, count }).collect();
-    let table = new.weights.get_mut("tagger.embeddings.weight")?;
     *table = table.select_rows((0..first).chain(rows.values().map(|&(row, _)| row)));
-    Ok(())
 }
 
 /// What the tagger makes of a shard's words, a row for each.
@@ -145,7 +152,7 @@ impl Network {
         }
         let windows = select(&embeddings, &windows)?.reshape((words, ()))?;
         let hidden =
-            graph.activate(&graph.linear("tagger.hidden", &windows)?, RELU, self.dropout)?;
+            graph.dense("tagger.hidden", &windows, RELU, self.dropout)?;
         let scores = graph.linear("tagger.output", &hidden)?;
         let gold: Vec<_> = examples.iter().flat_map(|example| &example.tags).collect();
         graph.learn(&scores, |word, tag| (usize::from(*gold[word]) == tag).into())?;
@@ -153,7 +160,7 @@ impl Network {
         let mut vectors = None;
         if graph.has("tagger.projection.weight") {
             let both = Tensor::cat(&[hidden, embeddings.narrow(0, 0, words)?], 1)?;
-            let mut own = graph.activate(&graph.linear("tagger.projection", &both)?, TANH, 0.0)?;
+            let mut own = graph.dense("tagger.projection", &both, TANH, 0.0)?;
             if graph.has("tagger.lstm.weight") {
                 let ahead = lstm::run(graph, "tagger.lstm", &own, &lengths, Direction::Backward)?;
                 own = Tensor::cat(&[own, ahead], 1)?;

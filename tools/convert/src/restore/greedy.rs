@@ -13,10 +13,8 @@ use crate::slots::FEW_VALUES;
 const EMBEDDING_UNIT: f32 = 0.01;
 
 /// `vector` has the unit of each number of a word's vector.
-pub(super) fn read(mut section: Section, vector: &[f32], weights: &mut Weights) -> Option<Greedy> {
+pub(super) fn read(mut section: Section, lookups: Vec<Lookup>, vector: &[f32], weights: &mut Weights) -> Option<Greedy> {
     let (labels, (policy, _)): (_, (Policy, u16)) = (section.names()?, section.reader.value()?);
-    let lookups =
-        (0..section.reader.size()?).map(|_| lookup(&mut section)).collect::<Option<Vec<_>>>()?;
     let reader = &mut section.reader;
     let (selectors, records, index): (&[Selector], &[Record], &[u16]) =
         (reader.table()?, reader.table()?, reader.table()?);
@@ -102,7 +100,7 @@ pub(super) fn read(mut section: Section, vector: &[f32], weights: &mut Weights) 
 }
 
 /// Values are numbered by falling frequency, so Zipf's law gives that back roughly.
-fn lookup(section: &mut Section) -> Option<Lookup> {
+pub(super) fn lookup(section: &mut Section) -> Option<Lookup> {
     let reader = &mut section.reader;
     let (recipe, hashes, values): (_, &[u32], &[u32]) =
         (reader.value()?, reader.table()?, reader.table()?);

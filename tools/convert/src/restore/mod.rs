@@ -2,12 +2,13 @@
 
 mod greedy;
 mod layers;
+mod recurrent;
 
 use anyhow::{Context, Result};
 use arclet_core::internal::WINDOW;
 use arclet_core::internal::blob::{self, Reader, Tag};
 use arclet_core::internal::segmenter::PIECE_BITS;
-use arclet_float::{About, Form, Model, Segmenter, Tagger, Weights};
+use arclet_float::{About, Form, Model, Parser, Segmenter, Tagger, Weights};
 
 use self::layers::Section;
 
@@ -27,10 +28,17 @@ fn read(core: &arclet_core::Model) -> Option<Model> {
     let segmenter = section(blob::SEGMENTER).and_then(|own| segmenter(own, &mut weights));
     let tagger = section(blob::TAGGER)
         .and_then(|own| tagger(own, &mut weights, &mut vector, &mut is_packed));
-    let parser = greedy::read(section(blob::GREEDY)?, &vector, &mut weights)?;
+    let parser = if let Some(own) = section(blob::BIAFFINE) {
+        Parser::Biaffine(recurrent::biaffine(own, vector, &mut weights)?)
+    } else if let Some(own) = section(blob::JOINT) {
+        Parser::Joint(recurrent::joint(own, &mut weights, &mut is_packed)?)
+    } else {
+        let lookups = section(blob::LOOKUPS).into_iter().flat_map(|mut own| std::iter::from_fn(move || greedy::lookup(&mut own)));
+        Parser::Greedy(greedy::read(section(blob::GREEDY)?, lookups.collect(), &vector, &mut weights)?)
+    };
 
     // A blob has no counts. Training moves a frequent word's embedding further than a rare one's.
-    let embeddings = weights.get("tagger.embeddings.weight").ok();
+    let embeddings = weights.get("tagger.embeddings.weight").or(weights.get("joint.strings.weight")).ok();
     let rows =
         embeddings.into_iter().flat_map(|table| table.rows().skip(table.height() - hashes.len()));
     let count =

@@ -3,7 +3,7 @@
 mod dynamic;
 mod state;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use arclet_core::internal::{Action, Configuration, NONE, Position, ROOT, System};
 

@@ -2,7 +2,7 @@ use fastrand::Rng;
 
 use super::*;
 
-fn random_tree(random: &mut Rng, words: usize) -> Vec<usize> {
+pub(crate) fn random_tree(random: &mut Rng, words: usize) -> Vec<usize> {
     let (mut order, mut heads) = (Vec::from_iter(1..=words), vec![0; words]);
     random.shuffle(&mut order);
     (1..words).for_each(|rank| heads[order[rank] - 1] = order[random.usize(..rank)]);

@@ -1,0 +1,32 @@
+//! The section of a graph-based parser.
+
+use anyhow::Result;
+use arclet_core::Precision;
+use arclet_float::{ARC_SCALE, Biaffine, QUERY, RELU, TANH, Weights};
+
+use crate::quantise::{Units, fraction, score_unit};
+use crate::writer::Writer;
+
+/// What a step of an arc's score is worth, in nats.
+const ARC_UNIT: f32 = 1.0 / 64.0;
+
+/// `inputs` has the unit of each number of a word's vector.
+pub(crate) fn write(out: &mut Writer, parser: &Biaffine, weights: &Weights, mut inputs: Vec<f32>) -> Result<()> {
+    let layer = |name| weights.layer(&format!("biaffine.{name}"));
+    let (labeller, factor) = (layer("labels")?, Units::of(TANH).value);
+    let label_unit = score_unit([&labeller], factor);
+    let steps = Units::of(QUERY).value * Units::of(RELU).value / ARC_UNIT;
+let multiplier = ARC_SCALE * if out.precision == Precision::Int8 { steps } else { 1.0 };
+    out.names(&parser.labels)?;
+    out.value((parser.decoder, [ARC_UNIT, label_unit].map(fraction), fraction(multiplier)))?;
+    out.size(parser.layers)?;
+    for number in 0..parser.layers {
+        inputs = out.bilstm(weights, &Biaffine::layer(number), &inputs)?;
+    }
+    out.dense(&layer("arc.head")?, &inputs, RELU)?;
+    let dependent = out.dense(&layer("arc.dependent")?, &inputs, RELU)?;
+    out.dense(&layer("arc.query")?, &dependent, QUERY)?;
+    out.dense(&layer("label.head")?, &inputs, TANH)?;
+    out.dense(&layer("label.dependent")?, &inputs, TANH)?;
+    out.matrix(&labeller, &vec![factor; labeller.weight.height()], label_unit)
+}

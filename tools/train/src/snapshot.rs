@@ -1,0 +1,58 @@
+//! All that an interrupted training needs to go on as if nothing had happened.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use anyhow::{Context, Result, ensure};
+use arclet_float::{Model, Tensor};
+use serde::{Deserialize, Serialize};
+
+use crate::optimiser::Moments;
+use crate::{Corpus, Settings};
+
+const MOMENTS: &str = "moments.";
+
+/// The state of a training between two epochs.
+pub struct Snapshot {
+    /// Not rounded, as a checkpoint's weights may be.
+    pub(crate) model: Model,
+    pub(crate) moments: Moments,
+    pub(crate) marks: Marks,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Marks {
+    /// Of the data and the settings.
+    pub fingerprint: u64,
+    /// How many are done.
+    pub epochs: usize,
+    pub best_las: f64,
+}
+
+pub(crate) fn fingerprint(corpus: &Corpus, settings: &Settings) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (format!("{settings:?}"), &corpus.gold, &corpus.silver).hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Snapshot {
+    /// A checkpoint with more tensors, and with the marks in place of a version.
+    pub fn to_bytes(mut self) -> Result<Vec<u8>> {
+        self.model.about.version = serde_json::to_string(&(self.marks, self.moments.steps))?;
+        for (name, means) in self.moments.means {
+            self.model.weights.set([MOMENTS, &name].concat(), Tensor { columns: means[0].len(), values: means.concat() });
+        }
+        self.model.to_checkpoint()
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let mut model = Model::from_checkpoint(bytes)?;
+        let (marks, steps) = serde_json::from_str(&std::mem::take(&mut model.about.version)).context("this is no snapshot of a training")?;
+        let mut moments = Moments { steps, ..Moments::default() };
+        for (name, tensor) in model.weights.0.extract_if(.., |name, _| name.starts_with(MOMENTS)) {
+            ensure!(tensor.height() == 2, "the snapshot's tensor {name} is malformed");
+            moments.means.insert(name[MOMENTS.len()..].into(), [0, 1].map(|row| tensor.row(row).to_vec()));
+        }
+        Ok(Self { model, moments, marks })
+    }
+}
