@@ -56,6 +56,9 @@ impl<'a> BiLstm<'a> {
             cells.fill(Zeroable::zeroed());
         }
         lstm.step::<A>(vector, self.inputs, cells, scratch.sums)?;
-        copy(row(vector.get(self.inputs..)?, 0, units)?, row_mut(outputs, 2 * position + half, units)?)
+        copy(
+            row(vector.get(self.inputs..)?, 0, units)?,
+            row_mut(outputs, 2 * position + half, units)?,
+        )
     }
 }

@@ -39,7 +39,8 @@ pub const RULES: Tag = *b"RULE";
 /// CRC-32 of what follows the header.
 pub fn checksum(body: &[u8]) -> u32 {
     // A desktop can spare 15 KiB more, to start several times sooner.
-    type Crc = crc::Crc<u32, crc::Table<{ if cfg!(target_pointer_width = "64") { 16 } else { 1 } }>>;
+    type Crc =
+        crc::Crc<u32, crc::Table<{ if cfg!(target_pointer_width = "64") { 16 } else { 1 } }>>;
     static CRC: Crc = Crc::new(&crc::CRC_32_ISO_HDLC);
     CRC.checksum(body)
 }

@@ -1,11 +1,11 @@
 //! The pipeline, as a state machine: words, then tags, then the tree.
 
 use crate::character::MAX_WORD_BYTES;
+use crate::error::INCONSISTENT;
+use crate::greedy::Greedy;
 #[cfg(feature = "beam")]
 use crate::greedy::beam::Beam;
 use crate::greedy::transition::{Configuration, Cursor};
-use crate::error::INCONSISTENT;
-use crate::greedy::Greedy;
 use crate::input::{Column, Source};
 use crate::node::{NONE, Node};
 use crate::precision::{Arithmetic, with_arithmetic};
@@ -13,9 +13,9 @@ use crate::segmenter::scan::Scan;
 use crate::spelling::{Ignore, has_lower_case};
 use crate::tagger::REACH;
 use crate::workspace::{Memory, Scratch};
-use crate::{Error, Input, Model, Parser, Result, Tree};
 #[cfg(feature = "alloc")]
 use crate::{Decoder, architecture::Architecture, biaffine, heap::Heap, joint};
+use crate::{Error, Input, Model, Parser, Result, Tree};
 
 /// A parse in progress. Dropping it abandons the parse.
 pub struct Job<'p, 'a> {
@@ -50,9 +50,15 @@ enum Stage {
 
 impl<'p, 'a> Job<'p, 'a> {
     pub(crate) fn new(parser: &'p mut Parser<'a>, input: Input<'p>) -> Self {
-        Self { parser, input, stage: Stage::Segment, scan: Scan::default(), has_lower_case: false,
-#[cfg(feature = "alloc")]
-joint: joint::Progress::default() }
+        Self {
+            parser,
+            input,
+            stage: Stage::Segment,
+            scan: Scan::default(),
+            has_lower_case: false,
+            #[cfg(feature = "alloc")]
+            joint: joint::Progress::default(),
+        }
     }
 
     /// Does a bounded piece of work: one boundary, one word or one transition. Returns whether the
@@ -118,9 +124,18 @@ joint: joint::Progress::default() }
 
         #[cfg(feature = "alloc")]
         if let Architecture::Joint(joint) = &model.parser {
-            let mut work = joint::Work { model, joint, input: self.input, scan: &mut self.scan, spans, nodes, heap: &mut self.parser.heap };
+            let mut work = joint::Work {
+                model,
+                joint,
+                input: self.input,
+                scan: &mut self.scan,
+                spans,
+                nodes,
+                heap: &mut self.parser.heap,
+            };
             while !self.joint.advance(&mut work, scratch)? {
-                self.stage = if self.joint.has_words(self.input) { Stage::Joint } else { Stage::Segment };
+                self.stage =
+                    if self.joint.has_words(self.input) { Stage::Joint } else { Stage::Segment };
                 if !go_on(&self.stage) {
                     return Ok(());
                 }
@@ -182,7 +197,12 @@ impl<'s> Sentence<'s> {
     /// The stages of a biaffine model, which take over from the tagger.
     #[cfg(feature = "alloc")]
     #[inline(always)]
-    fn advance_in_heap<A: Arithmetic>(&mut self, stage: Stage, heap: &mut Heap, scratch: &mut Scratch<A>) -> Result<Stage> {
+    fn advance_in_heap<A: Arithmetic>(
+        &mut self,
+        stage: Stage,
+        heap: &mut Heap,
+        scratch: &mut Scratch<A>,
+    ) -> Result<Stage> {
         let phase = match (stage, &self.model.parser) {
             (Stage::LookUp(_), Architecture::Biaffine(parser)) => {
                 heap.reserve(parser.heap_bytes(A::PRECISION, self.words))?;
@@ -191,11 +211,17 @@ impl<'s> Sentence<'s> {
             }
             (Stage::Biaffine(phase), Architecture::Biaffine(parser)) => {
                 let decoder = self.decoder.unwrap_or(parser.decoder);
-                parser.advance(phase, decoder, self.nodes, heap.bytes(), scratch).ok_or(INCONSISTENT)?
+                parser
+                    .advance(phase, decoder, self.nodes, heap.bytes(), scratch)
+                    .ok_or(INCONSISTENT)?
             }
             _ => return self.advance(stage, scratch),
         };
-        Ok(if matches!(phase, biaffine::Phase::Done) { Stage::Done } else { Stage::Biaffine(phase) })
+        Ok(if matches!(phase, biaffine::Phase::Done) {
+            Stage::Done
+        } else {
+            Stage::Biaffine(phase)
+        })
     }
 
     #[inline(always)]
@@ -212,10 +238,10 @@ impl<'s> Sentence<'s> {
             Stage::LookAhead(index) => self.look_ahead(index, scratch),
             Stage::Parse(cursor) => self.parse(cursor, scratch),
             #[cfg(feature = "beam")]
-            Stage::Search => {
-                self.greedy().and_then(|parser| self.beam.advance(parser, self.nodes, self.found, scratch))
-                    .map(|is_done| if is_done { Stage::Done } else { stage })
-            }
+            Stage::Search => self
+                .greedy()
+                .and_then(|parser| self.beam.advance(parser, self.nodes, self.found, scratch))
+                .map(|is_done| if is_done { Stage::Done } else { stage }),
             _ => None,
         }
         .ok_or(INCONSISTENT)
@@ -313,8 +339,9 @@ impl<'s> Sentence<'s> {
     }
 
     fn parse<A: Arithmetic>(&mut self, cursor: Cursor, scratch: &mut Scratch<A>) -> Option<Stage> {
+        let parser = self.greedy()?;
         let mut configuration = Configuration { nodes: self.nodes, order: self.order, cursor };
-        self.greedy()?.advance(&mut configuration, self.found, scratch)?;
+        parser.advance(&mut configuration, self.found, scratch)?;
         Some(if configuration.is_final() {
             Stage::Done
         } else {

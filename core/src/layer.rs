@@ -57,7 +57,11 @@ impl<'a> Table<'a> {
 
     /// The sum of the bias and some rows, in the front of `sums`.
     #[inline(always)]
-    pub fn sum<'s, A: Arithmetic>(&self, rows: &[u32], sums: &'s mut [A::Sum]) -> Option<&'s mut [A::Sum]> {
+    pub fn sum<'s, A: Arithmetic>(
+        &self,
+        rows: &[u32],
+        sums: &'s mut [A::Sum],
+    ) -> Option<&'s mut [A::Sum]> {
         let sums = self.start::<A>(sums)?;
         match self.packing {
             0 => A::add_rows(self.rows, rows, sums)?,
@@ -67,7 +71,12 @@ impl<'a> Table<'a> {
     }
 
     /// That sum, activated.
-    pub fn apply<A: Arithmetic>(&self, rows: &[u32], sums: &mut [A::Sum], output: &mut [A::Value]) -> Option<()> {
+    pub fn apply<A: Arithmetic>(
+        &self,
+        rows: &[u32],
+        sums: &mut [A::Sum],
+        output: &mut [A::Value],
+    ) -> Option<()> {
         A::activate(&self.activation, self.sum::<A>(rows, sums)?, output)
     }
 }
@@ -134,7 +143,11 @@ impl<'a> Dense<'a> {
     /// Replaces `scratch.values` with the layer's output.
     #[cfg(feature = "alloc")]
     pub fn update<A: Arithmetic>(&self, scratch: &mut crate::workspace::Scratch<A>) -> Option<()> {
-        A::activate(&self.activation, self.matrix.apply::<A>(scratch.values, scratch.sums)?, scratch.values)
+        A::activate(
+            &self.activation,
+            self.matrix.apply::<A>(scratch.values, scratch.sums)?,
+            scratch.values,
+        )
     }
 }
 

@@ -1,12 +1,12 @@
 //! A blob, validated once and then read in place.
 
-use crate::blob::{self, Reader, Tag, require};
 use crate::architecture::Architecture;
+use crate::blob::{self, Reader, Tag, require};
 use crate::greedy::Greedy;
 use crate::greedy::lookup::{Lookup, Lookups};
-use crate::rules::Rules;
 use crate::lexicon::{Lexicon, Names};
 use crate::precision::{Precision, with_arithmetic};
+use crate::rules::Rules;
 use crate::segmenter::Segmenter;
 use crate::tagger::Tagger;
 use crate::workspace::Needs;
@@ -26,14 +26,19 @@ pub struct Model<'a> {
     pub(crate) segmenter: Option<Segmenter<'a>>,
     pub(crate) tagger: Option<Tagger<'a>>,
     pub(crate) parser: Architecture<'a>,
- pub(crate) rules: Rules<'a>,
+    pub(crate) rules: Rules<'a>,
 }
 
 /// Whether this build can read a section.
 fn check(tag: Tag) -> Result<()> {
     let needs = |feature, is_on: bool| require(is_on).ok_or(Error::Disabled(feature));
     match tag {
-        blob::INFO | blob::VOCABULARY | blob::SEGMENTER | blob::TAGGER | blob::GREEDY | blob::RULES => Ok(()),
+        blob::INFO
+        | blob::VOCABULARY
+        | blob::SEGMENTER
+        | blob::TAGGER
+        | blob::GREEDY
+        | blob::RULES => Ok(()),
         blob::LOOKUPS => needs(Feature::Lookups, cfg!(feature = "lookups")),
         blob::BIAFFINE | blob::JOINT => needs(Feature::Alloc, cfg!(feature = "alloc")),
         _ => Err(Error::UnknownSection { tag }),
@@ -42,16 +47,33 @@ fn check(tag: Tag) -> Result<()> {
 
 /// `vector` is the width of the tagger's vectors.
 #[inline(always)]
-fn parser<'a>(blob: &'a [u8], precision: Precision, _vocabulary: Lexicon<'a>, vector: usize) -> Result<Architecture<'a>> {
+fn parser<'a>(
+    blob: &'a [u8],
+    precision: Precision,
+    _vocabulary: Lexicon<'a>,
+    vector: usize,
+) -> Result<Architecture<'a>> {
     #[cfg(feature = "alloc")]
-    if let Some(biaffine) = section(blob, blob::BIAFFINE, |reader| Biaffine::read(reader, precision, vector))? {
+    if let Some(biaffine) =
+        section(blob, blob::BIAFFINE, |reader| Biaffine::read(reader, precision, vector))?
+    {
         return Ok(Architecture::Biaffine(biaffine));
-    } else if let Some(joint) = section(blob, blob::JOINT, |reader| Joint::read(reader, precision, _vocabulary))? {
+    } else if let Some(joint) =
+        section(blob, blob::JOINT, |reader| Joint::read(reader, precision, _vocabulary))?
+    {
         return Ok(Architecture::Joint(joint));
     }
-    let lookups = if cfg!(feature = "lookups") { section(blob, blob::LOOKUPS, Lookup::read_all)? } else { None };
-    let read = |reader: &mut _| Greedy::read(reader, precision, vector, lookups.unwrap_or_else(Lookups::new));
-    section(blob, blob::GREEDY, read)?.map(Architecture::Greedy).ok_or(Error::Malformed { tag: blob::GREEDY })
+    let lookups = if cfg!(feature = "lookups") {
+        section(blob, blob::LOOKUPS, Lookup::read_all)?
+    } else {
+        None
+    };
+    let read = |reader: &mut _| {
+        Greedy::read(reader, precision, vector, lookups.unwrap_or_else(Lookups::new))
+    };
+    section(blob, blob::GREEDY, read)?
+        .map(Architecture::Greedy)
+        .ok_or(Error::Malformed { tag: blob::GREEDY })
 }
 
 /// Reads a section, if the blob has it. The whole section must be used.
@@ -104,7 +126,8 @@ impl<'a> Model<'a> {
             precision,
             segmenter,
             tagger,
-            parser, rules,
+            parser,
+            rules,
         })
     }
 

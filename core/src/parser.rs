@@ -40,7 +40,9 @@ impl<'a> Parser<'a> {
             found: workspace.len(),
         };
         let memory = Memory::new(workspace, needs, model.precision()).ok_or(too_small)?;
-        Ok(Self { model, memory,
+        Ok(Self {
+            model,
+            memory,
             #[cfg(feature = "alloc")]
             heap: Heap::Global(alloc::vec::Vec::new()),
             #[cfg(feature = "alloc")]

@@ -133,7 +133,8 @@ impl<'a> Tagger<'a> {
 fn slide<T: Pod>(window: &mut [T], by: usize) -> Option<()> {
     let blocks: &mut [[u32; 2]] = bytemuck::try_cast_slice_mut(window).ok()?;
     let blocks = Cell::from_mut(blocks).as_slice_of_cells();
-    for (to, from) in blocks.iter().zip(blocks.get(by * size_of::<T>() / size_of::<[u32; 2]>()..)?) {
+    for (to, from) in blocks.iter().zip(blocks.get(by * size_of::<T>() / size_of::<[u32; 2]>()..)?)
+    {
         to.set(from.get());
     }
     Some(())

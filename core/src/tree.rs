@@ -3,10 +3,10 @@
 use core::fmt;
 use core::ops::Range;
 
-use crate::{Matches, Model};
 use crate::input::{Column, Source};
 use crate::node::Node;
 use crate::segmenter::scan::Ending;
+use crate::{Matches, Model};
 
 /// A sentence's words, tags and arcs. It borrows the parser until the next parse.
 #[derive(Clone, Copy)]
@@ -103,7 +103,12 @@ impl<'t, 'a> Word<'t, 'a> {
 
     /// The relation to the head, such as `obj` or `nmod:poss`.
     pub fn deprel(&self) -> &'a str {
-        self.tree.model.parser.labels().get(usize::from(self.node.label).wrapping_sub(1)).unwrap_or("_")
+        self.tree
+            .model
+            .parser
+            .labels()
+            .get(usize::from(self.node.label).wrapping_sub(1))
+            .unwrap_or("_")
     }
 
     /// How sure the parser is of the head and the relation: the narrowest margin by which a decision
@@ -126,13 +131,17 @@ impl<'t, 'a> Word<'t, 'a> {
     /// The bytes from the first word of this one's subtree to the last, if the input was text.
     pub fn subtree_span(&self) -> Option<Range<usize>> {
         let mut subtree = core::iter::successors(Some(*self), |word| word.next_below(self.id()));
-        subtree.try_fold(self.span()?, |all, word| word.span().map(|own| all.start.min(own.start)..all.end.max(own.end)))
+        subtree.try_fold(self.span()?, |all, word| {
+            word.span().map(|own| all.start.min(own.start)..all.end.max(own.end))
+        })
     }
 
     /// The next word in a walk, from the top down, over the subtree of the word `top`.
     pub(crate) fn next_below(&self, top: usize) -> Option<Self> {
         let climb = core::iter::successors(Some(*self), |word| self.tree.word(word.head()));
-        self.children().next().or_else(|| climb.take_while(|word| word.id() != top).find_map(|word| word.next_sibling()))
+        self.children().next().or_else(|| {
+            climb.take_while(|word| word.id() != top).find_map(|word| word.next_sibling())
+        })
     }
 
     pub(crate) fn next_sibling(&self) -> Option<Self> {

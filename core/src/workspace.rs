@@ -93,7 +93,9 @@ impl Needs {
         let sums =
             self.carried.saturating_add(2 * self.widest).saturating_mul(precision.sum_bytes());
         let values = (self.widest + self.window) * precision.value_bytes();
-        let fixed = values + (self.ways + self.selectors) * size_of::<Position>() + self.slots * size_of::<u32>();
+        let fixed = values
+            + (self.ways + self.selectors) * size_of::<Position>()
+            + self.slots * size_of::<u32>();
         #[cfg(feature = "beam")]
         let (fixed, node) = (fixed + self.beam * Beam::BYTES.0, node + self.beam * Beam::BYTES.1);
         let fixed = sums.saturating_add(fixed + node);
@@ -165,7 +167,13 @@ impl<'a> Memory<'a> {
             beam: Beam::new(rest, needs.beam, capacity + 1)?,
             nodes: carve(rest, capacity + 1)?,
             order: carve(rest, capacity + 1)?,
-            numbers: Numbers { needs, bytes: numbers, rows, owners: carve(rest, needs.ways)?, selected: carve(rest, needs.selectors)? },
+            numbers: Numbers {
+                needs,
+                bytes: numbers,
+                rows,
+                owners: carve(rest, needs.ways)?,
+                selected: carve(rest, needs.selectors)?,
+            },
         })
     }
 }

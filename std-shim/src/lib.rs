@@ -14,6 +14,7 @@
 //! ```
 
 mod error;
+mod matching;
 mod model;
 mod pipeline;
 mod read;
@@ -21,7 +22,9 @@ mod score;
 mod sentence;
 mod write;
 
+pub use arclet_core::Decoder;
 pub use error::{Error, Result};
+pub use matching::Match;
 pub use model::{MAX_WORDS, Model, Parser};
 pub use pipeline::Pipeline;
 pub use read::{Input, Reader};

@@ -5,7 +5,7 @@ use std::path::Path;
 use arclet_core::Model as View;
 
 use crate::sentence::{Columns, Prediction};
-use crate::{Error, Input, Reader, Result, Sentence};
+use crate::{Decoder, Error, Input, Match, Reader, Result, Sentence};
 
 /// The most words that a sentence may have.
 pub const MAX_WORDS: usize = 1000;
@@ -60,7 +60,7 @@ impl Model {
 
     /// A parser, for one thread.
     pub fn parser(&self) -> Parser<'_> {
-        Parser { model: self, workspace: Vec::new(), beam: 0 }
+        Parser { model: self, workspace: Vec::new(), beam: 0, decoder: None, is_matching: false }
     }
 
     /// Splits running text into sentences, and parses them.
@@ -86,12 +86,24 @@ pub struct Parser<'m> {
     model: &'m Model,
     workspace: Vec<u32>,
     beam: u8,
+    decoder: Option<Decoder>,
+    is_matching: bool,
 }
 
 impl Parser<'_> {
     /// Follows the `width` likeliest sequences of moves. A width of 0 or 1 gives the greedy trees.
     pub fn beam(self, width: u8) -> Self {
         Self { beam: width, ..self }
+    }
+
+    /// Has a biaffine model use this decoder, and not the one that suits its treebank.
+    pub fn decoder(self, decoder: Decoder) -> Self {
+        Self { decoder: Some(decoder), ..self }
+    }
+
+    /// Whether to run the model's rules on each tree, and leave the [matches](Sentence::matches) with it.
+    pub fn matching(self, is_matching: bool) -> Self {
+        Self { is_matching, ..self }
     }
 
     /// Predicts the sentence's tags and its tree, from its forms alone.
@@ -105,12 +117,13 @@ impl Parser<'_> {
     }
 
     pub(crate) fn annotate(&mut self, sentence: &mut Sentence, keep_tags: bool) -> Result<()> {
-        let columns = Columns { sentence, keep_tags };
+        let (columns, is_matching) = (Columns { sentence, keep_tags }, self.is_matching);
         let mut parser = self.core(sentence.words.len())?;
-        let tree = parser
-            .parse(&columns)
-            .map_err(|cause| Error::Sentence { line: sentence.line, cause })?;
+        let refusal = |cause| Error::Sentence { line: sentence.line, cause };
+        let tree = parser.parse(&columns).map_err(refusal)?;
         let predictions: Vec<_> = tree.words().map(Prediction::from).collect();
+        let find = || tree.matches().map(|found| found.map(Match::of)).collect::<Result<_, _>>();
+        sentence.matches = if is_matching { find().map_err(refusal)? } else { Vec::new() };
         sentence.accept(predictions);
         Ok(())
     }
@@ -120,6 +133,8 @@ impl Parser<'_> {
         let bytes = self.model.core().beam_workspace_bytes(words.clamp(1, MAX_WORDS), self.beam);
         self.workspace.resize(self.workspace.len().max(bytes.div_ceil(size_of::<u32>())), 0);
         let workspace = &mut bytemuck::cast_slice_mut(&mut self.workspace)[..bytes];
-        Ok(arclet_core::Parser::with_beam(self.model.core(), workspace, self.beam)?)
+        let mut parser = arclet_core::Parser::with_beam(self.model.core(), workspace, self.beam)?;
+        self.decoder.into_iter().for_each(|decoder| parser.set_decoder(decoder));
+        Ok(parser)
     }
 }

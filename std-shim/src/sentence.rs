@@ -5,7 +5,7 @@ use std::ops::Range;
 use arclet_core::Column;
 use compact_str::CompactString;
 
-use crate::{Error, Result};
+use crate::{Error, Match, Result};
 
 /// CoNLL-U's mark for a column that is not given.
 pub(crate) const BLANK: CompactString = CompactString::const_new("_");
@@ -22,6 +22,7 @@ pub struct Sentence {
     pub(crate) empty_nodes: Vec<(usize, String)>,
     pub(crate) line: usize,
     pub(crate) was_cut: bool,
+    pub(crate) matches: Vec<Match>,
 }
 
 /// A token that is several words.
@@ -126,6 +127,11 @@ impl Sentence {
     /// Whether running text was cut after this sentence because it reached [`MAX_WORDS`](crate::MAX_WORDS).
     pub fn was_cut(&self) -> bool {
         self.was_cut
+    }
+
+    /// What the model's rules found, if a [matching](crate::Parser::matching) parser parsed this.
+    pub fn matches(&self) -> &[Match] {
+        &self.matches
     }
 
     /// Each word's head, if they make a tree: one root, no cycle, and no head missing.

@@ -16,3 +16,11 @@ pub static EN_LARGE: &[u8] = arclet_core::include_model!("../blobs/en-large.arcl
 /// Simplified Chinese.
 #[cfg(feature = "zh")]
 pub static ZH: &[u8] = arclet_core::include_model!("../blobs/zh.arclet");
+
+/// General English, by the graph-based parser: the most accurate. It needs a heap.
+#[cfg(feature = "en-biaffine")]
+pub static EN_BIAFFINE: &[u8] = arclet_core::include_model!("../blobs/en-biaffine.arclet");
+
+/// Simplified Chinese, by the joint model. It needs a heap.
+#[cfg(feature = "zh-joint")]
+pub static ZH_JOINT: &[u8] = arclet_core::include_model!("../blobs/zh-joint.arclet");

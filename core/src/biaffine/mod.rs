@@ -101,7 +101,18 @@ impl<'a> Biaffine<'a> {
         require(!layers.is_empty() && query.matrix.rows == arc.width() && label.width() < 256)?;
         let labeller = Matrix::read(reader, precision, label.width() * (2 + label.width()))?;
         require(labeller.rows + 1 == labels.len())?;
-        Some(Self { labels, decoder, score_units, multiplier, layers, width, arc, query, label, labeller })
+        Some(Self {
+            labels,
+            decoder,
+            score_units,
+            multiplier,
+            layers,
+            width,
+            arc,
+            query,
+            label,
+            labeller,
+        })
     }
 
     pub fn declare(&self, needs: &mut Needs) {
@@ -112,11 +123,19 @@ impl<'a> Biaffine<'a> {
     pub fn heap_bytes(&self, precision: Precision, words: usize) -> usize {
         let nodes = words.saturating_add(1);
         let values = (2 * self.width + 2 * self.arc.width()) * precision.value_bytes();
-        let per_node = nodes.saturating_mul(size_of::<u16>()).saturating_add(values + precision.sum_bytes() + size_of::<Position>());
-        nodes.saturating_mul(per_node).saturating_add(Decoder::memory(nodes).saturating_mul(size_of::<u32>()))
+        let per_node = nodes
+            .saturating_mul(size_of::<u16>())
+            .saturating_add(values + precision.sum_bytes() + size_of::<Position>());
+        nodes
+            .saturating_mul(per_node)
+            .saturating_add(Decoder::memory(nodes).saturating_mul(size_of::<u32>()))
     }
 
-    fn tables<'h, A: Arithmetic>(&self, mut heap: &'h mut [u8], nodes: usize) -> Option<Tables<'h, A>> {
+    fn tables<'h, A: Arithmetic>(
+        &self,
+        mut heap: &'h mut [u8],
+        nodes: usize,
+    ) -> Option<Tables<'h, A>> {
         let rest = &mut heap;
         Some(Tables {
             states: [carve(rest, nodes * self.width)?, carve(rest, nodes * self.width)?],
@@ -131,7 +150,14 @@ impl<'a> Biaffine<'a> {
 
     /// Does one piece of work, and returns the next.
     #[inline(never)]
-    pub fn advance<A: Arithmetic>(&self, phase: Phase, decoder: Decoder, nodes: &mut [Node], heap: &mut [u8], scratch: &mut Scratch<A>) -> Option<Phase> {
+    pub fn advance<A: Arithmetic>(
+        &self,
+        phase: Phase,
+        decoder: Decoder,
+        nodes: &mut [Node],
+        heap: &mut [u8],
+        scratch: &mut Scratch<A>,
+    ) -> Option<Phase> {
         let (mut tables, words) = (self.tables::<A>(heap, nodes.len())?, nodes.len() - 1);
         Some(match phase {
             Phase::Encode(layer, step) => {
@@ -144,7 +170,11 @@ impl<'a> Biaffine<'a> {
             }
             Phase::Project(node) => {
                 let key = row_mut(tables.keys, node, self.arc.width())?;
-                self.arc.head.apply::<A>(self.state(tables.states[0], node, words)?, scratch.sums, key)?;
+                self.arc.head.apply::<A>(
+                    self.state(tables.states[0], node, words)?,
+                    scratch.sums,
+                    key,
+                )?;
                 if node < words { Phase::Project(node + 1) } else { Phase::Score(1) }
             }
             Phase::Score(word) => {
@@ -153,7 +183,11 @@ impl<'a> Biaffine<'a> {
             }
             Phase::Decode(number) => {
                 let costs = Costs { cells: tables.costs, nodes: nodes.len() };
-                if decoder.step(number, costs, tables.decoding, tables.heads)? { Phase::Label(1) } else { Phase::Decode(number + 1) }
+                if decoder.step(number, costs, tables.decoding, tables.heads)? {
+                    Phase::Label(1)
+                } else {
+                    Phase::Decode(number + 1)
+                }
             }
             Phase::Label(word) => {
                 self.label(word, nodes, &mut tables, scratch)?;
@@ -168,22 +202,41 @@ impl<'a> Biaffine<'a> {
         row(states, node.checked_sub(1).unwrap_or(words), self.width)
     }
 
-    fn encode<A: Arithmetic>(&self, number: usize, step: (usize, usize), tables: &mut Tables<A>, scratch: &mut Scratch<A>) -> Option<()> {
+    fn encode<A: Arithmetic>(
+        &self,
+        number: usize,
+        step: (usize, usize),
+        tables: &mut Tables<A>,
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
         // The layers take turns with the two matrices, so that the last writes to the first.
         let (layer, [even, odd]) = (self.layers.get(number)?, &mut tables.states);
-        let (output, below) = if (self.layers.len() - number) % 2 == 1 { (even, odd) } else { (odd, even) };
+        let (output, below) =
+            if (self.layers.len() - number) % 2 == 1 { (even, odd) } else { (odd, even) };
         row_mut(output, step.1, self.width)?.fill(Zeroable::zeroed());
         let input = |index, scratch: &mut Scratch<A>| {
-            copy(row(if number == 0 { scratch.vectors } else { below }, index, layer.inputs)?, scratch.values)
+            copy(
+                row(if number == 0 { scratch.vectors } else { below }, index, layer.inputs)?,
+                scratch.values,
+            )
         };
         layer.step(step, input, output, scratch)
     }
 
     /// Fills in a word's costs, and returns the margin of its best head.
-    fn score<A: Arithmetic>(&self, word: usize, tables: &mut Tables<A>, scratch: &mut Scratch<A>) -> Option<u8> {
+    fn score<A: Arithmetic>(
+        &self,
+        word: usize,
+        tables: &mut Tables<A>,
+        scratch: &mut Scratch<A>,
+    ) -> Option<u8> {
         let (nodes, width, unit) = (tables.heads.len(), self.arc.width(), self.score_units[0]);
         let (keys, query) = tables.keys.split_at_mut_checked(nodes * width)?;
-        self.arc.dependent.apply::<A>(self.state(tables.states[0], word, nodes - 1)?, scratch.sums, scratch.values)?;
+        self.arc.dependent.apply::<A>(
+            self.state(tables.states[0], word, nodes - 1)?,
+            scratch.sums,
+            scratch.values,
+        )?;
         self.query.apply::<A>(scratch.values, scratch.sums, query)?;
         let mut podium = Podium::default();
         for (head, score) in tables.scores.iter_mut().enumerate() {
@@ -199,7 +252,13 @@ impl<'a> Biaffine<'a> {
     }
 
     /// Adds a word's arc, with its best label.
-    fn label<A: Arithmetic>(&self, word: usize, nodes: &mut [Node], tables: &mut Tables<A>, scratch: &mut Scratch<A>) -> Option<()> {
+    fn label<A: Arithmetic>(
+        &self,
+        word: usize,
+        nodes: &mut [Node],
+        tables: &mut Tables<A>,
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
         let (head, mut label, width) = (*tables.heads.get(word)?, ROOT_LABEL, self.label.width());
         // The decoder may have overruled the word's own choice.
         if *tables.costs.get(word * nodes.len() + usize::from(head))? > 0 {
@@ -212,7 +271,10 @@ impl<'a> Biaffine<'a> {
             self.label.dependent.apply::<A>(state(word)?, scratch.sums, below)?;
             self.label.head.apply::<A>(state(head.into())?, scratch.sums, above)?;
             for (index, &factor) in below.iter().enumerate() {
-                row_mut(products, index, width)?.iter_mut().zip(&*above).for_each(|(product, &other)| *product = A::product(factor, other));
+                row_mut(products, index, width)?
+                    .iter_mut()
+                    .zip(&*above)
+                    .for_each(|(product, &other)| *product = A::product(factor, other));
             }
             let podium = Podium::of(self.labeller.apply::<A>(scratch.values, scratch.sums)?)?;
             nodes.get_mut(word)?.doubt(podium.margin::<A>(self.score_units[1]));

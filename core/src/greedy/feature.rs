@@ -8,7 +8,9 @@ use super::transition::Configuration;
 use crate::node::{NONE, Node, Position, ROOT};
 
 /// Picks a node: from the stack or the buffer, or one step from a node picked earlier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, serde::Serialize, serde::Deserialize,
+)]
 #[repr(C)]
 pub struct Selector {
     /// One of the constants of this type.
@@ -45,12 +47,19 @@ impl Selector {
             }
             child
         };
-        let (first, last) = (|| sibling(start.first_child, |node| node.next_sibling), || sibling(start.last_child, |node| node.previous_sibling));
+        let (first, last) = (
+            || sibling(start.first_child, |node| node.next_sibling),
+            || sibling(start.last_child, |node| node.previous_sibling),
+        );
         // Most nodes have no dependents, and are dealt with first.
         match self.step {
             ..Self::HEAD if start.first_child == NONE => None,
-            Self::LEFT | Self::FIRST => Some(first()).filter(|&child| child < from || self.step == Self::FIRST),
-            Self::RIGHT | Self::LAST => Some(last()).filter(|&child| child > from || self.step == Self::LAST),
+            Self::LEFT | Self::FIRST => {
+                Some(first()).filter(|&child| child < from || self.step == Self::FIRST)
+            }
+            Self::RIGHT | Self::LAST => {
+                Some(last()).filter(|&child| child > from || self.step == Self::LAST)
+            }
             _ => Some(start.head).filter(|&head| head != ROOT),
         }
         .unwrap_or(NONE)
@@ -67,7 +76,9 @@ pub fn select(configuration: &Configuration, selectors: &[Selector], selected: &
             Selector::BUFFER => configuration.buffer(selector.index.into()),
             _ => {
                 let from = selected.get(usize::from(selector.from)).map_or(NONE, Cell::get);
-                nodes.get(usize::from(from)).map_or(NONE, |start| selector.follow(from, start, nodes))
+                nodes
+                    .get(usize::from(from))
+                    .map_or(NONE, |start| selector.follow(from, start, nodes))
             }
         });
     }
@@ -118,7 +129,12 @@ impl Attribute {
     /// The attribute of the node at `position`, if there is one. Empty slots, which most are, add
     /// nothing: the bias stands for them.
     #[inline(always)]
-    pub fn of(self, position: Position, configuration: &Configuration, found: &Found) -> Option<u32> {
+    pub fn of(
+        self,
+        position: Position,
+        configuration: &Configuration,
+        found: &Found,
+    ) -> Option<u32> {
         let node = configuration.nodes.get(usize::from(position))?;
         Some(match self {
             Self::TAG => node.tag.into(),
@@ -127,7 +143,9 @@ impl Attribute {
             Self::LEFT_VALENCY => bin(node.left_valency.into()),
             Self::RIGHT_VALENCY => bin(node.right_valency.into()),
             Self::VECTOR => u32::from(position).checked_sub(1)?,
-            Self(later) => *found.values.get(usize::from(position) * found.per_node + usize::from(later - Self::LOOKUP.0))?,
+            Self(later) => *found.values.get(
+                usize::from(position) * found.per_node + usize::from(later - Self::LOOKUP.0),
+            )?,
         })
     }
 }

@@ -75,13 +75,17 @@ impl<'a> Hidden<'a> {
         };
         require(hidden.table.packing == 0)?;
         for (number, selector) in hidden.selectors.iter().enumerate() {
-            let has_origin = selector.step <= Selector::BUFFER || usize::from(selector.from) < number;
+            let has_origin =
+                selector.step <= Selector::BUFFER || usize::from(selector.from) < number;
             require(selector.step <= Selector::HEAD && has_origin)?;
         }
         let mut ways = 0;
         for slot in hidden.slots {
             require(usize::from(slot.attribute.0) < usize::from(Attribute::LOOKUP.0) + lookups)?;
-            require(usize::from(slot.first_way) == ways && usize::from(slot.selector) < hidden.selectors.len())?;
+            require(
+                usize::from(slot.first_way) == ways
+                    && usize::from(slot.selector) < hidden.selectors.len(),
+            )?;
             ways += usize::from(slot.ways);
             hidden.check(slot, precision, vector)?;
         }
@@ -135,7 +139,11 @@ impl<'a> Hidden<'a> {
         for slot in self.slots {
             let node = *selected.get(usize::from(slot.selector))?;
             let Some(value) = slot.attribute.of(node, configuration, &found) else { continue };
-            let row = if value < slot.indexed { *self.index.get((slot.index + value) as usize)? } else { NO_ROW };
+            let row = if value < slot.indexed {
+                *self.index.get((slot.index + value) as usize)?
+            } else {
+                NO_ROW
+            };
             if row != NO_ROW {
                 *rows.get_mut(count)? = slot.first_row + u32::from(row);
                 count += 1;
@@ -150,11 +158,21 @@ impl<'a> Hidden<'a> {
     }
 
     #[inline(never)]
-    fn add_product<A: Arithmetic>(&self, slot: &Slot, node: Position, value: u32, nodes: &[Node], scratch: &mut Scratch<A>) -> Option<()> {
+    fn add_product<A: Arithmetic>(
+        &self,
+        slot: &Slot,
+        node: Position,
+        value: u32,
+        nodes: &[Node],
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
         let (width, first_way) = (self.table.width, usize::from(slot.first_way));
         let owners = scratch.owners.get_mut(first_way..first_way + usize::from(slot.ways))?;
         if let Some(way) = owners.iter().position(|&owner| owner == node) {
-            A::add(scratch.carried.get((first_way + way) * width..)?.get(..width)?, scratch.sums.get_mut(..width)?);
+            A::add(
+                scratch.carried.get((first_way + way) * width..)?.get(..width)?,
+                scratch.sums.get_mut(..width)?,
+            );
             return Some(());
         }
         let columns = usize::from(slot.columns);
@@ -162,7 +180,8 @@ impl<'a> Hidden<'a> {
             scratch.vectors.get(value as usize * columns..)?
         } else if value < slot.embedded {
             let bytes = columns * A::PRECISION.weight_bytes();
-            let embedding = self.embeddings.get(slot.embeddings as usize + value as usize * bytes..)?;
+            let embedding =
+                self.embeddings.get(slot.embeddings as usize + value as usize * bytes..)?;
             A::load(embedding.get(..bytes)?, scratch.values)?;
             &*scratch.values
         } else {

@@ -127,7 +127,8 @@ impl<'a> Lookup<'a> {
     pub fn read_all(reader: &mut Reader<'a>) -> Option<Lookups<'a>> {
         let mut lookups = Lookups::new();
         while !reader.0.is_empty() {
-            let (recipe, keys, values): (_, _, &[u32]) = (reader.value()?, Lexicon::read(reader)?, reader.table()?);
+            let (recipe, keys, values): (_, _, &[u32]) =
+                (reader.value()?, Lexicon::read(reader)?, reader.table()?);
             require(values.len() == keys.0.len())?;
             lookups.push(Self { recipe, keys, values }).ok()?;
         }
@@ -149,10 +150,14 @@ impl<'a> Lookup<'a> {
                     let (category, lower) = unicode::look_up(character);
                     *lowered = mix(*lowered, lower);
                     if core::mem::take(&mut is_first) {
-                        (*titled, *initial, is_number) = (*exact, *exact, category == Category::Number);
+                        (*titled, *initial, is_number) =
+                            (*exact, *exact, category == Category::Number);
                     } else {
                         *titled = mix(*titled, lower);
-                        is_number &= !matches!(category, Category::Lower | Category::Upper | Category::Caseless);
+                        is_number &= !matches!(
+                            category,
+                            Category::Lower | Category::Upper | Category::Caseless
+                        );
                     }
                 }
             });

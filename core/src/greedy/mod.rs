@@ -71,7 +71,12 @@ pub(crate) struct Greedy<'a> {
 
 impl<'a> Greedy<'a> {
     #[inline(never)]
-    pub fn read(reader: &mut Reader<'a>, precision: Precision, vector: usize, lookups: Lookups<'a>) -> Option<Self> {
+    pub fn read(
+        reader: &mut Reader<'a>,
+        precision: Precision,
+        vector: usize,
+        lookups: Lookups<'a>,
+    ) -> Option<Self> {
         let labels = Names::read(reader)?;
         let (policy, score_unit): (Policy, u16) = reader.value()?;
         let is_label = |label: u16| (1..=labels.len()).contains(&usize::from(label));

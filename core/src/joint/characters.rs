@@ -41,21 +41,31 @@ impl Character {
     pub const JOIN: u16 = 2;
 
     /// Stands for a given word that has no characters but white space.
-    const BLANK: Self = Self { start: 0, end: 0, hash: 0, class: Class::Other as u16, boundary: Self::SPLIT };
+    const BLANK: Self =
+        Self { start: 0, end: 0, hash: 0, class: Class::Other as u16, boundary: Self::SPLIT };
 
     /// The next character of raw text. White space always parts words.
     pub fn next(atoms: &mut Atoms, text: &str) -> Option<Self> {
         let atom = atoms.next(text, Pairs::ALL, false);
         let boundary = if atom.gap == Gap::Tight { Self::OPEN } else { Self::SPLIT };
         let (start, end) = (atom.start as u32, atom.end as u32);
-        (atom.gap != Gap::End).then_some(Self { start, end, hash: atom.hash, class: atom.first as u16, boundary })
+        (atom.gap != Gap::End).then_some(Self {
+            start,
+            end,
+            hash: atom.hash,
+            class: atom.first as u16,
+            boundary,
+        })
     }
 
     /// The characters of a given word.
     pub fn of_word(form: &str) -> impl Iterator<Item = Self> {
         let mut atoms = Atoms::default();
-        let first = Self { boundary: Self::SPLIT, ..Self::next(&mut atoms, form).unwrap_or(Self::BLANK) };
-        core::iter::successors(Some(first), move |_| Some(Self { boundary: Self::JOIN, ..Self::next(&mut atoms, form)? }))
+        let first =
+            Self { boundary: Self::SPLIT, ..Self::next(&mut atoms, form).unwrap_or(Self::BLANK) };
+        core::iter::successors(Some(first), move |_| {
+            Some(Self { boundary: Self::JOIN, ..Self::next(&mut atoms, form)? })
+        })
     }
 
     /// Whether the model may add this character to the word that starts with `first`.
@@ -82,5 +92,7 @@ pub fn unknown_row(first: &Character, length: usize) -> u32 {
 
 /// The row for the n-gram of `length` characters at the start of `rest`.
 pub(super) fn gram_row(vocabulary: Lexicon, rest: &[Character], length: usize) -> Option<u32> {
-    rest.get(..length).and_then(|gram| row_of(vocabulary, gram)).or(Some(unknown_row(rest.first()?, length)))
+    rest.get(..length)
+        .and_then(|gram| row_of(vocabulary, gram))
+        .or(Some(unknown_row(rest.first()?, length)))
 }

@@ -66,7 +66,11 @@ impl Progress {
 
     /// Does one piece of work, and returns whether the tree is complete.
     #[inline(never)]
-    pub fn advance<A: Arithmetic>(&mut self, work: &mut Work, scratch: &mut Scratch<A>) -> Result<bool> {
+    pub fn advance<A: Arithmetic>(
+        &mut self,
+        work: &mut Work,
+        scratch: &mut Scratch<A>,
+    ) -> Result<bool> {
         self.phase = match self.phase {
             Phase::Scan if work.scan(scratch)? => Phase::Read,
             Phase::Read => {
@@ -75,10 +79,15 @@ impl Progress {
             }
             Phase::Encode(step) => self.encode(step, work, scratch).ok_or(INCONSISTENT)?,
             Phase::Move(mut cursor) => {
-                let given = Source::new(work.input, &[], work.model.pieces()).column(cursor.words, Column::Upos);
+                let given = Source::new(work.input, &[], work.model.pieces())
+                    .column(cursor.words, Column::Upos);
                 let tag = given.and_then(|given| work.joint.tags.position(given));
-                let mut sentence = Sentence::new(work.joint, work.heap.bytes(), self.length).ok_or(INCONSISTENT)?;
-                match sentence.advance(work.joint, &mut cursor, tag, work.nodes, scratch).ok_or(INCONSISTENT)? {
+                let mut sentence = Sentence::new(work.joint, work.heap.bytes(), self.length)
+                    .ok_or(INCONSISTENT)?;
+                match sentence
+                    .advance(work.joint, &mut cursor, tag, work.nodes, scratch)
+                    .ok_or(INCONSISTENT)?
+                {
                     true => self.finish::<A>(cursor.words, work)?,
                     false => Phase::Move(cursor),
                 }
@@ -88,11 +97,23 @@ impl Progress {
         Ok(matches!(self.phase, Phase::Done))
     }
 
-    fn encode<A: Arithmetic>(&self, step: usize, work: &mut Work, scratch: &mut Scratch<A>) -> Option<Phase> {
-        let (joint, mut sentence) = (work.joint, Sentence::<A>::new(work.joint, work.heap.bytes(), self.length)?);
-        let input = |index, scratch: &mut Scratch<A>| joint.embed_grams(sentence.characters.get(index..)?, scratch);
+    fn encode<A: Arithmetic>(
+        &self,
+        step: usize,
+        work: &mut Work,
+        scratch: &mut Scratch<A>,
+    ) -> Option<Phase> {
+        let (joint, mut sentence) =
+            (work.joint, Sentence::<A>::new(work.joint, work.heap.bytes(), self.length)?);
+        let input = |index, scratch: &mut Scratch<A>| {
+            joint.embed_grams(sentence.characters.get(index..)?, scratch)
+        };
         joint.grams.step((step, self.length), input, sentence.vectors, scratch)?;
-        if step + 1 < 2 * self.length { Some(Phase::Encode(step + 1)) } else { sentence.start(joint, work.nodes).map(Phase::Move) }
+        if step + 1 < 2 * self.length {
+            Some(Phase::Encode(step + 1))
+        } else {
+            sentence.start(joint, work.nodes).map(Phase::Move)
+        }
     }
 
     /// Gives the words of raw text their spans. Running text that has too many is parsed again, as
@@ -103,11 +124,18 @@ impl Progress {
             return Err(Error::TooManyWords { words, limit });
         }
         if work.input.raw().is_some() {
-            let characters = Sentence::<A>::new(work.joint, work.heap.bytes(), self.length).ok_or(INCONSISTENT)?.characters;
+            let characters = Sentence::<A>::new(work.joint, work.heap.bytes(), self.length)
+                .ok_or(INCONSISTENT)?
+                .characters;
             self.length = 0;
-            for (span, word) in work.spans.iter_mut().zip(characters.chunk_by(|_, next| next.boundary == Character::JOIN)) {
+            for (span, word) in work
+                .spans
+                .iter_mut()
+                .zip(characters.chunk_by(|_, next| next.boundary == Character::JOIN))
+            {
                 let (first, last) = word.first().zip(word.last()).ok_or(INCONSISTENT)?;
-                (*span, self.length) = (Span::new(first.start as usize, last.end as usize), self.length + word.len());
+                (*span, self.length) =
+                    (Span::new(first.start as usize, last.end as usize), self.length + word.len());
             }
         }
         if let Some(last) = work.spans.last().filter(|_| words > limit) {
@@ -123,8 +151,15 @@ impl Work<'_, '_> {
     fn scan<A: Arithmetic>(&mut self, scratch: &mut Scratch<A>) -> Result<bool> {
         let segmenter = self.model.segmenter.as_ref();
         match self.input {
-            Input::Text(text) | Input::Line(text) if u32::try_from(text.len()).is_err() => Err(Error::TextTooLong),
-            Input::Text(text) => self.scan.skim(segmenter.ok_or(Error::NeedsWords)?, text, MAX_SENTENCE_BYTES, scratch),
+            Input::Text(text) | Input::Line(text) if u32::try_from(text.len()).is_err() => {
+                Err(Error::TextTooLong)
+            }
+            Input::Text(text) => self.scan.skim(
+                segmenter.ok_or(Error::NeedsWords)?,
+                text,
+                MAX_SENTENCE_BYTES,
+                scratch,
+            ),
             Input::Line(text) => {
                 self.scan.ending.offset = text.len();
                 Ok(true)
@@ -135,7 +170,8 @@ impl Work<'_, '_> {
 
     /// Puts the sentence's characters in the heap, and returns how many they are.
     fn read<A: Arithmetic>(&mut self) -> Result<usize> {
-        let (source, raw) = (Source::new(self.input, self.spans, self.model.pieces()), self.input.raw());
+        let (source, raw) =
+            (Source::new(self.input, self.spans, self.model.pieces()), self.input.raw());
         let words = if raw.is_some() { 0 } else { self.scan.words };
         if let Some(index) = (0..words).find(|&index| source.form(index).len() > MAX_WORD_BYTES) {
             return Err(Error::WordTooLong { word: index + 1, limit: MAX_WORD_BYTES });
@@ -143,15 +179,21 @@ impl Work<'_, '_> {
         let text = raw.and_then(|text| text.get(..self.scan.ending.offset)).unwrap_or_default();
         let characters = || {
             let mut atoms = Atoms::new(text);
-            core::iter::from_fn(move || Character::next(&mut atoms, text)).chain((0..words).flat_map(|index| Character::of_word(source.form(index))))
+            core::iter::from_fn(move || Character::next(&mut atoms, text))
+                .chain((0..words).flat_map(|index| Character::of_word(source.form(index))))
         };
         let length = characters().take(MAX_CHARACTERS + 1).count();
         if length > MAX_CHARACTERS {
             return Err(Error::TooManyCharacters { limit: MAX_CHARACTERS });
         }
         self.heap.reserve(self.joint.heap_bytes(A::PRECISION, length))?;
-        let sentence = Sentence::<A>::new(self.joint, self.heap.bytes(), length).ok_or(INCONSISTENT)?;
-        sentence.characters.iter_mut().zip(characters()).for_each(|(place, character)| *place = character);
+        let sentence =
+            Sentence::<A>::new(self.joint, self.heap.bytes(), length).ok_or(INCONSISTENT)?;
+        sentence
+            .characters
+            .iter_mut()
+            .zip(characters())
+            .for_each(|(place, character)| *place = character);
         self.scan.words = words;
         Ok(length)
     }

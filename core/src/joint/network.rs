@@ -70,28 +70,64 @@ pub(super) struct States<'s, A: Arithmetic> {
 
 impl<'a> Joint<'a> {
     #[inline(never)]
-    pub fn read(reader: &mut Reader<'a>, precision: Precision, vocabulary: Lexicon<'a>) -> Option<Self> {
-        let (tags, labels, score_unit) = (Names::read(reader)?, Names::read(reader)?, reader.value()?);
+    pub fn read(
+        reader: &mut Reader<'a>,
+        precision: Precision,
+        vocabulary: Lexicon<'a>,
+    ) -> Option<Self> {
+        let (tags, labels, score_unit) =
+            (Names::read(reader)?, Names::read(reader)?, reader.value()?);
         let strings = Table::read(reader, precision)?;
         require(strings.count == UNKNOWN_ROWS + vocabulary.0.len())?;
         let grams = BiLstm::read(reader, precision, GRAMS * strings.width)?;
         let first = Dense::read(reader, precision, FOCUS * grams.outputs())?;
         let context = [first, Dense::read(reader, precision, first.matrix.rows)?];
         let counts = [tags.len(), 2 * labels.len().checked_sub(1)?];
-        let stack = reader.optional(|reader| StackLstm::read(reader, precision, strings.width, counts))?;
-        let decision = Dense::read(reader, precision, context[1].matrix.rows + stack.map_or(0, |stack| stack.cell.units))?;
-        let mut scorer = |rows| Matrix::read(reader, precision, decision.matrix.rows).filter(|own| own.rows == rows);
-        let (moves, labellers) = (scorer(SHIFT + tags.len())?, [scorer(labels.len() - 1)?, scorer(labels.len() - 1)?]);
+        let stack =
+            reader.optional(|reader| StackLstm::read(reader, precision, strings.width, counts))?;
+        let decision = Dense::read(
+            reader,
+            precision,
+            context[1].matrix.rows + stack.map_or(0, |stack| stack.cell.units),
+        )?;
+        let mut scorer = |rows| {
+            Matrix::read(reader, precision, decision.matrix.rows).filter(|own| own.rows == rows)
+        };
+        let (moves, labellers) =
+            (scorer(SHIFT + tags.len())?, [scorer(labels.len() - 1)?, scorer(labels.len() - 1)?]);
         require((1..usize::from(u8::MAX)).contains(&tags.len()))?;
-        Some(Self { tags, labels, score_unit, vocabulary, strings, grams, context, stack, decision, moves, labellers })
+        Some(Self {
+            tags,
+            labels,
+            score_unit,
+            vocabulary,
+            strings,
+            grams,
+            context,
+            stack,
+            decision,
+            moves,
+            labellers,
+        })
     }
 
     pub fn declare(&self, needs: &mut Needs) {
         self.grams.declare(needs);
         let mut declare = |matrix: Matrix| needs.layer(matrix.rows.max(matrix.columns));
-        [self.context[0].matrix, self.context[1].matrix, self.decision.matrix, self.moves, self.labellers[0]].into_iter().for_each(&mut declare);
+        [
+            self.context[0].matrix,
+            self.context[1].matrix,
+            self.decision.matrix,
+            self.moves,
+            self.labellers[0],
+        ]
+        .into_iter()
+        .for_each(&mut declare);
         if let Some(stack) = self.stack {
-            [stack.word.matrix, stack.cell.gates].into_iter().chain(stack.tree.map(|tree| tree.cell.gates)).for_each(declare);
+            [stack.word.matrix, stack.cell.gates]
+                .into_iter()
+                .chain(stack.tree.map(|tree| tree.cell.gates))
+                .for_each(declare);
         }
     }
 
@@ -101,15 +137,29 @@ impl<'a> Joint<'a> {
     }
 
     /// Writes the embeddings of the n-grams that start `rest` to `scratch.values`.
-    pub(super) fn embed_grams<A: Arithmetic>(&self, rest: &[Character], scratch: &mut Scratch<A>) -> Option<()> {
+    pub(super) fn embed_grams<A: Arithmetic>(
+        &self,
+        rest: &[Character],
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
         (0..GRAMS).try_for_each(|index| {
             let own = gram_row(self.vocabulary, rest, index + 1)?;
-            self.strings.apply::<A>(&[own], scratch.sums, row_mut(scratch.values, index, self.strings.width)?)
+            self.strings.apply::<A>(
+                &[own],
+                scratch.sums,
+                row_mut(scratch.values, index, self.strings.width)?,
+            )
         })
     }
 
     /// Leaves the last hidden layer in `scratch.values`. `focus` has the rows of `vectors` to read.
-    pub(super) fn consider<A: Arithmetic>(&self, vectors: &[A::Value], focus: [usize; FOCUS], top: &[A::Value], scratch: &mut Scratch<A>) -> Option<()> {
+    pub(super) fn consider<A: Arithmetic>(
+        &self,
+        vectors: &[A::Value],
+        focus: [usize; FOCUS],
+        top: &[A::Value],
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
         let width = self.grams.outputs();
         for (place, number) in focus.into_iter().enumerate() {
             copy(row(vectors, number, width)?, row_mut(scratch.values, place, width)?)?;
@@ -120,18 +170,31 @@ impl<'a> Joint<'a> {
     }
 
     /// Sets the element at `depth`, from 1, to a word or the start of one.
-    pub(super) fn push_word<A: Arithmetic>(&self, word: &[Character], tag: usize, depth: usize, states: &mut States<A>, scratch: &mut Scratch<A>) -> Option<()> {
+    pub(super) fn push_word<A: Arithmetic>(
+        &self,
+        word: &[Character],
+        tag: usize,
+        depth: usize,
+        states: &mut States<A>,
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
         let Some(stack) = &self.stack else { return Some(()) };
         let mut rows = Picked::new();
         match row_of(self.vocabulary, word) {
             Some(own) => rows.push(own).ok()?,
-            None => (word.len().saturating_sub(AVERAGED)..word.len()).try_for_each(|at| rows.push(gram_row(self.vocabulary, word.get(at..)?, 1)?).ok())?,
+            None => (word.len().saturating_sub(AVERAGED)..word.len()).try_for_each(|at| {
+                rows.push(gram_row(self.vocabulary, word.get(at..)?, 1)?).ok()
+            })?,
         }
         let sums = self.strings.sum::<A>(&rows, scratch.sums)?;
         sums.iter_mut().for_each(|sum| *sum = A::divide(*sum, rows.len() as u8));
         A::activate(&self.strings.activation, sums, scratch.values)?;
         if let Some(tags) = &stack.tags {
-            tags.apply::<A>(&[tag as u32], scratch.sums, scratch.values.get_mut(self.strings.width..)?)?;
+            tags.apply::<A>(
+                &[tag as u32],
+                scratch.sums,
+                scratch.values.get_mut(self.strings.width..)?,
+            )?;
         }
         stack.word.update(scratch)?;
 
@@ -146,8 +209,15 @@ impl<'a> Joint<'a> {
 
 impl<'a> StackLstm<'a> {
     /// `counts` are those of the tags and of the arcs.
-    fn read(reader: &mut Reader<'a>, precision: Precision, string: usize, counts: [usize; 2]) -> Option<Self> {
-        let table = |reader: &mut Reader<'a>, count| Table::read(reader, precision).filter(|own| own.count == count);
+    fn read(
+        reader: &mut Reader<'a>,
+        precision: Precision,
+        string: usize,
+        counts: [usize; 2],
+    ) -> Option<Self> {
+        let table = |reader: &mut Reader<'a>, count| {
+            Table::read(reader, precision).filter(|own| own.count == count)
+        };
         let tags = reader.optional(|reader| table(reader, counts[0]))?;
         let word = Dense::read(reader, precision, string + tags.map_or(0, |tags| tags.width))?;
         let cell = Lstm::read(reader, precision, word.matrix.rows)?;
@@ -163,17 +233,28 @@ impl<'a> StackLstm<'a> {
 
 impl TreeCell<'_> {
     /// Sets the lower of two adjacent elements, `[head, dependent]` by depth, to their subtree.
-    pub fn join<A: Arithmetic>(&self, arc: usize, [head, dependent]: [usize; 2], states: &mut States<A>, scratch: &mut Scratch<A>) -> Option<()> {
+    pub fn join<A: Arithmetic>(
+        &self,
+        arc: usize,
+        [head, dependent]: [usize; 2],
+        states: &mut States<A>,
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
         let (units, depth) = (self.cell.units, head.min(dependent));
         self.arcs.apply::<A>(&[arc as u32], scratch.sums, scratch.values)?;
         let output = |depth| row(states.outputs, depth, units);
-        concatenate(&[output(dependent)?, output(depth - 1)?, output(head)?], scratch.values.get_mut(self.arcs.width..)?)?;
+        concatenate(
+            &[output(dependent)?, output(depth - 1)?, output(head)?],
+            scratch.values.get_mut(self.arcs.width..)?,
+        )?;
         let gates = self.cell.gates.apply::<A>(scratch.values, scratch.sums)?.as_chunks().0;
         let forget = self.forget.apply::<A>(scratch.values, scratch.scores)?;
         for (unit, (&gates, &forget)) in gates.iter().zip(&*forget).enumerate() {
             let cell = |depth| states.cells.get(depth * units + unit).copied();
-            let (mut own, inherited) = (cell(head)?, A::retain(&self.cell, forget, cell(dependent)?)?);
-            *states.outputs.get_mut(depth * units + unit)? = A::remember(&self.cell, gates, &mut own, inherited)?;
+            let (mut own, inherited) =
+                (cell(head)?, A::retain(&self.cell, forget, cell(dependent)?)?);
+            *states.outputs.get_mut(depth * units + unit)? =
+                A::remember(&self.cell, gates, &mut own, inherited)?;
             *states.cells.get_mut(depth * units + unit)? = own;
         }
         Some(())

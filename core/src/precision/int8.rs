@@ -98,8 +98,12 @@ impl Arithmetic for Int8 {
 
     #[cfg(feature = "alloc")]
     fn dot(a: &[i8], b: &[i8], multiplier: u16) -> i16 {
-        let dot = a.iter().zip(b).fold(0i32, |dot, (&a, &b)| dot.wrapping_add(i32::from(a) * i32::from(b)));
-        ((i64::from(dot) * i64::from(multiplier)) >> 16).clamp(i16::MIN.into(), i16::MAX.into()) as i16
+        let dot = a
+            .iter()
+            .zip(b)
+            .fold(0i32, |dot, (&a, &b)| dot.wrapping_add(i32::from(a) * i32::from(b)));
+        ((i64::from(dot) * i64::from(multiplier)) >> 16).clamp(i16::MIN.into(), i16::MAX.into())
+            as i16
     }
 
     #[cfg(feature = "alloc")]

@@ -94,7 +94,12 @@ pub(crate) trait Arithmetic {
     fn gap(higher: Self::Sum, lower: Self::Sum, unit: u16) -> u32;
     /// One unit of an LSTM, from the sums of its input, forget, candidate and output gates. The cell
     /// also takes in `inherited`.
-    fn remember(lstm: &Lstm, gates: [Self::Sum; 4], cell: &mut Self::Sum, inherited: Self::Sum) -> Option<Self::Value>;
+    fn remember(
+        lstm: &Lstm,
+        gates: [Self::Sum; 4],
+        cell: &mut Self::Sum,
+        inherited: Self::Sum,
+    ) -> Option<Self::Value>;
     /// What a forget gate leaves of a cell.
     #[cfg(feature = "alloc")]
     fn retain(lstm: &Lstm, gate: Self::Sum, cell: Self::Sum) -> Option<Self::Sum>;

@@ -91,7 +91,13 @@ impl<'a> Rules<'a> {
     #[inline(never)]
     pub fn read(reader: &mut Reader<'a>) -> Option<Self> {
         let (names, captures) = (Names::read(reader)?, Names::read(reader)?);
-        let this = Self { names, captures, rules: reader.table()?, expressions: reader.table()?, edges: reader.table()? };
+        let this = Self {
+            names,
+            captures,
+            rules: reader.table()?,
+            expressions: reader.table()?,
+            edges: reader.table()?,
+        };
         for rule in 0..names.len() {
             require((1..=MAX_EXPRESSIONS).contains(&this.pattern(rule)?.len()))?;
         }
@@ -107,10 +113,15 @@ impl<'a> Rules<'a> {
     fn accepts(&self, start: u16, text: &str) -> bool {
         // The first edge that takes the byte, or else the one that ends the state.
         let edge = |state: u16, byte: Option<u8>| {
-            let is_due = |edge: &&Edge| edge.low > edge.high || byte.is_some_and(|byte| (edge.low..=edge.high).contains(&byte));
+            let is_due = |edge: &&Edge| {
+                edge.low > edge.high
+                    || byte.is_some_and(|byte| (edge.low..=edge.high).contains(&byte))
+            };
             self.edges.get(state.into()..)?.iter().take(257).find(is_due)
         };
-        let end = text.bytes().try_fold(start, |state, byte| edge(state, Some(byte)).filter(|edge| edge.low <= edge.high).map(|edge| edge.next));
+        let end = text.bytes().try_fold(start, |state, byte| {
+            edge(state, Some(byte)).filter(|edge| edge.low <= edge.high).map(|edge| edge.next)
+        });
         end.and_then(|state| edge(state, None)).is_some_and(|edge| edge.next != 0)
     }
 }

@@ -68,7 +68,9 @@ impl<'t, 'a> Match<'t, 'a> {
     pub fn captures(&self) -> impl Iterator<Item = (&'a str, Word<'t, 'a>)> + use<'t, 'a> {
         let (tree, rules) = (self.tree, &self.tree.model.rules);
         let first = rules.rules.get(self.rule).map_or(0, |rule| rule.captures.into());
-        (first..).zip(self.ids).filter_map(move |(name, id)| Some((rules.captures.get(name)?, tree.word(id.into())?)))
+        (first..)
+            .zip(self.ids)
+            .filter_map(move |(name, id)| Some((rules.captures.get(name)?, tree.word(id.into())?)))
     }
 }
 
@@ -78,14 +80,17 @@ impl<'t, 'a> Iterator for Matches<'t, 'a> {
     fn next(&mut self) -> Option<Self::Item> {
         let rules = &self.found.tree.model.rules;
         let error = loop {
-            let pattern = rules.pattern(self.found.rule).filter(|_| self.found.rule < rules.names.len())?;
+            let pattern =
+                rules.pattern(self.found.rule).filter(|_| self.found.rule < rules.names.len())?;
             self.next = match self.next {
                 (Port::Exit, 0) => {
                     self.next = (Port::Redo, 0);
                     return Some(Ok(self.found));
                 }
                 (Port::Fail, 0) => self.move_on()?,
-                _ if self.steps == MAX_STEPS => break Error::TooManySteps { rule: self.found.rule + 1, limit: MAX_STEPS },
+                _ if self.steps == MAX_STEPS => {
+                    break Error::TooManySteps { rule: self.found.rule + 1, limit: MAX_STEPS };
+                }
                 (port, number) => {
                     self.steps += 1;
                     let Some(next) = self.step(pattern, port, number) else { break INCONSISTENT };
@@ -117,8 +122,13 @@ impl<'t, 'a> Matches<'t, 'a> {
     fn step(&mut self, pattern: &[Expression], port: Port, number: usize) -> Option<(Port, usize)> {
         use Expression as E;
         // An outcome is for the caller to act on.
-        let own = if matches!(port, Port::Exit | Port::Fail) { self.frames.get(number)?.caller.into() } else { number };
-        let (&Expression { operation, captures, argument }, frame) = (pattern.get(own)?, self.frames.get_mut(own)?);
+        let own = if matches!(port, Port::Exit | Port::Fail) {
+            self.frames.get(number)?.caller.into()
+        } else {
+            number
+        };
+        let (&Expression { operation, captures, argument }, frame) =
+            (pattern.get(own)?, self.frames.get_mut(own)?);
         let (tree, first, second) = (self.found.tree, own + 1, usize::from(argument));
         let word = tree.word(frame.word.into())?;
         let verdict = |holds| Some((if holds { Port::Exit } else { Port::Fail }, own));
@@ -131,7 +141,9 @@ impl<'t, 'a> Matches<'t, 'a> {
             (E::FORM, _) => return accepts(word.form()),
             (E::UPOS, _) => return accepts(word.upos()),
             (E::DEPREL, _) => return accepts(word.deprel()),
-            (E::CAPTURE, _) => return verdict(capture(self.found.ids.get_mut(second)?, frame, port)),
+            (E::CAPTURE, _) => {
+                return verdict(capture(self.found.ids.get_mut(second)?, frame, port));
+            }
             (E::AND | E::OR | E::NOT | E::OPTIONAL, Port::Call) => {
                 frame.choice = 0;
                 (first, word)
@@ -148,19 +160,24 @@ impl<'t, 'a> Matches<'t, 'a> {
             (E::OPTIONAL, Port::Redo) if frame.choice == SKIPPED => return verdict(false),
             (E::OPTIONAL, Port::Exit | Port::Fail) => {
                 let is_exit = matches!(port, Port::Exit);
-                let was_untried = core::mem::replace(&mut frame.choice, if is_exit { BOUND } else { SKIPPED }) == 0;
+                let was_untried =
+                    core::mem::replace(&mut frame.choice, if is_exit { BOUND } else { SKIPPED })
+                        == 0;
                 return verdict(is_exit || was_untried);
             }
             (E::CHILD.., Port::Call | Port::Fail) => {
                 let last = tree.word(frame.choice.into()).filter(|_| matches!(port, Port::Fail));
-                let Some(next) = relative(operation, tree, word, last) else { return verdict(false) };
+                let Some(next) = relative(operation, tree, word, last) else {
+                    return verdict(false);
+                };
                 frame.choice = next.id() as u16;
                 (first, next)
             }
             (_, Port::Redo) => return Some((Port::Redo, first)),
             (_, outcome) => return Some((outcome, own)),
         };
-        *self.frames.get_mut(operand).filter(|_| operand > own)? = Frame { word: about.id() as u16, choice: 0, caller: own as u8 };
+        *self.frames.get_mut(operand).filter(|_| operand > own)? =
+            Frame { word: about.id() as u16, choice: 0, caller: own as u8 };
         Some((Port::Call, operand))
     }
 }
@@ -176,7 +193,12 @@ fn capture(id: &mut u16, frame: &mut Frame, port: Port) -> bool {
 }
 
 /// The next word that stands in a relation to `word`, after `last`.
-fn relative<'t, 'a>(relation: u8, tree: &'t Tree<'a>, word: Word<'t, 'a>, last: Option<Word<'t, 'a>>) -> Option<Word<'t, 'a>> {
+fn relative<'t, 'a>(
+    relation: u8,
+    tree: &'t Tree<'a>,
+    word: Word<'t, 'a>,
+    last: Option<Word<'t, 'a>>,
+) -> Option<Word<'t, 'a>> {
     match (relation, last) {
         (Expression::CHILD | Expression::DESCENDANT, None) => word.children().next(),
         (Expression::CHILD, Some(last)) => last.next_sibling(),

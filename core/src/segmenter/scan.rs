@@ -62,9 +62,21 @@ impl Scan {
     /// Decides one boundary of running text, for a parser that finds its own words. Returns whether
     /// the sentence's end is found, or is forced because it has passed `limit` bytes.
     #[cfg(feature = "alloc")]
-    pub fn skim<A: Arithmetic>(&mut self, segmenter: &Segmenter, text: &str, limit: usize, scratch: &mut Scratch<A>) -> Result<bool> {
+    pub fn skim<A: Arithmetic>(
+        &mut self,
+        segmenter: &Segmenter,
+        text: &str,
+        limit: usize,
+        scratch: &mut Scratch<A>,
+    ) -> Result<bool> {
         (self.words, self.token.0) = (0, 0);
-        self.segment(segmenter, text, true, &mut [Span::new(0, 0); 1 << super::PIECE_BITS], scratch)?;
+        self.segment(
+            segmenter,
+            text,
+            true,
+            &mut [Span::new(0, 0); 1 << super::PIECE_BITS],
+            scratch,
+        )?;
         let start = self.token.1;
         if !self.is_over && self.words > 0 && start > limit {
             self.ending.was_cut = true;

@@ -52,30 +52,43 @@ pub(crate) fn look_up(character: char) -> (Category, u32) {
 
 #[cfg(test)]
 mod tests {
-    use unicode_properties::{GeneralCategory as General, GeneralCategoryGroup as Group, UnicodeGeneralCategory};
+    use unicode_properties::{
+        GeneralCategory as General, GeneralCategoryGroup as Group, UnicodeGeneralCategory,
+    };
 
     use super::*;
 
     fn expected(character: char) -> Option<(Category, u32)> {
-        let category = match (character, character.general_category(), character.general_category_group()) {
-            ('\u{200c}' | '\u{200d}' | '\u{feff}' | '\u{1f3fb}'..='\u{1f3ff}' | '\u{e0020}'..='\u{e007f}', ..) => Category::Mark,
-            (_, General::Unassigned, _) => return None,
-            (_, General::UppercaseLetter | General::TitlecaseLetter, _) => {
-                return Some((Category::Upper, character.to_lowercase().next()?.into()));
-            }
-            (_, General::LowercaseLetter, _) => Category::Lower,
-            (.., Group::Letter) => Category::Caseless,
-            (.., Group::Number) => Category::Number,
-            (.., Group::Mark) => Category::Mark,
-            _ => Category::Other,
-        };
+        let category =
+            match (character, character.general_category(), character.general_category_group()) {
+                (
+                    '\u{200c}'
+                    | '\u{200d}'
+                    | '\u{feff}'
+                    | '\u{1f3fb}'..='\u{1f3ff}'
+                    | '\u{e0020}'..='\u{e007f}',
+                    ..,
+                ) => Category::Mark,
+                (_, General::Unassigned, _) => return None,
+                (_, General::UppercaseLetter | General::TitlecaseLetter, _) => {
+                    return Some((Category::Upper, character.to_lowercase().next()?.into()));
+                }
+                (_, General::LowercaseLetter, _) => Category::Lower,
+                (.., Group::Letter) => Category::Caseless,
+                (.., Group::Number) => Category::Number,
+                (.., Group::Mark) => Category::Mark,
+                _ => Category::Other,
+            };
         Some((category, character.into()))
     }
 
     #[test]
     fn the_table_is_unicodes() {
         for character in '\0'..=char::MAX {
-            assert!(expected(character).is_none_or(|own| own == look_up(character)), "{character:?}");
+            assert!(
+                expected(character).is_none_or(|own| own == look_up(character)),
+                "{character:?}"
+            );
         }
     }
 
@@ -83,7 +96,9 @@ mod tests {
     #[ignore = "rewrites the tables, which are part of the blob's format"]
     fn write_the_tables() {
         let (mut runs, mut distances) = (Vec::<(u32, u8)>::new(), Vec::new());
-        for (code, (category, lower)) in ('\0'..=char::MAX).filter_map(|own| Some((u32::from(own), expected(own)?))) {
+        for (code, (category, lower)) in
+            ('\0'..=char::MAX).filter_map(|own| Some((u32::from(own), expected(own)?)))
+        {
             let last = runs.last().map(|&(start, kind)| (kind, (code - start) % 2));
             let kind = match lower.wrapping_sub(code) {
                 0 if category == Category::Lower && last == Some((PAIRS, 1)) => continue,
@@ -98,7 +113,8 @@ mod tests {
                 runs.push((code, kind));
             }
         }
-        let mut blocks: Vec<_> = (0..).zip(&runs).map(|(before, (start, _))| start >> 8 << 16 | before).collect();
+        let mut blocks: Vec<_> =
+            (0..).zip(&runs).map(|(before, (start, _))| start >> 8 << 16 | before).collect();
         blocks.dedup_by_key(|block| *block >> 16);
         let runs: Vec<_> = runs.iter().flat_map(|&(start, kind)| [start as u8, kind]).collect();
         std::fs::write("src/unicode/runs.bin", runs).unwrap();

@@ -24,6 +24,10 @@ pub struct Order {
     pub requests: usize,
     /// How many words the workspace holds.
     pub words: usize,
+    /// How large a heap the longest sentence needs.
+    pub heap_bytes: usize,
+    /// Whether the decoder is Eisner's, if one is asked for.
+    pub is_eisner: Option<bool>,
     /// The beam's width, or 0.
     pub beam: u8,
     /// Whether to parse a step at a time, and find the longest.

@@ -43,5 +43,9 @@ pub(super) fn write(sentence: &Sentence, out: &mut String) {
         confidence: words.iter().filter_map(|word| word.confidence).min(),
         words,
     };
-    out.extend([&serde_json::to_string(&line).expect("strings and numbers are always JSON"), "\n"]);
+    self::line(&line, out);
+}
+
+pub(super) fn line(value: &impl Serialize, out: &mut String) {
+    out.extend([&serde_json::to_string(value).expect("strings and numbers are always JSON"), "\n"]);
 }

@@ -2,6 +2,7 @@
 
 mod conllu;
 mod json;
+mod matches;
 mod svg;
 mod tree;
 
@@ -21,6 +22,8 @@ pub enum Output {
     Tree,
     /// Arc diagrams. All the sentences of one call make one picture.
     Svg,
+    /// One JSON object a line, for each of the [matches](Sentence::matches).
+    Matches,
 }
 
 impl Output {
@@ -36,6 +39,7 @@ impl Output {
         let write = match self {
             Self::Conllu => conllu::write,
             Self::Json => json::write,
+            Self::Matches => matches::write,
             Self::Tree => tree::write,
             Self::Svg => return svg::picture(sentences),
         };

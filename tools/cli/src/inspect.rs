@@ -26,7 +26,10 @@ pub struct Report<'m> {
     name: &'m str,
     version: &'m str,
     licence: &'m str,
+    architecture: &'m str,
     precision: &'m str,
+    /// Those of `arclet-core` that the blob needs.
+    features: Vec<&'m str>,
     format_version: u32,
     model_bytes: usize,
     section_bytes: BTreeMap<&'static str, usize>,
@@ -34,19 +37,32 @@ pub struct Report<'m> {
     workspace_bytes: BTreeMap<usize, usize>,
     workspace_fixed_bytes: usize,
     workspace_bytes_per_word: usize,
+    /// By the number of words, or for a joint model of characters.
+    heap_bytes: BTreeMap<usize, usize>,
     takes_raw_text: bool,
     tags: Vec<&'m str>,
     labels: Vec<&'m str>,
+    rules: Vec<&'m str>,
 }
 
 impl<'m> Report<'m> {
     pub fn of(model: &'m arclet::Model) -> Self {
-        let model = model.core();
+        let is = |tag| arclet_files::has_section(model, tag);
+        let architecture = if is(blob::BIAFFINE) {
+            "biaffine"
+        } else if is(blob::JOINT) {
+            "joint"
+        } else {
+            "greedy"
+        };
+        let (features, model) = (arclet_files::features(model), model.core());
         let name = |tag| match tag {
             blob::VOCABULARY => "vocabulary",
             blob::SEGMENTER => "segmenter",
             blob::TAGGER => "tagger",
-            blob::GREEDY => "parser",
+            blob::GREEDY | blob::BIAFFINE | blob::JOINT => "parser",
+            blob::LOOKUPS => "lookups",
+            blob::RULES => "rules",
             _ => "header",
         };
         let sections =
@@ -63,6 +79,10 @@ impl<'m> Report<'m> {
             version: model.version(),
             licence: model.licence(),
             precision: model.precision().name(),
+            architecture,
+            features,
+            heap_bytes: LENGTHS.map(|length| (length, model.heap_bytes(length))).into(),
+            rules: model.rules().collect(),
             format_version: model.format_version(),
             model_bytes: model.as_bytes().len(),
             section_bytes,
@@ -97,7 +117,16 @@ impl<'m> Report<'m> {
                 .iter()
                 .map(|(words, bytes)| format!("  {words:>3} words   {bytes:>9}\n")),
         );
-        text
+        if self.architecture != "greedy" {
+            let unit = if self.architecture == "joint" { "chars" } else { "words" };
+            text += "Heap: one block for each sentence\n";
+            text.extend(
+                self.heap_bytes
+                    .iter()
+                    .map(|(length, bytes)| format!("  {length:>3} {unit}   {bytes:>9}\n")),
+            );
+        }
+        text + &format!("Features of arclet-core: {}\n", self.features.join(" "))
     }
 }
 
@@ -107,17 +136,25 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if arguments.json {
         return Ok(writeln!(out, "{}", serde_json::to_string(&report)?)?);
     }
-    let Report { name, version, licence, format_version, tags, labels, .. } = &report;
+    let Report {
+        name, architecture, rules, version, licence, format_version, tags, labels, ..
+    } = &report;
     let input = match (report.takes_raw_text, tags.is_empty()) {
         (true, _) => "raw text",
         (false, false) => "words",
         (false, true) => "words with their tags",
     };
-    writeln!(out, "Model: {name}, version {version}, in format {format_version}; takes {input}")?;
+    writeln!(
+        out,
+        "Model: {name}, version {version}, in format {format_version}; {architecture}; takes {input}"
+    )?;
     if !licence.is_empty() {
         writeln!(out, "Licence: {licence}")?;
     }
     write!(out, "{}", report.costs())?;
+    if !rules.is_empty() {
+        writeln!(out, "Rules: {}", rules.join(" "))?;
+    }
     Ok(writeln!(out, "Tags: {}\nLabels: {}", tags.join(" "), labels.join(" "))?)
 }
 

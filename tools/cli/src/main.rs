@@ -34,6 +34,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Parse(parse::Arguments),
+    Match(parse::Matching),
     Train(train::Arguments),
     Convert(convert::Arguments),
     Inspect(inspect::Arguments),
@@ -45,6 +46,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Parse(arguments) => parse::run(arguments),
+        Command::Match(arguments) => parse::find(arguments),
         Command::Train(arguments) => train::run(arguments),
         Command::Convert(arguments) => convert::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),

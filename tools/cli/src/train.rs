@@ -7,7 +7,9 @@ use anyhow::{Context, Result, ensure};
 use arclet::Reader;
 use arclet_files::{Destination, Format, each_cluster, each_sentence, each_vector, trees};
 use arclet_float::Model;
-use arclet_train::{Architecture, Corpus, Event, Oracle, Preset, Settings, Snapshot, Start, System, Teachers};
+use arclet_train::{
+    Architecture, Corpus, Event, Oracle, Preset, Settings, Snapshot, Start, System, Teachers,
+};
 use indicatif::{ProgressBar, ProgressStyle};
 
 const EXAMPLES: &str = "\
@@ -81,11 +83,18 @@ impl Arguments {
     fn settings(&self, start: Option<&Model>) -> Result<Settings> {
         let Self { seed, system, oracle, .. } = *self;
         let arch = start.map(Architecture::of).or(self.arch).unwrap_or(Architecture::Greedy);
-        ensure!(self.arch.is_none_or(|own| own == arch), "--arch cannot change the kind of the --init model");
+        ensure!(
+            self.arch.is_none_or(|own| own == arch),
+            "--arch cannot change the kind of the --init model"
+        );
         let mut settings = Settings { seed, system, oracle, ..Settings::of(arch, self.preset)? };
         if let Some(model) = start {
             ensure!(
-                system == System::ArcStandard || model.parser.greedy().is_some_and(|parser| parser.policy.system == system.into()),
+                system == System::ArcStandard
+                    || model
+                        .parser
+                        .greedy()
+                        .is_some_and(|parser| parser.policy.system == system.into()),
                 "--system cannot change the moves of the --init model"
             );
             settings = settings.continuing(model);
@@ -174,12 +183,17 @@ pub fn run(arguments: Arguments) -> Result<()> {
             Event::Warning(text) => bar.suspend(|| eprintln!("warning: {text}")),
             Event::Progress(share) => bar.set_position((share * STEPS as f32) as u64),
             Event::Epoch { number, scores, best, snapshot } => {
-                let [words, upos, uas, las] = [scores.words, scores.upos, scores.uas, scores.las].map(|count| count.f1());
+                let [words, upos, uas, las] =
+                    [scores.words, scores.upos, scores.uas, scores.las].map(|count| count.f1());
                 if let Some(model) = best {
                     destination.write(&model.to_checkpoint()?)?;
                 }
                 snapshots.write(&snapshot.to_bytes()?)?;
-                let words = if settings.arch == Architecture::Joint { format!("Words {words:.2}  ") } else { String::new() };
+                let words = if settings.arch == Architecture::Joint {
+                    format!("Words {words:.2}  ")
+                } else {
+                    String::new()
+                };
                 let (epochs, saved) =
                     (settings.epochs, if best.is_some() { "  saved" } else { "" });
                 bar.suspend(|| eprintln!("epoch {number}/{epochs}: dev {words}UPOS {upos:.2}  UAS {uas:.2}  LAS {las:.2}{saved}"));

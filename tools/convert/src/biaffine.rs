@@ -11,12 +11,17 @@ use crate::writer::Writer;
 const ARC_UNIT: f32 = 1.0 / 64.0;
 
 /// `inputs` has the unit of each number of a word's vector.
-pub(crate) fn write(out: &mut Writer, parser: &Biaffine, weights: &Weights, mut inputs: Vec<f32>) -> Result<()> {
+pub(crate) fn write(
+    out: &mut Writer,
+    parser: &Biaffine,
+    weights: &Weights,
+    mut inputs: Vec<f32>,
+) -> Result<()> {
     let layer = |name| weights.layer(&format!("biaffine.{name}"));
     let (labeller, factor) = (layer("labels")?, Units::of(TANH).value);
     let label_unit = score_unit([&labeller], factor);
     let steps = Units::of(QUERY).value * Units::of(RELU).value / ARC_UNIT;
-let multiplier = ARC_SCALE * if out.precision == Precision::Int8 { steps } else { 1.0 };
+    let multiplier = ARC_SCALE * if out.precision == Precision::Int8 { steps } else { 1.0 };
     out.names(&parser.labels)?;
     out.value((parser.decoder, [ARC_UNIT, label_unit].map(fraction), fraction(multiplier)))?;
     out.size(parser.layers)?;

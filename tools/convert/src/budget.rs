@@ -87,7 +87,7 @@ fn largest_that_fits(most: usize, mut fits: impl FnMut(usize) -> Result<bool>) -
 
 /// The blob that makes the most of `flash`. With no budget, words get no rows and all else does.
 pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
- let Options { precision, flash, .. } = *options;
+    let Options { precision, flash, .. } = *options;
     let all_words = vocabulary::size(whole);
     let is_free = |row: &Row| row.rank == Rank::Free;
     let smallest_with = |words| {
@@ -112,7 +112,8 @@ pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
     if let Some(flash) = flash {
         let free = rows.partition_point(is_free);
         let row_bytes =
-            model.weights.get(arclet_float::Greedy::BIAS).map_or(0, |bias| bias.values.len()) * precision.weight_bytes();
+            model.weights.get(arclet_float::Greedy::BIAS).map_or(0, |bias| bias.values.len())
+                * precision.weight_bytes();
         let most = (rows.len() - free).min(flash / row_bytes.max(1));
         let bought = largest_that_fits(most, |count| {
             Ok(build(&model, options, &rows[..free + count])?.len() <= flash)

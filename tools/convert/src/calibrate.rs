@@ -96,7 +96,9 @@ fn ranges(model: &Model, sentences: &[Sentence]) -> Result<Vec<f32>> {
 fn babble(model: &Model) -> (Model, Vec<Sentence>) {
     let words: Vec<_> = (0..2000).map(|number| number.to_string()).collect();
     let mut model = model.clone();
-    for (seed, Lookup { recipe, entries }) in (0..).zip(model.parser.greedy_mut().into_iter().flat_map(|parser| &mut parser.lookups)) {
+    for (seed, Lookup { recipe, entries }) in
+        (0..).zip(model.parser.greedy_mut().into_iter().flat_map(|parser| &mut parser.lookups))
+    {
         (recipe.key, recipe.rewrite) = (Key::Column(Column::Form), Rewrite::None);
         let stand_in = |word: &String| {
             let hash = exact_hash(word.chars());

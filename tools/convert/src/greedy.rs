@@ -40,8 +40,7 @@ pub(crate) fn write(
         hidden.precompute(number, values)?;
     }
     let units = Units::for_table(parser.activation, &hidden.rows);
-    let (products, embeddings) =
-        hidden.multiply_the_rest(out, precomputed, vector, units.sum)?;
+    let (products, embeddings) = hidden.multiply_the_rest(out, precomputed, vector, units.sum)?;
     let score = score_unit(labellers.iter().chain([&actions]), units.value);
 
     out.names(&parser.labels)?;

@@ -2,12 +2,12 @@
 
 mod biaffine;
 mod budget;
-mod joint;
-pub mod rules;
 mod calibrate;
 mod greedy;
+mod joint;
 mod quantise;
 mod restore;
+pub mod rules;
 mod sections;
 mod slots;
 mod vocabulary;
@@ -16,11 +16,13 @@ mod writer;
 use anyhow::{Context, Result, ensure};
 use arclet::Sentence;
 use arclet_core::Precision;
-use arclet_float::Model;
+use arclet_core::internal::blob;
+use arclet_float::{About, Model};
 
 pub use crate::calibrate::{agreement, needs_calibration};
 pub use crate::restore::restore;
 use crate::rules::Rules;
+use crate::writer::Writer;
 
 /// What to make of a model.
 #[derive(Clone, Copy)]
@@ -78,6 +80,31 @@ pub fn convert(model: &Model, options: Options) -> Result<Conversion> {
 /// The model, unquantised, ready to run.
 pub fn reference(model: &Model) -> Result<arclet::Model> {
     Ok(convert(model, Options::new(Precision::F32))?.model)
+}
+
+/// The same blob, saying this of itself.
+pub fn rename(model: &arclet::Model, about: &About) -> Result<arclet::Model> {
+    replace(model, blob::INFO, |out| sections::info(out, about))
+}
+
+/// The same blob with another section of this name, in the place of the old or else at the end.
+fn replace(
+    model: &arclet::Model,
+    tag: blob::Tag,
+    write: impl FnOnce(&mut Writer) -> Result<()>,
+) -> Result<arclet::Model> {
+    let (mut out, sections) = (
+        Writer::blob(model.core().precision()),
+        Vec::from_iter(blob::sections(model.core().as_bytes()).flatten()),
+    );
+    let copy = |out: &mut Writer, (tag, bytes): &(blob::Tag, &[u8])| {
+        out.value(tag).and_then(|()| out.table(bytes))
+    };
+    let place = sections.iter().take_while(|section| section.0 != tag).count();
+    sections[..place].iter().try_for_each(|section| copy(&mut out, section))?;
+    out.section(tag, write)?;
+    sections.iter().skip(place + 1).try_for_each(|section| copy(&mut out, section))?;
+    load(&out.finish()?)
 }
 
 fn load(blob: &[u8]) -> Result<arclet::Model> {

@@ -258,7 +258,12 @@ impl Writer {
     }
 
     /// The layer of this name, if there is one, after a flag that says so.
-    pub fn optional<T>(&mut self, weights: &Weights, name: &str, write: impl FnOnce(&mut Self, &Linear) -> Result<T>) -> Result<Option<T>> {
+    pub fn optional<T>(
+        &mut self,
+        weights: &Weights,
+        name: &str,
+        write: impl FnOnce(&mut Self, &Linear) -> Result<T>,
+    ) -> Result<Option<T>> {
         self.value(weights.has_layer(name))?;
         weights.has_layer(name).then(|| write(self, &weights.layer(name)?)).transpose()
     }

@@ -5,8 +5,8 @@ use arclet_core::internal::segmenter::PIECE_BITS;
 use arclet_core::internal::{WINDOW, blob};
 use arclet_float::{About, EMBEDDING, Model, Parser, RELU, Segmenter, TANH, Tagger};
 
-use crate::{Options, biaffine, greedy, joint};
 use crate::writer::Writer;
+use crate::{Options, biaffine, greedy, joint};
 
 /// `precomputed` lists, for each of the parser's slots, the values that get rows.
 pub(crate) fn write(
@@ -15,8 +15,7 @@ pub(crate) fn write(
     precomputed: &[Vec<u32>],
 ) -> Result<Vec<u8>> {
     let mut out = Writer::blob(precision);
-    let About { name, version, licence } = &model.about;
-    out.section(blob::INFO, |out| out.value((name, version, licence, precision)))?;
+    out.section(blob::INFO, |out| info(out, &model.about))?;
     if !model.vocabulary.is_empty() {
         out.section(blob::VOCABULARY, |out| out.table(&model.lexicon()))?;
     }
@@ -28,17 +27,27 @@ pub(crate) fn write(
         out.section(blob::TAGGER, |out| tagger(out, own, model).map(|units| vector = units))?;
     }
     if let lookups @ [_, ..] = model.parser.lookups() {
-        out.section(blob::LOOKUPS, |out| lookups.iter().try_for_each(|own| greedy::lookup(out, own)))?;
+        out.section(blob::LOOKUPS, |out| {
+            lookups.iter().try_for_each(|own| greedy::lookup(out, own))
+        })?;
     }
     match &model.parser {
-        Parser::Greedy(own) => out.section(blob::GREEDY, |out| greedy::write(out, (model, own), &vector, precomputed)),
-        Parser::Biaffine(own) => out.section(blob::BIAFFINE, |out| biaffine::write(out, own, &model.weights, vector)),
+        Parser::Greedy(own) => {
+            out.section(blob::GREEDY, |out| greedy::write(out, (model, own), &vector, precomputed))
+        }
+        Parser::Biaffine(own) => {
+            out.section(blob::BIAFFINE, |out| biaffine::write(out, own, &model.weights, vector))
+        }
         Parser::Joint(own) => out.section(blob::JOINT, |out| joint::write(out, own, model)),
     }?;
     if !rules.is_empty() {
         out.section(blob::RULES, |out| out.rules(rules))?;
     }
     out.finish()
+}
+
+pub(crate) fn info(out: &mut Writer, About { name, version, licence }: &About) -> Result<()> {
+    out.value((name, version, licence, out.precision))
 }
 
 fn segmenter(
@@ -75,7 +84,9 @@ fn tagger(
     out.scorer(&weights.layer("tagger.output")?, &hidden)?;
 
     let both = [hidden, embedding].concat();
-    let vector = out.optional(weights, "tagger.projection", |out, layer| out.dense(layer, &both, TANH))?.unwrap_or_default();
+    let vector = out
+        .optional(weights, "tagger.projection", |out, layer| out.dense(layer, &both, TANH))?
+        .unwrap_or_default();
     let ahead = out.optional(weights, "tagger.lstm", |out, gates| out.lstm(gates, &vector))?;
     Ok([vector, ahead.unwrap_or_default()].concat())
 }

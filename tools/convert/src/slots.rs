@@ -17,7 +17,8 @@ pub(crate) fn check(model: &Model) -> Result<()> {
     ensure!(
         nodes.len() <= MOST_NODES && slots.len() <= MOST_SLOTS,
         "the parser has {} slots over {} nodes, and the limits are {MOST_SLOTS} and {MOST_NODES}",
-        slots.len(), nodes.len()
+        slots.len(),
+        nodes.len()
     );
     ensure!(
         lookups.len() <= MAX_LOOKUPS,

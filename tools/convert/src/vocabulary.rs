@@ -24,7 +24,9 @@ pub(crate) fn size(model: &Model) -> usize {
 /// Adds, to the frequencies that the model's lookups expect, those found in some sentences.
 pub(crate) fn count(model: &mut Model, sentences: &[Sentence]) {
     let words: Vec<_> = sentences.iter().flat_map(Sentence::words).collect();
-    for Lookup { recipe, entries } in model.parser.greedy_mut().into_iter().flat_map(|parser| &mut parser.lookups) {
+    for Lookup { recipe, entries } in
+        model.parser.greedy_mut().into_iter().flat_map(|parser| &mut parser.lookups)
+    {
         let Key::Column(column) = recipe.key else { continue };
         let mut shares = HashMap::<u32, f32>::new();
         for word in &words {
@@ -50,7 +52,10 @@ pub(crate) fn keep(whole: &Model, words: usize) -> Result<Model> {
 
         let name = whole.embeddings();
         let table = whole.weights.get(name)?;
-        let first = table.height().checked_sub(whole.vocabulary.len()).with_context(|| format!("{name} does not fit the vocabulary"))?;
+        let first = table
+            .height()
+            .checked_sub(whole.vocabulary.len())
+            .with_context(|| format!("{name} does not fit the vocabulary"))?;
         model
             .weights
             .set(name, table.select_rows((0..first).chain(ranks.iter().map(|rank| first + rank))));
@@ -98,8 +103,7 @@ fn renumber(parser: &mut Greedy, weights: &mut Weights, number: usize) -> Result
         stored.sort_unstable();
         slot.stored = stored.iter().map(|&(value, _)| value).collect();
         if let Ok(rows) = weights.get(&Greedy::rows(number)) {
-            weights
-                .set(Greedy::rows(number), rows.select_rows(stored.iter().map(|&(_, row)| row)));
+            weights.set(Greedy::rows(number), rows.select_rows(stored.iter().map(|&(_, row)| row)));
         }
     }
     Ok(())

@@ -5,10 +5,12 @@ mod destination;
 mod lexicon;
 mod model;
 mod rendering;
+mod rules;
 mod source;
 
 pub use destination::Destination;
 pub use lexicon::{each_cluster, each_line, each_vector};
-pub use model::{Loaded, load, model, shipped};
+pub use model::{Loaded, features, has_section, load, model, shipped};
 pub use rendering::{Rendering, exit_code};
+pub use rules::{rules, with_rules};
 pub use source::{Format, Source, each_sentence, trees, warn_of_cuts};

@@ -1,15 +1,25 @@
 //! Models, by name or by content.
 
-use anyhow::{Context, Result, bail};
-use arclet_core::internal::blob::MAGIC;
+use anyhow::{Context, Result};
+use arclet_core::internal::blob::{self, MAGIC};
 
 /// Each shipped model's name, blob and purpose.
-pub fn shipped() -> [(&'static str, &'static [u8], &'static str); 4] {
+pub fn shipped() -> [(&'static str, &'static [u8], &'static str); 6] {
     [
         ("atis", arclet_models::ATIS, "spoken requests about flights, in English"),
         ("en", arclet_models::EN, "general English (the default)"),
         ("en-large", arclet_models::EN_LARGE, "general English, more accurately"),
+        (
+            "en-biaffine",
+            arclet_models::EN_BIAFFINE,
+            "general English, most accurately; needs a heap",
+        ),
         ("zh", arclet_models::ZH, "simplified Chinese"),
+        (
+            "zh-joint",
+            arclet_models::ZH_JOINT,
+            "simplified Chinese, words and trees together; needs a heap",
+        ),
     ]
 }
 
@@ -17,7 +27,7 @@ pub fn shipped() -> [(&'static str, &'static [u8], &'static str); 4] {
 pub enum Loaded {
     /// A shipped model, or a blob.
     Blob(arclet::Model),
-    /// A checkpoint.
+    /// A checkpoint, or another tool's model.
     Float(Box<arclet_float::Model>),
 }
 
@@ -36,10 +46,12 @@ fn recognise(bytes: &[u8]) -> Result<Loaded> {
     if bytes.starts_with(&MAGIC) {
         return Ok(Loaded::Blob(arclet::Model::from_bytes(bytes)?));
     }
-    if !arclet_float::Model::is_checkpoint(bytes) {
-        bail!("this is neither a blob nor a checkpoint");
+    if arclet_float::Model::is_checkpoint(bytes) {
+        return Ok(Loaded::Float(arclet_float::Model::from_checkpoint(bytes)?.into()));
     }
-    Ok(Loaded::Float(arclet_float::Model::from_checkpoint(bytes)?.into()))
+    let unknown =
+        "this is no blob or checkpoint, nor a parser of CoreNLP, UDPipe 1, LTP 3 or HanLP 1";
+    Ok(Loaded::Float(arclet_import::import(bytes)?.context(unknown)?.into()))
 }
 
 /// A model that is ready to run. A float model runs unquantised.
@@ -58,4 +70,17 @@ impl Loaded {
             Self::Float(model) => Ok(*model),
         }
     }
+}
+
+/// Whether a blob has a section.
+pub fn has_section(model: &arclet::Model, tag: blob::Tag) -> bool {
+    blob::sections(model.core().as_bytes()).flatten().any(|section| section.0 == tag)
+}
+
+/// The features of `arclet-core` that a blob needs.
+pub fn features(model: &arclet::Model) -> Vec<&'static str> {
+    let optional = [(blob::LOOKUPS, "lookups"), (blob::BIAFFINE, "alloc"), (blob::JOINT, "alloc")];
+    let needed =
+        optional.into_iter().filter(|&(tag, _)| has_section(model, tag)).map(|(_, name)| name);
+    [model.core().precision().name()].into_iter().chain(needed).collect()
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use arclet::{Error, Input, MAX_WORDS, Reader, Sentence};
+use arclet_core::internal::blob;
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -29,6 +30,17 @@ pub struct Source {
     /// How many sequences of moves a transition-based model follows at once [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     pub beam: Option<u8>,
+    /// How a biaffine model finds its tree [default: the one that suits its treebank]
+    #[arg(long)]
+    decoder: Option<Decoder>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Decoder {
+    /// The best tree whose arcs do not cross
+    Eisner,
+    /// The best of all trees, by Chu-Liu-Edmonds
+    Mst,
 }
 
 /// A format of input, as a flag names it.
@@ -62,12 +74,34 @@ impl Source {
             !self.keep_tags || self.from == Format::Conllu,
             "--keep-tags needs --from conllu: no other input has tags"
         );
-        crate::model(&self.model)
+        let model = crate::model(&self.model)?;
+        let has = |tag| crate::model::has_section(&model, tag);
+        ensure!(
+            self.beam.unwrap_or(1) == 1 || has(blob::GREEDY),
+            "--beam is for transition-based models, and {} is not one",
+            self.model
+        );
+        ensure!(
+            self.decoder.is_none() || has(blob::BIAFFINE),
+            "--decoder is for biaffine models, and {} is not one",
+            self.model
+        );
+        Ok(model)
+    }
+
+    /// The decoder that the flags ask for.
+    pub fn decoder(&self) -> Option<arclet::Decoder> {
+        self.decoder.map(|decoder| match decoder {
+            Decoder::Eisner => arclet::Decoder::Eisner,
+            Decoder::Mst => arclet::Decoder::Mst,
+        })
     }
 
     /// A parser that searches as the flags say.
     pub fn parser<'m>(&self, model: &'m arclet::Model) -> arclet::Parser<'m> {
-        model.parser().beam(self.beam.unwrap_or(0))
+        self.decoder()
+            .into_iter()
+            .fold(model.parser().beam(self.beam.unwrap_or(0)), arclet::Parser::decoder)
     }
 
     /// The input's bytes. On a terminal, reading a long input moves a progress bar.
@@ -111,8 +145,8 @@ impl Source {
     pub fn explain<T>(&self, outcome: arclet::Result<T>) -> Result<T> {
         outcome.map_err(|error| {
             let way_out = match &error {
-                Error::Sentence { cause: arclet_core::Error::NeedsWords, .. } => {
-                    "use --from words or --from conllu"
+                Error::Sentence { cause: arclet_core::Error::NeedsWords | arclet_core::Error::NeedsTags { .. }, .. } => {
+                    "give it tagged words with --from conllu --keep-tags, or give it a segmenter and a tagger with `arclet convert --tagger MODEL`"
                 }
                 Error::Sentence { cause: arclet_core::Error::TooManyWords { .. }, .. }
                     if self.from == Format::Lines =>
@@ -138,7 +172,7 @@ impl Source {
 pub fn warn_of_cuts(sentences: &[Sentence]) -> &[Sentence] {
     for sentence in sentences.iter().filter(|sentence| sentence.was_cut()) {
         eprintln!(
-            "warning: line {}: a sentence was cut at the limit of {MAX_WORDS} words",
+            "warning: line {}: a sentence was cut at the limit of {MAX_WORDS} words (or, for a joint model, of 16 KiB)",
             sentence.line()
         );
     }

@@ -113,7 +113,11 @@ impl Model {
 
     /// The name of the table whose last rows are the vocabulary's.
     pub fn embeddings(&self) -> &'static str {
-        if matches!(self.parser, Parser::Joint(_)) { "joint.strings.weight" } else { "tagger.embeddings.weight" }
+        if matches!(self.parser, Parser::Joint(_)) {
+            "joint.strings.weight"
+        } else {
+            "tagger.embeddings.weight"
+        }
     }
 
     /// The hashes of the vocabulary, as the core's lexicon holds them.

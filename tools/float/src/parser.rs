@@ -46,7 +46,9 @@ impl Parser {
     /// The relations.
     pub fn labels(&self) -> &[String] {
         match self {
-            Self::Greedy(Greedy { labels, .. }) | Self::Biaffine(Biaffine { labels, .. }) | Self::Joint(Joint { labels, .. }) => labels,
+            Self::Greedy(Greedy { labels, .. })
+            | Self::Biaffine(Biaffine { labels, .. })
+            | Self::Joint(Joint { labels, .. }) => labels,
         }
     }
 

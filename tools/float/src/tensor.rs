@@ -73,6 +73,13 @@ pub struct Linear {
     pub bias: Vec<f32>,
 }
 
+impl From<Tensor> for Linear {
+    /// With no bias.
+    fn from(weight: Tensor) -> Self {
+        Self { bias: vec![0.0; weight.columns], weight }
+    }
+}
+
 impl Linear {
     /// The layer's output.
     pub fn apply(&self, input: &[f32]) -> Vec<f32> {

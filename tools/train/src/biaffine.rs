@@ -18,7 +18,11 @@ const FEW_CROSSINGS: f32 = 0.01;
 pub(crate) fn create(corpus: &Corpus, settings: &Settings, new: &mut Initialiser) -> Biaffine {
     let Settings { layers, units, hidden, label_projection: label, .. } = *settings;
     for number in 0..layers {
-        new.bilstm(&Biaffine::layer(number), if number == 0 { settings.projection + settings.lstm } else { 2 * units }, units);
+        new.bilstm(
+            &Biaffine::layer(number),
+            if number == 0 { settings.projection + settings.lstm } else { 2 * units },
+            units,
+        );
     }
     for role in ["head", "dependent"] {
         new.layer(&format!("biaffine.arc.{role}"), 2 * units, hidden);
@@ -32,14 +36,23 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, new: &mut Initialiser
         oracle::lift(&mut lifted);
         lifted.iter().zip(&example.heads).filter(|(lifted, own)| lifted != own).count()
     });
-    let is_projective = (crossings.sum::<usize>() as f32) < FEW_CROSSINGS * corpus.gold_words() as f32;
-    Biaffine { labels: corpus.labels.clone(), decoder: if is_projective { Decoder::Eisner } else { Decoder::Mst }, layers }
+    let is_projective =
+        (crossings.sum::<usize>() as f32) < FEW_CROSSINGS * corpus.gold_words() as f32;
+    Biaffine {
+        labels: corpus.labels.clone(),
+        decoder: if is_projective { Decoder::Eisner } else { Decoder::Mst },
+        layers,
+    }
 }
 
 /// Makes room for the labels of a corpus that numbers them as the parser does.
 pub(crate) fn extend(parser: &mut Biaffine, corpus: &Corpus, new: &mut Initialiser) -> Result<()> {
     parser.labels = corpus.labels.clone();
-    new.widen("biaffine.labels", new.weights.get("biaffine.labels.weight")?.height(), corpus.labels.len() - 1);
+    new.widen(
+        "biaffine.labels",
+        new.weights.get("biaffine.labels.weight")?.height(),
+        corpus.labels.len() - 1,
+    );
     Ok(())
 }
 
@@ -51,7 +64,12 @@ pub(crate) struct Network {
 
 impl Network {
     /// Adds the loss of the heads and the labels. `vectors` has a row for each word.
-    pub fn forward(&self, graph: &mut Graph, examples: &[Example], mut vectors: Tensor) -> Result<()> {
+    pub fn forward(
+        &self,
+        graph: &mut Graph,
+        examples: &[Example],
+        mut vectors: Tensor,
+    ) -> Result<()> {
         let lengths: Vec<_> = examples.iter().map(Example::len).collect();
         for number in 0..self.layers {
             let outputs = lstm::both_ways(graph, &Biaffine::layer(number), &vectors, &lengths)?;
@@ -62,9 +80,16 @@ impl Network {
         let states = Tensor::cat(&[vectors, zeros(1, width)?], 0)?;
         self.arcs(graph, examples, &states)?;
 
-        let (mut dependents, mut heads, mut labels, mut first) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let (mut dependents, mut heads, mut labels, mut first) =
+            (Vec::new(), Vec::new(), Vec::new(), 0);
         for example in examples {
-            for (index, (&head, &label)) in example.heads.iter().zip(&example.labels).enumerate().filter(|(_, (head, _))| **head > 0) {
+            for (index, (&head, &label)) in example
+                .heads
+                .iter()
+                .zip(&example.labels)
+                .enumerate()
+                .filter(|(_, (head, _))| **head > 0)
+            {
                 dependents.push((first + index) as u32);
                 heads.push((first + head - 1) as u32);
                 labels.push(usize::from(label - ROOT_LABEL - 1));
@@ -75,10 +100,15 @@ impl Network {
         if labels.is_empty() {
             return Ok(());
         }
-        let mut project = |name, rows| graph.dense(name, &select(&states, rows)?, TANH, self.dropout / 2.0);
-        let (below, above) = (project("biaffine.label.dependent", &dependents)?, project("biaffine.label.head", &heads)?);
+        let mut project =
+            |name, rows| graph.dense(name, &select(&states, rows)?, TANH, self.dropout / 2.0);
+        let (below, above) = (
+            project("biaffine.label.dependent", &dependents)?,
+            project("biaffine.label.head", &heads)?,
+        );
         let products = outer(&below, &above)?;
-        let scores = graph.linear("biaffine.labels", &Tensor::cat(&[below, above, products], 1)?)?;
+        let scores =
+            graph.linear("biaffine.labels", &Tensor::cat(&[below, above, products], 1)?)?;
         graph.learn(&scores, |row, class| (labels[row] == class).into())
     }
 
@@ -88,12 +118,14 @@ impl Network {
         let queries = graph.dense("biaffine.arc.query", &dependents, QUERY, 0.0)?;
 
         // Each sentence is padded to the same number of nodes, with the root's row.
-        let (nodes, root) = (1 + examples.iter().map(Example::len).max().unwrap_or(0), states.dim(0)? as u32 - 1);
+        let (nodes, root) =
+            (1 + examples.iter().map(Example::len).max().unwrap_or(0), states.dim(0)? as u32 - 1);
         let (mut rows, mut first) = (vec![root; examples.len() * nodes], 0..);
         for (rows, example) in rows.chunks_mut(nodes).zip(examples) {
             rows[1..=example.len()].iter_mut().zip(&mut first).for_each(|(row, own)| *row = own);
         }
-        let padded = |matrix| anyhow::Ok(select(matrix, &rows)?.reshape((examples.len(), nodes, ()))?);
+        let padded =
+            |matrix| anyhow::Ok(select(matrix, &rows)?.reshape((examples.len(), nodes, ()))?);
         let scores = (padded(&queries)?.matmul(&padded(&keys)?.t()?)? * f64::from(ARC_SCALE))?;
         graph.learn(&scores.reshape(((), nodes))?, |row, head| {
             let (heads, word) = (&examples[row / nodes].heads, row % nodes);
@@ -109,7 +141,9 @@ impl Network {
 fn outer(a: &Tensor, b: &Tensor) -> Result<Tensor> {
     let width = a.dim(1)?;
     let spread = |factor: &Tensor, source: &dyn Fn(usize) -> usize| {
-        let ones = arclet_float::Tensor::from_fn(width, width * width, |row, column| f32::from(source(column) == row));
+        let ones = arclet_float::Tensor::from_fn(width, width * width, |row, column| {
+            f32::from(source(column) == row)
+        });
         factor.matmul(&Tensor::from_vec(ones.values, (width, ones.columns), CPU)?)
     };
     Ok((spread(a, &|column| column / width)? * spread(b, &|column| column % width)?)?)

@@ -68,7 +68,11 @@ pub(crate) fn number(names: &mut Vec<String>, name: &str) -> usize {
 impl Corpus {
     /// No sentences yet, with tags and labels numbered as `model` numbers them.
     pub fn continuing(model: &Model) -> Self {
-        Self { tags: model.tags().to_vec(), labels: model.parser.labels().to_vec(), ..Self::default() }
+        Self {
+            tags: model.tags().to_vec(),
+            labels: model.parser.labels().to_vec(),
+            ..Self::default()
+        }
     }
 
     /// Drops the model-labelled sentences that spell one of `sentences`. Returns how many those were.

@@ -101,7 +101,13 @@ impl<'v> Graph<'v> {
     }
 
     /// The layer `name`, its activation, and dropout.
-    pub fn dense(&mut self, name: &str, input: &Tensor, function: Function, dropout: f32) -> Result<Tensor> {
+    pub fn dense(
+        &mut self,
+        name: &str,
+        input: &Tensor,
+        function: Function,
+        dropout: f32,
+    ) -> Result<Tensor> {
         self.activate(&self.linear(name, input)?, function, dropout)
     }
 

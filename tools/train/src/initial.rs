@@ -52,7 +52,9 @@ impl Initialiser<'_> {
     }
 
     pub fn bilstm(&mut self, name: &str, inputs: usize, units: usize) {
-        ["forward", "backward"].into_iter().for_each(|way| self.lstm(&format!("{name}.{way}"), inputs, units));
+        ["forward", "backward"]
+            .into_iter()
+            .for_each(|way| self.lstm(&format!("{name}.{way}"), inputs, units));
     }
 
     /// An LSTM that starts out remembering.

@@ -46,7 +46,7 @@ impl Corpus {
         let (hash, rank) = (folded_hash(word), vectors.len());
         if rank < MOST_UNSEEN || met.contains(&hash) {
             vectors.entry(hash).or_insert_with(|| (rank, vector.to_vec()));
- spellings.insert(crate::joint::hash(word), hash);
+            spellings.insert(crate::joint::hash(word), hash);
         }
     }
 }

@@ -3,21 +3,21 @@
 mod batches;
 mod biaffine;
 mod corpus;
-mod joint;
-mod preset;
-mod snapshot;
 mod graph;
 mod greedy;
 mod initial;
+mod joint;
 mod lexicon;
 mod lstm;
 mod network;
 mod operations;
 mod optimiser;
 mod oracle;
+mod preset;
 mod rounding;
 mod segmenter;
 mod settings;
+mod snapshot;
 mod tagger;
 mod teacher;
 
@@ -33,8 +33,8 @@ pub use crate::corpus::Corpus;
 use crate::graph::Graph;
 use crate::network::Network;
 use crate::optimiser::{Optimiser, SHARDS};
-pub use crate::rounding::Rounding;
 pub use crate::preset::Preset;
+pub use crate::rounding::Rounding;
 pub use crate::settings::{Architecture, Oracle, Settings, Stack, System};
 use crate::snapshot::Marks;
 pub use crate::snapshot::Snapshot;
@@ -99,12 +99,16 @@ pub fn train(
     let (settings, mut random) =
         (&Settings { batch, ..settings.clone() }, Rng::with_seed(settings.seed));
     let mut optimiser = Optimiser::new(settings.rate, settings.decay, settings.rounding)?;
-    let mut marks = Marks { fingerprint: snapshot::fingerprint(&corpus, settings), ..Marks::default() };
+    let mut marks =
+        Marks { fingerprint: snapshot::fingerprint(&corpus, settings), ..Marks::default() };
     let mut model = match (start, &mut random.fork()) {
         (Start::Nothing, random) => network::create(&corpus, settings, random)?,
         (Start::Model(model), random) => network::extend(*model, &corpus, settings, random)?,
         (Start::Snapshot(snapshot), _) => {
-            ensure!(snapshot.marks.fingerprint == marks.fingerprint, "the interrupted training had other data or settings");
+            ensure!(
+                snapshot.marks.fingerprint == marks.fingerprint,
+                "the interrupted training had other data or settings"
+            );
             (marks, optimiser.moments) = (snapshot.marks, snapshot.moments);
             snapshot.model
         }
@@ -112,7 +116,8 @@ pub fn train(
     // What is scored is what would ship: the int8 blob, run by the core.
     let ship = |mut model: Model| {
         settings.rounding.apply(&mut model.weights);
-        arclet_convert::convert(&model, Options::new(Precision::Int8)).map(|blob| (model, blob.model))
+        arclet_convert::convert(&model, Options::new(Precision::Int8))
+            .map(|blob| (model, blob.model))
     };
     let mut latest = ship(model.clone())?.1;
     // The segmenter is trained by now, and each step would copy it for nothing.
@@ -158,9 +163,14 @@ pub fn train(
 fn evaluate(blob: &arclet::Model, gold: &[Sentence], arch: Architecture) -> Result<Scores> {
     let (mut parser, mut predicted) = (blob.parser(), gold.to_vec());
     if arch == Architecture::Joint {
-        let spell = |token: arclet::Token| [token.form, if token.space_after { " " } else { "" }].concat();
-        let lines = Vec::from_iter(gold.iter().map(|sentence| String::from_iter(sentence.tokens().map(spell)))).join("\n");
-        predicted = arclet::Reader::new(lines.as_bytes(), arclet::Input::Lines, blob).collect::<Result<_, _>>()?;
+        let spell =
+            |token: arclet::Token| [token.form, if token.space_after { " " } else { "" }].concat();
+        let lines = Vec::from_iter(
+            gold.iter().map(|sentence| String::from_iter(sentence.tokens().map(spell))),
+        )
+        .join("\n");
+        predicted = arclet::Reader::new(lines.as_bytes(), arclet::Input::Lines, blob)
+            .collect::<Result<_, _>>()?;
     }
     predicted.iter_mut().try_for_each(|sentence| parser.parse(sentence))?;
     Ok(Scores::of(gold, &predicted, Punctuation::Counted)?)

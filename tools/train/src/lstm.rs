@@ -55,7 +55,12 @@ pub(crate) fn run(
 }
 
 /// The outputs of the two LSTMs whose names start with `name`, side by side.
-pub(crate) fn both_ways(graph: &mut Graph, name: &str, input: &Tensor, lengths: &[usize]) -> Result<Tensor> {
+pub(crate) fn both_ways(
+    graph: &mut Graph,
+    name: &str,
+    input: &Tensor,
+    lengths: &[usize],
+) -> Result<Tensor> {
     let forward = run(graph, &format!("{name}.forward"), input, lengths, Direction::Forward)?;
     let backward = run(graph, &format!("{name}.backward"), input, lengths, Direction::Backward)?;
     Ok(Tensor::cat(&[forward, backward], 1)?)
@@ -63,9 +68,15 @@ pub(crate) fn both_ways(graph: &mut Graph, name: &str, input: &Tensor, lengths: 
 
 /// The output and the cell, from the sums of the input, forget, candidate and output gates. The cell
 /// also takes in what is `inherited`.
-pub(crate) fn step(graph: &mut Graph, sums: &Tensor, before: Option<&Tensor>, inherited: Option<Tensor>) -> Result<(Tensor, Tensor)> {
+pub(crate) fn step(
+    graph: &mut Graph,
+    sums: &Tensor,
+    before: Option<&Tensor>,
+    inherited: Option<Tensor>,
+) -> Result<(Tensor, Tensor)> {
     let units = sums.dim(1)? / 4;
-    let mut gate = |number, function| graph.activate(&sums.narrow(1, number * units, units)?, function, 0.0);
+    let mut gate =
+        |number, function| graph.activate(&sums.narrow(1, number * units, units)?, function, 0.0);
     let mut cell = (gate(0, SIGMOID)? * gate(2, TANH)?)?;
     let kept = before.map(|before| anyhow::Ok((gate(1, SIGMOID)? * before)?)).transpose()?;
     for part in kept.into_iter().chain(inherited) {

@@ -9,21 +9,34 @@ use fastrand::Rng;
 use crate::corpus::Example;
 use crate::graph::Graph;
 use crate::initial::Initialiser;
-use crate::{Architecture, Corpus, Oracle, Rounding, Settings, biaffine, greedy, joint, segmenter, tagger};
+use crate::{
+    Architecture, Corpus, Oracle, Rounding, Settings, biaffine, greedy, joint, segmenter, tagger,
+};
 
 const FOREIGN: &str = "only a model that Arclet trained can be trained further";
 
 /// A model with a trained segmenter, and random weights for the rest.
 pub(crate) fn create(corpus: &Corpus, settings: &Settings, random: &mut Rng) -> Result<Model> {
     let (is_joint, mut weights) = (settings.arch == Architecture::Joint, Weights::default());
-    let vocabulary = if is_joint { joint::vocabulary(corpus, settings.words) } else { corpus.vocabulary(settings.words) };
+    let vocabulary = if is_joint {
+        joint::vocabulary(corpus, settings.words)
+    } else {
+        corpus.vocabulary(settings.words)
+    };
     let mut new = Initialiser { weights: &mut weights, random };
     let tagger = (!is_joint).then(|| tagger::create(corpus, &vocabulary, settings, &mut new));
-    ensure!(settings.arch == Architecture::Greedy || corpus.lexicon.clusters.is_empty(), "only the greedy architecture reads word clusters");
+    ensure!(
+        settings.arch == Architecture::Greedy || corpus.lexicon.clusters.is_empty(),
+        "only the greedy architecture reads word clusters"
+    );
     let parser = match settings.arch {
-        Architecture::Greedy => Parser::Greedy(greedy::features::create(corpus, &vocabulary, settings, &mut new)?),
+        Architecture::Greedy => {
+            Parser::Greedy(greedy::features::create(corpus, &vocabulary, settings, &mut new)?)
+        }
         Architecture::Biaffine => Parser::Biaffine(biaffine::create(corpus, settings, &mut new)),
-        Architecture::Joint => Parser::Joint(joint::create(corpus, &vocabulary, settings, &mut new)),
+        Architecture::Joint => {
+            Parser::Joint(joint::create(corpus, &vocabulary, settings, &mut new))
+        }
     };
     let train = || segmenter::train(&corpus.written, &vocabulary, settings, &mut weights);
     let segmenter = (settings.segmenter > 0).then(train).transpose()?;
@@ -32,12 +45,19 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, random: &mut Rng) -> 
 }
 
 fn is_native(Greedy { policy, lookups, .. }: &Greedy) -> bool {
-    let reads_forms = |own: &Lookup| (own.recipe.key, own.recipe.rewrite) == (Key::Column(Column::Form), Rewrite::Fold);
+    let reads_forms = |own: &Lookup| {
+        (own.recipe.key, own.recipe.rewrite) == (Key::Column(Column::Form), Rewrite::Fold)
+    };
     !policy.is_joint && policy.root_label == Some(ROOT_LABEL) && lookups.iter().all(reads_forms)
 }
 
 /// The model, with room for what is new in the corpus. Its segmenter stays as it is.
-pub(crate) fn extend(mut model: Model, corpus: &Corpus, settings: &Settings, random: &mut Rng) -> Result<Model> {
+pub(crate) fn extend(
+    mut model: Model,
+    corpus: &Corpus,
+    settings: &Settings,
+    random: &mut Rng,
+) -> Result<Model> {
     // This also holds a model from a file to the shapes that training counts on.
     arclet_convert::reference(&model)?;
     ensure!(model.parser.greedy().is_none_or(is_native), FOREIGN);
@@ -64,15 +84,28 @@ pub(crate) enum Network {
 
 impl Network {
     pub fn new(model: &Model, settings: &Settings) -> Result<Self> {
-        let (dropout, system) = (settings.dropout, model.parser.greedy().map(|parser| parser.policy.system));
+        let (dropout, system) =
+            (settings.dropout, model.parser.greedy().map(|parser| parser.policy.system));
         ensure!(
-            settings.oracle == Oracle::Static || matches!(system, Some(System::ArcStandard | System::ArcEager)),
+            settings.oracle == Oracle::Static
+                || matches!(system, Some(System::ArcStandard | System::ArcEager)),
             "only the arc-standard and arc-eager systems have a dynamic oracle"
         );
-        let tagger = || model.tagger.as_ref().map(|own| tagger::Network::new(model, own, dropout)).context(FOREIGN);
+        let tagger = || {
+            model
+                .tagger
+                .as_ref()
+                .map(|own| tagger::Network::new(model, own, dropout))
+                .context(FOREIGN)
+        };
         Ok(match &model.parser {
-            Parser::Greedy(own) => Self::Greedy(tagger()?, greedy::Network::new(own, &model.vocabulary, settings).into()),
-            Parser::Biaffine(own) => Self::Biaffine(tagger()?, biaffine::Network { layers: own.layers, dropout }),
+            Parser::Greedy(own) => Self::Greedy(
+                tagger()?,
+                greedy::Network::new(own, &model.vocabulary, settings).into(),
+            ),
+            Parser::Biaffine(own) => {
+                Self::Biaffine(tagger()?, biaffine::Network { layers: own.layers, dropout })
+            }
             Parser::Joint(_) => Self::Joint(joint::Network::new(model, dropout)),
         })
     }
@@ -84,7 +117,10 @@ impl Network {
                 parser.forward(graph, examples, &tagged)
             }
             Self::Biaffine(tagger, parser) => {
-                let vectors = tagger.forward(graph, examples)?.vectors.context("the tagger makes no vectors")?;
+                let vectors = tagger
+                    .forward(graph, examples)?
+                    .vectors
+                    .context("the tagger makes no vectors")?;
                 parser.forward(graph, examples, vectors)
             }
             Self::Joint(joint) => joint.forward(graph, examples),

@@ -83,12 +83,14 @@ impl Optimiser {
             * (0.02 + progress / WARM_UP).min((1.0 - progress) / (1.0 - WARM_UP)).min(1.0);
         self.moments.steps += 1;
         let [first, second] = MOMENTUM;
-        let stride = rate * (1.0 - second.powi(self.moments.steps)).sqrt() / (1.0 - first.powi(self.moments.steps));
+        let stride = rate * (1.0 - second.powi(self.moments.steps)).sqrt()
+            / (1.0 - first.powi(self.moments.steps));
         let shrink = 1.0 - rate * self.decay;
         for (name, tensor) in &mut weights.0 {
             let Some(slopes) = gradients.get(name) else { continue };
             let [means, squares] = self
-                .moments.means
+                .moments
+                .means
                 .entry(name.clone())
                 .or_insert_with(|| [(); 2].map(|()| vec![0.0; slopes.len()]));
             for (((weight, slope), mean), square) in

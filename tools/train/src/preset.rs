@@ -22,7 +22,10 @@ impl Settings {
     /// A preset's settings.
     pub fn of(arch: Architecture, preset: Preset) -> Result<Self> {
         let greedy = Self { arch, ..Self::greedy(preset) };
-        ensure!(arch == Architecture::Greedy || preset != Preset::ChenManning, "the chen-manning preset is a greedy parser");
+        ensure!(
+            arch == Architecture::Greedy || preset != Preset::ChenManning,
+            "the chen-manning preset is a greedy parser"
+        );
         Ok(match arch {
             Architecture::Greedy => greedy,
             Architecture::Biaffine => greedy.biaffine(preset),
@@ -31,20 +34,72 @@ impl Settings {
     }
 
     fn biaffine(self, preset: Preset) -> Self {
-        let small = Self { projection: 64, lstm: 0, layers: 2, units: 64, hidden: 64, label_projection: 16, rate: 0.004, dropout: 0.25, spoken: 0.15, ..self };
+        let small = Self {
+            projection: 64,
+            lstm: 0,
+            layers: 2,
+            units: 64,
+            hidden: 64,
+            label_projection: 16,
+            rate: 0.004,
+            dropout: 0.25,
+            spoken: 0.15,
+            ..self
+        };
         match preset {
-            Preset::Tiny => Self { projection: 32, layers: 1, units: 32, hidden: 32, dropout: 0.15, ..small },
-            Preset::Large => Self { words: 12_000, embedding: 64, projection: 128, layers: 3, units: 128, hidden: 128, label_projection: 24, batch: 1024, ..small },
+            Preset::Tiny => {
+                Self { projection: 32, layers: 1, units: 32, hidden: 32, dropout: 0.15, ..small }
+            }
+            Preset::Large => Self {
+                words: 12_000,
+                embedding: 64,
+                projection: 128,
+                layers: 3,
+                units: 128,
+                hidden: 128,
+                label_projection: 24,
+                batch: 1024,
+                ..small
+            },
             _ => Self { embedding: 32, ..small },
         }
     }
 
     fn joint(self, preset: Preset) -> Self {
-        let small = Self { words: 24_000, embedding: 64, projection: 64, units: 96, hidden: 160, segmenter_buckets: 4096, rate: 0.004, dropout: 0.3, spoken: 0.0, ..self };
+        let small = Self {
+            words: 24_000,
+            embedding: 64,
+            projection: 64,
+            units: 96,
+            hidden: 160,
+            segmenter_buckets: 4096,
+            rate: 0.004,
+            dropout: 0.3,
+            spoken: 0.0,
+            ..self
+        };
         match preset {
-            Preset::Tiny => Self { words: 8000, embedding: 24, projection: 32, units: 32, hidden: 64, dropout: 0.15, ..small },
+            Preset::Tiny => Self {
+                words: 8000,
+                embedding: 24,
+                projection: 32,
+                units: 32,
+                hidden: 64,
+                dropout: 0.15,
+                ..small
+            },
             // The paper's sizes and training.
-            Preset::Large => Self { words: 60_000, embedding: 200, tag_embedding: 32, projection: 200, units: 200, hidden: 400, rate: 0.001, dropout: 0.2, ..small },
+            Preset::Large => Self {
+                words: 60_000,
+                embedding: 200,
+                tag_embedding: 32,
+                projection: 200,
+                units: 200,
+                hidden: 400,
+                rate: 0.001,
+                dropout: 0.2,
+                ..small
+            },
             _ => small,
         }
     }
@@ -65,7 +120,12 @@ impl Settings {
             child_slots: 12,
             counts: true,
             rarest_row: 0.0003,
-layers: 2, units: 64, label_projection: 16, tag_embedding: 16, stack: Stack::Tree, segmenter: 8,
+            layers: 2,
+            units: 64,
+            label_projection: 16,
+            tag_embedding: 16,
+            stack: Stack::Tree,
+            segmenter: 8,
             segmenter_buckets: 4096,
             seed: 1,
             epochs: 30,
@@ -128,5 +188,4 @@ layers: 2, units: 64, label_projection: 16, tag_embedding: 16, stack: Stack::Tre
             },
         }
     }
-
 }

@@ -141,14 +141,37 @@ impl Settings {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        let Self { embedding, tagger, projection, lstm, hidden, segmenter, units, label_projection, tag_embedding, .. } = *self;
-        let widths = [embedding, tagger, projection, lstm, hidden, segmenter, units, label_projection, tag_embedding];
+        let Self {
+            embedding,
+            tagger,
+            projection,
+            lstm,
+            hidden,
+            segmenter,
+            units,
+            label_projection,
+            tag_embedding,
+            ..
+        } = *self;
+        let widths = [
+            embedding,
+            tagger,
+            projection,
+            lstm,
+            hidden,
+            segmenter,
+            units,
+            label_projection,
+            tag_embedding,
+        ];
         ensure!(
             widths.iter().all(|width| width.is_multiple_of(TABLE_STEP) && *width <= 4096),
             "the width of each layer must be a multiple of {TABLE_STEP}, up to 4096"
         );
         ensure!(
-            self.arch == Architecture::Joint || (projection + lstm).is_multiple_of(TILE_COLUMNS) && (projection > 0 || lstm == 0),
+            self.arch == Architecture::Joint
+                || (projection + lstm).is_multiple_of(TILE_COLUMNS)
+                    && (projection > 0 || lstm == 0),
             "projection and lstm must add up to a multiple of {TILE_COLUMNS}, and an lstm needs a projection"
         );
         let buckets = self.buckets.min(self.segmenter_buckets).into();
@@ -158,10 +181,15 @@ impl Settings {
             "embedding, tagger, hidden, feature-embedding, the buckets, epochs and batch cannot be 0"
         );
         ensure!(
-            self.arch == Architecture::Greedy || ![projection, units, label_projection].contains(&0) && (1..=MAX_LAYERS).contains(&self.layers),
+            self.arch == Architecture::Greedy
+                || ![projection, units, label_projection].contains(&0)
+                    && (1..=MAX_LAYERS).contains(&self.layers),
             "projection, units and label-projection cannot be 0, and layers must be from 1 to {MAX_LAYERS}"
         );
-        ensure!(self.arch == Architecture::Greedy || self.system == System::ArcStandard, "only the greedy architecture has a choice of system");
+        ensure!(
+            self.arch == Architecture::Greedy || self.system == System::ArcStandard,
+            "only the greedy architecture has a choice of system"
+        );
         ensure!((0.0..1.0).contains(&self.dropout), "dropout must be at least 0 and below 1");
         ensure!((0.0..=1000.0).contains(&self.silver_share), "silver-share must be from 0 to 1000");
         Ok(())

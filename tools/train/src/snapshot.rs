@@ -39,7 +39,10 @@ impl Snapshot {
     pub fn to_bytes(mut self) -> Result<Vec<u8>> {
         self.model.about.version = serde_json::to_string(&(self.marks, self.moments.steps))?;
         for (name, means) in self.moments.means {
-            self.model.weights.set([MOMENTS, &name].concat(), Tensor { columns: means[0].len(), values: means.concat() });
+            self.model.weights.set(
+                [MOMENTS, &name].concat(),
+                Tensor { columns: means[0].len(), values: means.concat() },
+            );
         }
         self.model.to_checkpoint()
     }
@@ -47,11 +50,14 @@ impl Snapshot {
     /// Reads what [`Self::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut model = Model::from_checkpoint(bytes)?;
-        let (marks, steps) = serde_json::from_str(&std::mem::take(&mut model.about.version)).context("this is no snapshot of a training")?;
+        let (marks, steps) = serde_json::from_str(&std::mem::take(&mut model.about.version))
+            .context("this is no snapshot of a training")?;
         let mut moments = Moments { steps, ..Moments::default() };
         for (name, tensor) in model.weights.0.extract_if(.., |name, _| name.starts_with(MOMENTS)) {
             ensure!(tensor.height() == 2, "the snapshot's tensor {name} is malformed");
-            moments.means.insert(name[MOMENTS.len()..].into(), [0, 1].map(|row| tensor.row(row).to_vec()));
+            moments
+                .means
+                .insert(name[MOMENTS.len()..].into(), [0, 1].map(|row| tensor.row(row).to_vec()));
         }
         Ok(Self { model, moments, marks })
     }

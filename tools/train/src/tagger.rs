@@ -69,9 +69,15 @@ pub(crate) fn extend(
 }
 
 /// Adds `forms` to a vocabulary whose rows end `table`. Each new row is a copy of the row `unknown`.
-pub(crate) fn take_in(forms: Vec<Form>, vocabulary: &mut Vec<Form>, table: &mut arclet_float::Tensor, unknown: usize) {
+pub(crate) fn take_in(
+    forms: Vec<Form>,
+    vocabulary: &mut Vec<Form>,
+    table: &mut arclet_float::Tensor,
+    unknown: usize,
+) {
     let first = table.height() - vocabulary.len();
-    let mut rows: BTreeMap<_, _> = (first..).zip(&*vocabulary).map(|(row, form)| (form.hash, (row, form.count))).collect();
+    let mut rows: BTreeMap<_, _> =
+        (first..).zip(&*vocabulary).map(|(row, form)| (form.hash, (row, form.count))).collect();
     for Form { hash, count } in forms {
         // If words must be dropped to fit a flash budget, those of the new domain should stay.
         let known = &mut rows.entry(hash).or_insert((unknown, 0)).1;
@@ -151,8 +157,7 @@ impl Network {
             first += length;
         }
         let windows = select(&embeddings, &windows)?.reshape((words, ()))?;
-        let hidden =
-            graph.dense("tagger.hidden", &windows, RELU, self.dropout)?;
+        let hidden = graph.dense("tagger.hidden", &windows, RELU, self.dropout)?;
         let scores = graph.linear("tagger.output", &hidden)?;
         let gold: Vec<_> = examples.iter().flat_map(|example| &example.tags).collect();
         graph.learn(&scores, |word, tag| (usize::from(*gold[word]) == tag).into())?;

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 use arclet::internal::{Columns, Piece, Prediction, Source, decoded, sentence_of};
 use arclet::{Input, Model, Reader, Sentence};
 use arclet_core::Words;
+use arclet_core::internal::blob;
 use arclet_protocol::{COLUMNS, Order, Report, Request, Table, Usage, Word};
 
 use crate::board::{Board, Cpu, MICROBIT};
@@ -68,9 +69,17 @@ impl<'t> Task<'t> {
     ) -> arclet::Result<Self> {
         let sentences = Reader::new(bytes, input, model).collect::<arclet::Result<Vec<_>>>()?;
         let words = sentences.iter().map(|sentence| sentence.words().len()).max().unwrap_or(1);
+        let characters = |sentence: &Sentence| {
+            sentence.words().iter().map(|word| word.form().chars().count()).sum()
+        };
+        let length = if arclet_files::has_section(model, blob::JOINT) {
+            sentences.iter().map(characters).max().unwrap_or(1)
+        } else {
+            words
+        };
         let mut task = Self {
             model,
-            order: Order { words, ..Order::default() },
+            order: Order { words, heap_bytes: model.core().heap_bytes(length), ..Order::default() },
             requests: Vec::new(),
             origins: Vec::new(),
         };
@@ -129,7 +138,7 @@ impl<'t> Task<'t> {
     /// The features of the core that the task needs, and no others.
     pub fn features(&self) -> Vec<&'static str> {
         let beam = (self.order.beam > 0).then_some("beam");
-        [self.model.core().precision().name()].into_iter().chain(beam).collect()
+        arclet_files::features(self.model).into_iter().chain(beam).collect()
     }
 
     /// What the board's flash is filled with.

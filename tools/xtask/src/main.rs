@@ -52,6 +52,7 @@ fn device(Device { source, rendering, cpu, stats, words, profile }: Device) -> R
         source.explain(Task::new(&model, &bytes, source.from.into(), source.keep_tags))?;
     task.order.words = words.map_or(task.order.words, usize::from);
     task.order.beam = source.beam.unwrap_or(0);
+    task.order.is_eisner = source.decoder().map(|decoder| decoder == arclet::Decoder::Eisner);
     let run = task.run(cpu)?;
     eprint!("{}", run.log);
     if let Some(stats) = stats {

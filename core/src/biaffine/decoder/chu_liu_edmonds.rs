@@ -34,7 +34,9 @@ impl Groups<'_> {
     fn choose(&mut self, row: usize) -> Option<usize> {
         let arcs = row_mut(self.arcs, row, self.nodes)?;
         let words = arcs.iter().zip(&*self.rows).zip(0u32..).skip(1);
-        let outside = words.filter(|((_, own), _)| **own as usize != row).map(|((&arc, _), head)| (arc, head));
+        let outside = words
+            .filter(|((_, own), _)| **own as usize != row)
+            .map(|((&arc, _), head)| (arc, head));
         let (arc, head) = outside.min().unwrap_or((*arcs.first()?, ROOT.into()));
         *self.chosen.get_mut(*self.numbers.get(row)? as usize)? = head << 16 | arc & LOW;
         arcs.iter_mut().for_each(|own| *own = own.wrapping_sub(arc & !LOW));
@@ -45,13 +47,21 @@ impl Groups<'_> {
     /// Makes the groups in the rows of `cycle` into group `number`, in the first of those rows.
     fn contract(&mut self, cycle: &[u32], number: u32) -> Option<()> {
         for &row in cycle {
-            *self.cycles.get_mut(core::mem::replace(self.numbers.get_mut(row as usize)?, number) as usize)? = number;
+            *self.cycles.get_mut(
+                core::mem::replace(self.numbers.get_mut(row as usize)?, number) as usize,
+            )? = number;
         }
         let (&kept, others) = cycle.split_first()?;
         for &other in others {
             let rows = [kept, other].map(|row| row as usize);
-            let [ours, theirs] = self.arcs.get_disjoint_mut(rows.map(|row| row * self.nodes..(row + 1) * self.nodes)).ok()?;
-            ours.iter_mut().zip(&*theirs).skip(1).for_each(|(ours, theirs)| *ours = *theirs.min(ours));
+            let [ours, theirs] = self
+                .arcs
+                .get_disjoint_mut(rows.map(|row| row * self.nodes..(row + 1) * self.nodes))
+                .ok()?;
+            ours.iter_mut()
+                .zip(&*theirs)
+                .skip(1)
+                .for_each(|(ours, theirs)| *ours = *theirs.min(ours));
             let [our_root, their_root] = self.from_root.get_disjoint_mut(rows).ok()?;
             if their_root < our_root {
                 (*our_root, *ours.first_mut()?) = (*their_root, *theirs.first()?);
@@ -82,7 +92,15 @@ pub(super) fn decode(costs: Costs, mut memory: &mut [u32], heads: &mut [Position
     let nodes = costs.nodes;
     let mut take = |count| memory.split_off_mut(..count * nodes);
     let (arcs, from_root) = (take(nodes)?, bytemuck::try_cast_slice_mut(take(1)?).ok()?);
-    let mut groups = Groups { nodes, arcs, from_root, rows: take(1)?, numbers: take(1)?, chosen: take(2)?, cycles: take(2)? };
+    let mut groups = Groups {
+        nodes,
+        arcs,
+        from_root,
+        rows: take(1)?,
+        numbers: take(1)?,
+        chosen: take(2)?,
+        cycles: take(2)?,
+    };
     for node in 0..nodes {
         for (head, arc) in row_mut(groups.arcs, node, nodes)?.iter_mut().enumerate() {
             *arc = costs.of(head, node)? << 16 | node as u32;

@@ -13,7 +13,10 @@ struct Charts<'c> {
 }
 
 /// The least cost of some splits, and the first split that has it.
-fn cheapest(splits: core::ops::Range<usize>, cost: impl Fn(usize) -> Option<u32>) -> Option<(u32, usize)> {
+fn cheapest(
+    splits: core::ops::Range<usize>,
+    cost: impl Fn(usize) -> Option<u32>,
+) -> Option<(u32, usize)> {
     let mut best = (cost(splits.start)?, splits.start);
     for split in splits {
         best = best.min((cost(split)?, split));
@@ -28,13 +31,17 @@ impl Charts<'_> {
 
     /// Beneath an arc: the split is the last descendant of `left`.
     fn beneath(&self, left: usize, right: usize) -> Option<(u32, usize)> {
-        cheapest(left..right, |split| Some(self.complete(left, split)? + self.complete(right, split + 1)?))
+        cheapest(left..right, |split| {
+            Some(self.complete(left, split)? + self.complete(right, split + 1)?)
+        })
     }
 
     /// From `head` to `end`: the split is its outermost dependent.
     fn outermost(&self, head: usize, end: usize) -> Option<(u32, usize)> {
         let dependents = if head < end { head + 1..end + 1 } else { end..head };
-        cheapest(dependents, |split| Some(self.incomplete.get(head * self.nodes + split)? + self.complete(split, end)?))
+        cheapest(dependents, |split| {
+            Some(self.incomplete.get(head * self.nodes + split)? + self.complete(split, end)?)
+        })
     }
 
     fn fill(&mut self, left: usize, right: usize, costs: Costs) -> Option<()> {
@@ -50,16 +57,24 @@ impl Charts<'_> {
 }
 
 /// Fills in the spans of one width. After the widest, reads the tree off.
-pub(super) fn step(number: usize, costs: Costs, memory: &mut [u32], heads: &mut [Position]) -> Option<bool> {
+pub(super) fn step(
+    number: usize,
+    costs: Costs,
+    memory: &mut [u32],
+    heads: &mut [Position],
+) -> Option<bool> {
     let (nodes, width, last) = (costs.nodes, number + 1, costs.nodes - 1);
     let (complete, rest) = memory.split_at_mut_checked(nodes * nodes)?;
     let (incomplete, waiting) = rest.split_at_mut_checked(nodes * nodes)?;
     let mut charts = Charts { nodes, complete, incomplete };
     if width < last {
-        return (1..nodes - width).try_for_each(|left| charts.fill(left, left + width, costs)).map(|()| false);
+        return (1..nodes - width)
+            .try_for_each(|left| charts.fill(left, left + width, costs))
+            .map(|()| false);
     }
 
-    let whole = |top| Some(costs.of(0, top)? + charts.complete(top, 1)? + charts.complete(top, last)?);
+    let whole =
+        |top| Some(costs.of(0, top)? + charts.complete(top, 1)? + charts.complete(top, last)?);
     let top = cheapest(1..nodes, whole)?.1;
     *heads.get_mut(top)? = ROOT;
     // Complete spans that are still to be taken apart. Each arc adds two.
@@ -74,7 +89,8 @@ pub(super) fn step(number: usize, costs: Costs, memory: &mut [u32], heads: &mut 
             let (left, right) = (head.min(dependent), head.max(dependent));
             let split = charts.beneath(left, right)?.1;
             let parts = [[dependent, end], [left, split], [right, split + 1]];
-            *waiting.get_mut(count..)?.first_chunk_mut()? = parts.map(|span| span.map(|node| node as u32));
+            *waiting.get_mut(count..)?.first_chunk_mut()? =
+                parts.map(|span| span.map(|node| node as u32));
             count += parts.len();
         }
     }

@@ -44,7 +44,13 @@ impl Decoder {
 
     /// Step `number`, from 0, each in at most quadratic time. Returns whether `heads` is complete.
     #[inline(never)]
-    pub(crate) fn step(self, number: usize, costs: Costs, memory: &mut [u32], heads: &mut [Position]) -> Option<bool> {
+    pub(crate) fn step(
+        self,
+        number: usize,
+        costs: Costs,
+        memory: &mut [u32],
+        heads: &mut [Position],
+    ) -> Option<bool> {
         match self {
             Self::Eisner => eisner::step(number, costs, memory, heads),
             Self::Mst => chu_liu_edmonds::decode(costs, memory, heads).map(|()| true),

@@ -40,7 +40,16 @@ fn run() -> Result<(), Error> {
     let mut parser = Parser::with_beam(&model, workspace, order.beam)?;
     #[cfg(not(feature = "beam"))]
     let mut parser = Parser::new(&model, workspace)?;
-    let heap_bytes = 0;
+    let heap_bytes = order.heap_bytes;
+    #[cfg(feature = "alloc")]
+    {
+        use arclet_core::Decoder;
+        // The allocator keeps a few bytes for itself.
+        defmt::expect!(ram.claim_heap(heap_bytes + 32), "the board has too little RAM");
+        if let Some(is_eisner) = order.is_eisner {
+            parser.set_decoder(if is_eisner { Decoder::Eisner } else { Decoder::Mst });
+        }
+    }
 
     for request in 0..order.requests {
         let (own, mut offset): (Request, _);

@@ -13,7 +13,12 @@ use crate::slots::FEW_VALUES;
 const EMBEDDING_UNIT: f32 = 0.01;
 
 /// `vector` has the unit of each number of a word's vector.
-pub(super) fn read(mut section: Section, lookups: Vec<Lookup>, vector: &[f32], weights: &mut Weights) -> Option<Greedy> {
+pub(super) fn read(
+    mut section: Section,
+    lookups: Vec<Lookup>,
+    vector: &[f32],
+    weights: &mut Weights,
+) -> Option<Greedy> {
     let (labels, (policy, _)): (_, (Policy, u16)) = (section.names()?, section.reader.value()?);
     let reader = &mut section.reader;
     let (selectors, records, index): (&[Selector], &[Record], &[u16]) =
@@ -96,7 +101,15 @@ pub(super) fn read(mut section: Section, lookups: Vec<Lookup>, vector: &[f32], w
         arc_labels.push(section.reader.table()?.to_vec());
         weights.set_layer(&Greedy::labeller(arc), section.matrix(&hidden)?);
     }
-    Some(Greedy { labels, policy, arc_labels, activation, lookups, nodes: selectors.to_vec(), slots })
+    Some(Greedy {
+        labels,
+        policy,
+        arc_labels,
+        activation,
+        lookups,
+        nodes: selectors.to_vec(),
+        slots,
+    })
 }
 
 /// Values are numbered by falling frequency, so Zipf's law gives that back roughly.

@@ -33,12 +33,20 @@ fn read(core: &arclet_core::Model) -> Option<Model> {
     } else if let Some(own) = section(blob::JOINT) {
         Parser::Joint(recurrent::joint(own, &mut weights, &mut is_packed)?)
     } else {
-        let lookups = section(blob::LOOKUPS).into_iter().flat_map(|mut own| std::iter::from_fn(move || greedy::lookup(&mut own)));
-        Parser::Greedy(greedy::read(section(blob::GREEDY)?, lookups.collect(), &vector, &mut weights)?)
+        let lookups = section(blob::LOOKUPS)
+            .into_iter()
+            .flat_map(|mut own| std::iter::from_fn(move || greedy::lookup(&mut own)));
+        Parser::Greedy(greedy::read(
+            section(blob::GREEDY)?,
+            lookups.collect(),
+            &vector,
+            &mut weights,
+        )?)
     };
 
     // A blob has no counts. Training moves a frequent word's embedding further than a rare one's.
-    let embeddings = weights.get("tagger.embeddings.weight").or(weights.get("joint.strings.weight")).ok();
+    let embeddings =
+        weights.get("tagger.embeddings.weight").or(weights.get("joint.strings.weight")).ok();
     let rows =
         embeddings.into_iter().flat_map(|table| table.rows().skip(table.height() - hashes.len()));
     let count =

@@ -39,14 +39,25 @@ impl Restorer<'_> {
     }
 
     fn bilstm(&mut self, name: &str, inputs: &[f32]) -> Option<Vec<f32>> {
-        Some([self.lstm(&format!("{name}.forward"), inputs)?, self.lstm(&format!("{name}.backward"), inputs)?].concat())
+        Some(
+            [
+                self.lstm(&format!("{name}.forward"), inputs)?,
+                self.lstm(&format!("{name}.backward"), inputs)?,
+            ]
+            .concat(),
+        )
     }
 }
 
 /// `inputs` has the unit of each number of a word's vector.
-pub(super) fn biaffine(mut section: Section, mut inputs: Vec<f32>, weights: &mut Weights) -> Option<Biaffine> {
+pub(super) fn biaffine(
+    mut section: Section,
+    mut inputs: Vec<f32>,
+    weights: &mut Weights,
+) -> Option<Biaffine> {
     let labels = section.names()?;
-    let ((decoder, _, _), layers): ((_, [u16; 2], u16), _) = (section.reader.value()?, section.reader.size()?);
+    let ((decoder, _, _), layers): ((_, [u16; 2], u16), _) =
+        (section.reader.value()?, section.reader.size()?);
     let mut read = Restorer { section, weights, prefix: "biaffine" };
     for number in 0..layers {
         inputs = read.bilstm(&format!("lstm{number}"), &inputs)?;
@@ -60,8 +71,13 @@ pub(super) fn biaffine(mut section: Section, mut inputs: Vec<f32>, weights: &mut
     Some(Biaffine { labels, decoder, layers })
 }
 
-pub(super) fn joint(mut section: Section, weights: &mut Weights, is_packed: &mut bool) -> Option<Joint> {
-    let (tags, labels, _): (_, _, u16) = (section.names()?, section.names()?, section.reader.value()?);
+pub(super) fn joint(
+    mut section: Section,
+    weights: &mut Weights,
+    is_packed: &mut bool,
+) -> Option<Joint> {
+    let (tags, labels, _): (_, _, u16) =
+        (section.names()?, section.names()?, section.reader.value()?);
     let mut read = Restorer { section, weights, prefix: "joint" };
     let mut string = read.table("strings", is_packed)?;
     let character = read.bilstm("grams", &string.repeat(GRAMS))?;
@@ -81,6 +97,8 @@ pub(super) fn joint(mut section: Section, weights: &mut Weights, is_packed: &mut
         context.extend(state);
     }
     let hidden = read.dense("decision", &context)?;
-    ["moves", "labels0", "labels1"].iter().try_for_each(|name| read.matrix(name, &hidden).map(drop))?;
+    ["moves", "labels0", "labels1"]
+        .iter()
+        .try_for_each(|name| read.matrix(name, &hidden).map(drop))?;
     Some(Joint { tags, labels })
 }

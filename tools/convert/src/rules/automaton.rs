@@ -17,18 +17,25 @@ pub(super) struct Automaton(dense::DFA<Vec<u32>>);
 
 impl Automaton {
     pub fn new(expression: &str) -> Result<Self> {
-        regex_syntax::ast::parse::Parser::new().parse(expression).map_err(|error| anyhow!("bad regular expression: {}", error.kind()))?;
+        regex_syntax::ast::parse::Parser::new()
+            .parse(expression)
+            .map_err(|error| anyhow!("bad regular expression: {}", error.kind()))?;
         let config = dense::Config::new()
             .start_kind(StartKind::Anchored)
             .match_kind(regex_automata::MatchKind::All)
             .dfa_size_limit(Some(MOST_BYTES))
             .determinize_size_limit(Some(MOST_BYTES));
-        let built = dense::Builder::new().configure(config).thompson(thompson::Config::new().nfa_size_limit(Some(MOST_BYTES))).build(expression);
+        let built = dense::Builder::new()
+            .configure(config)
+            .thompson(thompson::Config::new().nfa_size_limit(Some(MOST_BYTES)))
+            .build(expression);
         built.map(Self).map_err(|_| anyhow!("the regular expression is too large, or uses what an automaton cannot do, such as \\b"))
     }
 
     fn start(&self) -> regex_automata::util::primitives::StateID {
-        self.0.start_state(&start::Config::new().anchored(Anchored::Yes)).expect("the automaton was built to be anchored")
+        self.0
+            .start_state(&start::Config::new().anchored(Anchored::Yes))
+            .expect("the automaton was built to be anchored")
     }
 
     pub fn accepts(&self, text: &str) -> bool {
@@ -41,8 +48,13 @@ impl Automaton {
         let (mut states, mut numbers) = (vec![self.start()], HashMap::from([(self.start(), 0)]));
         let (first, mut starts) = (edges.len(), Vec::new());
         while let Some(&state) = states.get(starts.len()) {
-            starts.push(u16::try_from(edges.len()).ok().context("the rules' automata pass the limit of 65,536 edges")?);
-            let moves: Vec<_> = (0..=u8::MAX).map(|byte| (byte, self.0.next_state(state, byte))).collect();
+            starts.push(
+                u16::try_from(edges.len())
+                    .ok()
+                    .context("the rules' automata pass the limit of 65,536 edges")?,
+            );
+            let moves: Vec<_> =
+                (0..=u8::MAX).map(|byte| (byte, self.0.next_state(state, byte))).collect();
             for run in moves.chunk_by(|a, b| a.1 == b.1).filter(|run| self.is_alive(run[0].1)) {
                 let next = *numbers.entry(run[0].1).or_insert_with(|| {
                     states.push(run[0].1);
@@ -50,14 +62,22 @@ impl Automaton {
                 });
                 edges.push(Edge { low: run[0].0, high: run[run.len() - 1].0, next });
             }
-            edges.push(Edge { low: 1, high: 0, next: self.0.is_match_state(self.0.next_eoi_state(state)).into() });
+            edges.push(Edge {
+                low: 1,
+                high: 0,
+                next: self.0.is_match_state(self.0.next_eoi_state(state)).into(),
+            });
         }
-        edges[first..].iter_mut().filter(|edge| edge.low <= edge.high).for_each(|edge| edge.next = starts[usize::from(edge.next)]);
+        edges[first..]
+            .iter_mut()
+            .filter(|edge| edge.low <= edge.high)
+            .for_each(|edge| edge.next = starts[usize::from(edge.next)]);
         Ok(starts[0])
     }
 
     /// The library reports a match one byte late, in a state that leads nowhere.
     fn is_alive(&self, state: regex_automata::util::primitives::StateID) -> bool {
-        self.0.is_match_state(self.0.next_eoi_state(state)) || (0..=u8::MAX).any(|byte| !self.0.is_dead_state(self.0.next_state(state, byte)))
+        self.0.is_match_state(self.0.next_eoi_state(state))
+            || (0..=u8::MAX).any(|byte| !self.0.is_dead_state(self.0.next_state(state, byte)))
     }
 }

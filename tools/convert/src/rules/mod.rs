@@ -26,7 +26,13 @@ pub struct Rules {
     edges: Vec<Edge>,
 }
 
-pub(crate) static NONE: Rules = Rules { names: Vec::new(), captures: Vec::new(), starts: Vec::new(), expressions: Vec::new(), edges: Vec::new() };
+pub(crate) static NONE: Rules = Rules {
+    names: Vec::new(),
+    captures: Vec::new(),
+    starts: Vec::new(),
+    expressions: Vec::new(),
+    edges: Vec::new(),
+};
 
 /// Takes a rules file, a line at a time.
 pub struct Compiler {
@@ -50,7 +56,10 @@ impl Compiler {
         let outcome = scanner.rule().and_then(|rule| {
             let Some((name, pattern)) = rule else { return Ok(()) };
             scanner.at = 0;
-            ensure!(self.rules.names.len() < MOST_RULES, "there are more than the limit of {MOST_RULES} rules");
+            ensure!(
+                self.rules.names.len() < MOST_RULES,
+                "there are more than the limit of {MOST_RULES} rules"
+            );
             let start = self.rules.end();
             self.rules.names.push(name.into());
             self.rules.starts.push(start);
@@ -66,9 +75,18 @@ impl Compiler {
     }
 
     /// Returns whether the pattern captures. Keeps `place` at the offset of what could go wrong.
-    fn emit(&mut self, pattern: &Pattern, start: Rule, is_negated: bool, place: &mut usize) -> Result<bool> {
+    fn emit(
+        &mut self,
+        pattern: &Pattern,
+        start: Rule,
+        is_negated: bool,
+        place: &mut usize,
+    ) -> Result<bool> {
         let own = self.rules.expressions.len();
-        ensure!(own - usize::from(start.expressions) < MAX_EXPRESSIONS, "the rule has more than the limit of {MAX_EXPRESSIONS} parts");
+        ensure!(
+            own - usize::from(start.expressions) < MAX_EXPRESSIONS,
+            "the rule has more than the limit of {MAX_EXPRESSIONS} parts"
+        );
         self.rules.expressions.push(bytemuck::Zeroable::zeroed());
         let (operation, argument, captures) = match pattern {
             Pattern::Leaf(operation) => (*operation, 0, false),
@@ -81,11 +99,18 @@ impl Compiler {
                 ensure!(!is_negated, "a word that must not be there cannot be captured");
                 let names = &self.rules.captures[start.captures.into()..];
                 let number = names.iter().take_while(|known| known != name).count();
-                ensure!(number < MAX_CAPTURES, "the rule has more than the limit of {MAX_CAPTURES} captures");
+                ensure!(
+                    number < MAX_CAPTURES,
+                    "the rule has more than the limit of {MAX_CAPTURES} captures"
+                );
                 self.rules.captures.extend((number == names.len()).then(|| name.to_string()));
                 (Expression::CAPTURE, number as u16, true)
             }
-            Pattern::Unary(operation, operand) => (*operation, 0, self.emit(operand, start, is_negated || *operation == Expression::NOT, place)?),
+            Pattern::Unary(operation, operand) => (
+                *operation,
+                0,
+                self.emit(operand, start, is_negated || *operation == Expression::NOT, place)?,
+            ),
             Pattern::Binary(operation, operands) => {
                 let first = self.emit(&operands[0], start, is_negated, place)?;
                 let second = self.rules.end().expressions - start.expressions;
@@ -99,7 +124,9 @@ impl Compiler {
     fn automaton(&mut self, operation: u8, value: Value) -> Result<u16> {
         let (expression, shown) = match value {
             Value::Literal(text) => (regex_syntax::escape(text), text.into()),
-            Value::Regex(text, ignores_case) => ([if ignores_case { "(?i)" } else { "" }, text].concat(), format!("/{text}/")),
+            Value::Regex(text, ignores_case) => {
+                ([if ignores_case { "(?i)" } else { "" }, text].concat(), format!("/{text}/"))
+            }
         };
         let automaton = Automaton::new(&expression)?;
         let (kind, known) = match operation {
@@ -108,7 +135,8 @@ impl Compiler {
             _ => ("word", &[][..]),
         };
         // In a plain list of alternatives, a misspelt one would otherwise go unnoticed.
-        let is_list = !expression.contains(|own: char| !own.is_alphanumeric() && !"|:_".contains(own));
+        let is_list =
+            !expression.contains(|own: char| !own.is_alphanumeric() && !"|:_".contains(own));
         let lacking = match is_list {
             true => expression.split('|').find(|own| !known.iter().any(|name| name == own)),
             false => (!known.iter().any(|name| automaton.accepts(name))).then_some(&*shown),
@@ -136,13 +164,7 @@ impl Rules {
 
     /// The same blob, with these rules in place of any that it has.
     pub fn add_to(&self, model: &arclet::Model) -> Result<arclet::Model> {
-        let mut out = Writer::blob(model.core().precision());
-        for (tag, bytes) in blob::sections(model.core().as_bytes()).flatten().filter(|own| own.0 != blob::RULES) {
-            out.value(tag)?;
-            out.table(bytes)?;
-        }
-        out.section(blob::RULES, |out| out.rules(self))?;
-        crate::load(&out.finish()?)
+        crate::replace(model, blob::RULES, |out| out.rules(self))
     }
 }
 

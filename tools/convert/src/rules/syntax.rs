@@ -7,8 +7,15 @@ use arclet_core::internal::rules::{Expression as E, MAX_EXPRESSIONS};
 pub(super) enum Pattern<'p> {
     Leaf(u8),
     /// The offsets are those of the value and of the name.
-    Test { operation: u8, value: Value<'p>, at: usize },
-    Capture { name: &'p str, at: usize },
+    Test {
+        operation: u8,
+        value: Value<'p>,
+        at: usize,
+    },
+    Capture {
+        name: &'p str,
+        at: usize,
+    },
     Unary(u8, Box<Self>),
     Binary(u8, Box<[Self; 2]>),
 }
@@ -77,7 +84,10 @@ impl<'p> Scanner<'p> {
 
     fn count(&mut self) -> Result<()> {
         self.parts += 1;
-        ensure!(self.parts <= 2 * MAX_EXPRESSIONS, "the rule has more than the limit of {MAX_EXPRESSIONS} parts");
+        ensure!(
+            self.parts <= 2 * MAX_EXPRESSIONS,
+            "the rule has more than the limit of {MAX_EXPRESSIONS} parts"
+        );
         Ok(())
     }
 
@@ -89,7 +99,10 @@ impl<'p> Scanner<'p> {
         let name = self.name("a rule's name, then `:` and its pattern")?;
         self.expect(":")?;
         let pattern = self.pattern()?;
-        ensure!(self.is_at_end(), "expected a relation (`>`, `<`, `>>` or `<<`), or the end of the rule");
+        ensure!(
+            self.is_at_end(),
+            "expected a relation (`>`, `<`, `>>` or `<<`), or the end of the rule"
+        );
         Ok(Some((name, pattern)))
     }
 
@@ -152,7 +165,9 @@ impl<'p> Scanner<'p> {
         };
         let is_negated = self.eat("!");
         self.expect(":")?;
-        let Some(test) = self.test(operation, |own| !own.is_whitespace() && !matches!(own, ';' | '}' | '|'))? else {
+        let Some(test) =
+            self.test(operation, |own| !own.is_whitespace() && !matches!(own, ';' | '}' | '|'))?
+        else {
             bail!("expected a value")
         };
         ensure!(!self.rest().starts_with('|'), "alternatives go between slashes, as in `/on|off/`");
@@ -164,7 +179,11 @@ impl<'p> Scanner<'p> {
         let (rest, at) = (self.rest(), self.at);
         let Some(body) = rest.strip_prefix('/') else {
             let literal = self.take(belongs);
-            return Ok((!literal.is_empty()).then_some(Pattern::Test { operation, value: Value::Literal(literal), at }));
+            return Ok((!literal.is_empty()).then_some(Pattern::Test {
+                operation,
+                value: Value::Literal(literal),
+                at,
+            }));
         };
         let mut is_escaped = false;
         let is_end = |own: char| {
@@ -172,10 +191,16 @@ impl<'p> Scanner<'p> {
             is_escaped = !was_escaped && own == '\\';
             !was_escaped && own == '/'
         };
-        let Some(length) = body.find(is_end) else { bail!("the regular expression has no closing `/`") };
+        let Some(length) = body.find(is_end) else {
+            bail!("the regular expression has no closing `/`")
+        };
         let ignores_case = body[length..].starts_with("/i");
         self.at += length + 2 + usize::from(ignores_case);
-        Ok(Some(Pattern::Test { operation, value: Value::Regex(&body[..length], ignores_case), at }))
+        Ok(Some(Pattern::Test {
+            operation,
+            value: Value::Regex(&body[..length], ignores_case),
+            at,
+        }))
     }
 
     /// Any number of relations, all of which must hold.
@@ -189,7 +214,9 @@ impl<'p> Scanner<'p> {
 
     fn relation(&mut self) -> Result<Pattern<'p>> {
         self.count()?;
-        if let Some((_, operation)) = [("!", E::NOT), ("?", E::OPTIONAL)].into_iter().find(|(own, _)| self.eat(own)) {
+        if let Some((_, operation)) =
+            [("!", E::NOT), ("?", E::OPTIONAL)].into_iter().find(|(own, _)| self.eat(own))
+        {
             return Ok(self.relation()?.under(operation));
         } else if self.eat("[") {
             return self.either(|this| Ok(this.relation()?.and(this.relations()?)));
@@ -197,7 +224,8 @@ impl<'p> Scanner<'p> {
         let Some(arrow) = [">>", "<<", ">", "<"].into_iter().find(|own| self.eat(own)) else {
             bail!("expected a relation: `>`, `<`, `>>` or `<<`")
         };
-        let label = self.test(E::DEPREL, |own| own.is_alphanumeric() || matches!(own, ':' | '_'))?;
+        let label =
+            self.test(E::DEPREL, |own| own.is_alphanumeric() || matches!(own, ':' | '_'))?;
         let (label, other) = (label.unwrap_or(Pattern::Leaf(E::ANY)), self.node()?);
         // A label belongs to the lower word of its arc.
         Ok(match arrow {

@@ -33,7 +33,10 @@ pub(super) struct Walk<'w> {
 
 impl Layout {
     pub fn of(parser: &Greedy) -> Self {
-        let (selectors, slots) = (parser.nodes.clone(), parser.slots.iter().map(|slot| (slot.node, slot.attribute)).collect());
+        let (selectors, slots) = (
+            parser.nodes.clone(),
+            parser.slots.iter().map(|slot| (slot.node, slot.attribute)).collect(),
+        );
         Self { system: parser.policy.system, selectors, slots, lookups: parser.lookups.len() }
     }
 
@@ -116,10 +119,14 @@ impl Layout {
         met: &'m mut Vec<(usize, u32)>,
     ) -> &'m [(usize, u32)] {
         met.clear();
-        let (configuration, found) = (state.configuration(), Found { values, per_node: self.lookups });
+        let (configuration, found) =
+            (state.configuration(), Found { values, per_node: self.lookups });
         let mut selected = vec![0; self.selectors.len()];
         select(&configuration, &self.selectors, &mut selected);
-        let values = self.slots.iter().map(|&(node, attribute)| attribute.of(selected[node], &configuration, &found));
+        let values = self
+            .slots
+            .iter()
+            .map(|&(node, attribute)| attribute.of(selected[node], &configuration, &found));
         met.extend(values.enumerate().filter_map(|(number, value)| Some((number, value?))));
         met
     }

@@ -8,7 +8,10 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use arclet_core::internal::Lexicon;
-use arclet_core::internal::joint::{APPEND, AVERAGED, Character, FOCUS, GRAMS, LEFT, RIGHT, SHIFT, UNKNOWN_ROWS, row_of, string_hash, unknown_row};
+use arclet_core::internal::joint::{
+    APPEND, AVERAGED, Character, FOCUS, GRAMS, LEFT, RIGHT, SHIFT, UNKNOWN_ROWS, row_of,
+    string_hash, unknown_row,
+};
 use arclet_float::{EMBEDDING, Form, Joint, Model, RELU};
 use candle_core::Tensor;
 
@@ -40,21 +43,37 @@ pub(crate) fn vocabulary(corpus: &Corpus, size: usize) -> Vec<Form> {
                     (*count, *all) = (*count + worth, *all + merit * worth);
                 }
             }
-            words.into_iter().for_each(|word| counts.entry(string_hash(&characters[word])).or_default()[1] += 2.0 * worth);
+            words.into_iter().for_each(|word| {
+                counts.entry(string_hash(&characters[word])).or_default()[1] += 2.0 * worth
+            });
         }
     }
-    corpus.lexicon.spellings.keys().for_each(|&hash| counts.entry(hash).or_insert([1.0, 0.0])[1] += 2.0);
+    corpus
+        .lexicon
+        .spellings
+        .keys()
+        .for_each(|&hash| counts.entry(hash).or_insert([1.0, 0.0])[1] += 2.0);
     let mut strings: Vec<_> = counts.into_iter().filter(|(_, [_, merit])| *merit >= 2.0).collect();
     strings.sort_unstable_by(|a, b| b.1[1].total_cmp(&a.1[1]).then(a.0.cmp(&b.0)));
     strings.truncate(size);
     strings.sort_unstable_by_key(|string| string.0);
-    strings.into_iter().map(|(hash, [count, _])| Form { hash, count: count.ceil().max(1.0) as u32 }).collect()
+    strings
+        .into_iter()
+        .map(|(hash, [count, _])| Form { hash, count: count.ceil().max(1.0) as u32 })
+        .collect()
 }
 
-pub(crate) fn create(corpus: &Corpus, vocabulary: &[Form], settings: &Settings, new: &mut Initialiser) -> Joint {
+pub(crate) fn create(
+    corpus: &Corpus,
+    vocabulary: &[Form],
+    settings: &Settings,
+    new: &mut Initialiser,
+) -> Joint {
     let Settings { embedding, tag_embedding, projection, units, hidden, stack, .. } = *settings;
     let mut strings = new.noise(UNKNOWN_ROWS + vocabulary.len(), embedding, 0.1);
-    let spellings = vocabulary.iter().map(|form| corpus.lexicon.spellings.get(&form.hash).copied().unwrap_or(form.hash));
+    let spellings = vocabulary
+        .iter()
+        .map(|form| corpus.lexicon.spellings.get(&form.hash).copied().unwrap_or(form.hash));
     corpus.lexicon.seed(&mut strings, UNKNOWN_ROWS, &Vec::from_iter(spellings), new);
     new.weights.set(STRINGS, strings);
     new.bilstm("joint.grams", GRAMS * embedding, units);
@@ -62,7 +81,9 @@ pub(crate) fn create(corpus: &Corpus, vocabulary: &[Form], settings: &Settings, 
     new.layer("joint.context1", hidden, hidden);
     new.layer("joint.decision", hidden + if stack == Stack::None { 0 } else { units }, hidden);
     let labels = corpus.labels.len() - 1;
-    for (name, outputs) in [("moves", SHIFT + corpus.tags.len()), ("labels0", labels), ("labels1", labels)] {
+    for (name, outputs) in
+        [("moves", SHIFT + corpus.tags.len()), ("labels0", labels), ("labels1", labels)]
+    {
         new.layer(&format!("joint.{name}"), hidden, outputs);
     }
     if stack != Stack::None {
@@ -81,17 +102,36 @@ pub(crate) fn create(corpus: &Corpus, vocabulary: &[Form], settings: &Settings, 
 }
 
 /// Makes room for the strings, tags and labels of a corpus that numbers the last two as the model does.
-pub(crate) fn extend(joint: &mut Joint, known: &mut Vec<Form>, corpus: &Corpus, settings: &Settings, new: &mut Initialiser) -> Result<()> {
-    tagger::take_in(vocabulary(corpus, settings.words), known, new.weights.get_mut(STRINGS)?, UNKNOWN_ROWS - 1);
-    let (hidden, old, labels) = (new.weights.get("joint.moves.weight")?.height(), joint.labels.len() - 1, corpus.labels.len() - 1);
-    for (name, outputs) in [("moves", SHIFT + corpus.tags.len()), ("labels0", labels), ("labels1", labels)] {
+pub(crate) fn extend(
+    joint: &mut Joint,
+    known: &mut Vec<Form>,
+    corpus: &Corpus,
+    settings: &Settings,
+    new: &mut Initialiser,
+) -> Result<()> {
+    tagger::take_in(
+        vocabulary(corpus, settings.words),
+        known,
+        new.weights.get_mut(STRINGS)?,
+        UNKNOWN_ROWS - 1,
+    );
+    let (hidden, old, labels) = (
+        new.weights.get("joint.moves.weight")?.height(),
+        joint.labels.len() - 1,
+        corpus.labels.len() - 1,
+    );
+    for (name, outputs) in
+        [("moves", SHIFT + corpus.tags.len()), ("labels0", labels), ("labels1", labels)]
+    {
         new.widen(&format!("joint.{name}"), hidden, outputs);
     }
     if new.weights.has_layer("joint.tags") {
         new.lengthen("joint.tags.weight", corpus.tags.len(), 0.5)?;
     }
     if let Ok(arcs) = new.weights.get_mut("joint.arcs.weight") {
-        *arcs = arcs.select_rows((0..2 * labels).map(|row| row / labels * old + (row % labels).min(old - 1)));
+        *arcs = arcs.select_rows(
+            (0..2 * labels).map(|row| row / labels * old + (row % labels).min(old - 1)),
+        );
     }
     *joint = Joint { tags: corpus.tags.clone(), labels: corpus.labels.clone() };
     Ok(())
@@ -114,18 +154,27 @@ impl Network {
     /// A string's row, unless it is unknown or is hidden this time. One that training meets only here
     /// is mostly hidden: in other text it would be unknown.
     fn row(&self, graph: &mut Graph, string: &[Character]) -> Option<u32> {
-        row_of(Lexicon(&self.lexicon), string).filter(|&row| graph.random.f32() > 0.05 + 0.75 / self.counts[row as usize - UNKNOWN_ROWS] as f32)
+        row_of(Lexicon(&self.lexicon), string).filter(|&row| {
+            graph.random.f32() > 0.05 + 0.75 / self.counts[row as usize - UNKNOWN_ROWS] as f32
+        })
     }
 
     /// A vector for each character, and then zeros for none.
     fn characters(&self, graph: &mut Graph, plan: &Plan) -> Result<Tensor> {
         let (mut rows, mut all) = (Vec::new(), &plan.characters[..]);
         for sentence in plan.lengths.iter().filter_map(|&length| all.split_off(..length)) {
-            for (rest, length) in (0..sentence.len()).flat_map(|at| (1..=GRAMS).map(move |length| (&sentence[at..], length))) {
-                rows.push(rest.get(..length).and_then(|gram| self.row(graph, gram)).unwrap_or(unknown_row(&rest[0], length)));
+            for (rest, length) in (0..sentence.len())
+                .flat_map(|at| (1..=GRAMS).map(move |length| (&sentence[at..], length)))
+            {
+                rows.push(
+                    rest.get(..length)
+                        .and_then(|gram| self.row(graph, gram))
+                        .unwrap_or(unknown_row(&rest[0], length)),
+                );
             }
         }
-        let grams = select(graph.variable(STRINGS)?, &rows)?.reshape((plan.characters.len(), ()))?;
+        let grams =
+            select(graph.variable(STRINGS)?, &rows)?.reshape((plan.characters.len(), ()))?;
         let grams = graph.activate(&grams, EMBEDDING, self.dropout)?;
         let outputs = lstm::both_ways(graph, "joint.grams", &grams, &plan.lengths)?;
         Ok(Tensor::cat(&[graph.dropout(&outputs, self.dropout)?, zeros(1, outputs.dim(1)?)?], 0)?)
@@ -133,19 +182,31 @@ impl Network {
 
     /// A vector for each of the plan's strings.
     fn words(&self, graph: &mut Graph, plan: &Plan) -> Result<Tensor> {
-        let (mut picks, mut shares, table) = (Picks::default(), Vec::new(), graph.variable(STRINGS)?);
+        let (mut picks, mut shares, table) =
+            (Picks::default(), Vec::new(), graph.variable(STRINGS)?);
         for (number, (string, _)) in plan.strings.iter().enumerate() {
             let (string, before) = (&plan.characters[string.clone()], picks.from.len());
             match self.row(graph, string) {
                 Some(row) => picks.push(row, number),
-                None => string.chunks(1).rev().take(AVERAGED).for_each(|one| picks.push(self.row(graph, one).unwrap_or(unknown_row(&one[0], 1)), number)),
+                None => string.chunks(1).rev().take(AVERAGED).for_each(|one| {
+                    picks.push(self.row(graph, one).unwrap_or(unknown_row(&one[0], 1)), number)
+                }),
             }
-            shares.extend(std::iter::repeat_n(1.0 / (picks.from.len() - before) as f32, table.dim(1)?));
+            shares.extend(std::iter::repeat_n(
+                1.0 / (picks.from.len() - before) as f32,
+                table.dim(1)?,
+            ));
         }
         let sums = table.apply_op1(SumRows { picks, height: plan.strings.len() })?;
         let mut input = (&sums * Tensor::from_vec(shares, sums.shape(), CPU)?)?;
         if let Ok(tags) = graph.variable("joint.tags.weight") {
-            input = Tensor::cat(&[input, select(tags, &Vec::from_iter(plan.strings.iter().map(|string| string.1)))?], 1)?;
+            input = Tensor::cat(
+                &[
+                    input,
+                    select(tags, &Vec::from_iter(plan.strings.iter().map(|string| string.1)))?,
+                ],
+                1,
+            )?;
         }
         let input = graph.activate(&input, EMBEDDING, self.dropout)?;
         graph.dense("joint.word", &input, RELU, self.dropout / 2.0)
@@ -155,8 +216,10 @@ impl Network {
     pub fn forward(&self, graph: &mut Graph, examples: &[Example]) -> Result<()> {
         let plan = Plan::of(examples, self.labels);
         let (decisions, none) = (&plan.decisions, plan.characters.len() as u32);
-        let focus: Vec<_> = decisions.iter().flat_map(|decision| decision.focus.map(|own| own.min(none))).collect();
-        let context = select(&self.characters(graph, &plan)?, &focus)?.reshape((decisions.len(), ()))?;
+        let focus: Vec<_> =
+            decisions.iter().flat_map(|decision| decision.focus.map(|own| own.min(none))).collect();
+        let context =
+            select(&self.characters(graph, &plan)?, &focus)?.reshape((decisions.len(), ()))?;
         let context = graph.dense("joint.context0", &context, RELU, self.dropout / 2.0)?;
         let mut context = graph.dense("joint.context1", &context, RELU, 0.0)?;
         if graph.has("joint.word.weight") {
@@ -167,13 +230,24 @@ impl Network {
         let hidden = graph.dense("joint.decision", &context, RELU, self.dropout / 2.0)?;
         graph.learn(&graph.linear("joint.moves", &hidden)?, |row, number| {
             let kind = usize::from(number > APPEND) + usize::from(number >= SHIFT);
-            if decisions[row].legal[kind] { (decisions[row].gold.number == number).into() } else { Verdict::Illegal }
+            if decisions[row].legal[kind] {
+                (decisions[row].gold.number == number).into()
+            } else {
+                Verdict::Illegal
+            }
         })?;
         for (side, number) in [LEFT, RIGHT].into_iter().enumerate() {
-            let rows: Vec<_> = (0..).zip(decisions).filter(|(_, own)| own.gold.number == number).map(|(row, _)| row).collect();
+            let rows: Vec<_> = (0..)
+                .zip(decisions)
+                .filter(|(_, own)| own.gold.number == number)
+                .map(|(row, _)| row)
+                .collect();
             if !rows.is_empty() {
-                let scores = graph.linear(&format!("joint.labels{side}"), &select(&hidden, &rows)?)?;
-                graph.learn(&scores, |row, class| (decisions[rows[row] as usize].gold.label == class).into())?;
+                let scores =
+                    graph.linear(&format!("joint.labels{side}"), &select(&hidden, &rows)?)?;
+                graph.learn(&scores, |row, class| {
+                    (decisions[rows[row] as usize].gold.label == class).into()
+                })?;
             }
         }
         Ok(())

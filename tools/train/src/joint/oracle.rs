@@ -29,7 +29,10 @@ pub(super) fn spell(example: &Example) -> (Vec<Character>, Vec<Range<usize>>) {
 
 /// Arc-standard's moves, with each shift spelt out. The last arc, from the root, is no choice.
 pub(super) fn moves(example: &Example, words: &[Range<usize>]) -> Vec<Move> {
-    let (oracle, mut state) = (Oracle::new(System::ArcStandard, &example.heads), State::new(System::ArcStandard, &example.tags));
+    let (oracle, mut state) = (
+        Oracle::new(System::ArcStandard, &example.heads),
+        State::new(System::ArcStandard, &example.tags),
+    );
     let (mut moves, mut shifted) = (Vec::new(), 0);
     loop {
         // The state takes forced shifts by itself.
@@ -57,17 +60,34 @@ fn the_moves_rebuild_every_projective_tree() {
         let mut heads = crate::oracle::tests::random_tree(&mut random, count);
         crate::oracle::lift(&mut heads);
         let forms = (0..count).map(|_| "字".repeat(random.usize(1..4)).into()).collect();
-        let labels = heads.iter().map(|&head| if head == 0 { ROOT_LABEL } else { random.u16(2..9) }).collect();
-        let example = Example { forms, tags: (0..count).map(|_| random.u8(..5)).collect(), heads, labels, explored: None };
+        let labels = heads
+            .iter()
+            .map(|&head| if head == 0 { ROOT_LABEL } else { random.u16(2..9) })
+            .collect();
+        let example = Example {
+            forms,
+            tags: (0..count).map(|_| random.u8(..5)).collect(),
+            heads,
+            labels,
+            explored: None,
+        };
 
-        let mut built = Example { forms: Vec::new(), tags: Vec::new(), heads: vec![0; count], labels: vec![ROOT_LABEL; count], explored: None };
+        let mut built = Example {
+            forms: Vec::new(),
+            tags: Vec::new(),
+            heads: vec![0; count],
+            labels: vec![ROOT_LABEL; count],
+            explored: None,
+        };
         let (mut stack, mut lengths) = (Vec::new(), Vec::new());
         for Move { number, label } in moves(&example, &spell(&example).1) {
             match number {
                 APPEND => *lengths.last_mut().unwrap() += 1,
                 LEFT | RIGHT => {
-                    let dependent: usize = stack.remove(stack.len() - 1 - usize::from(number == LEFT));
-                    (built.heads[dependent - 1], built.labels[dependent - 1]) = (*stack.last().unwrap(), label as u16 + 2);
+                    let dependent: usize =
+                        stack.remove(stack.len() - 1 - usize::from(number == LEFT));
+                    (built.heads[dependent - 1], built.labels[dependent - 1]) =
+                        (*stack.last().unwrap(), label as u16 + 2);
                 }
                 _ => {
                     lengths.push(1);

@@ -46,7 +46,13 @@ impl Plan {
     /// `labels` is how many each direction has.
     pub fn of(examples: &[Example], labels: usize) -> Self {
         let elements = vec![Element { string: 0, beneath: BOTTOM, joins: None, step: None }];
-        let mut plan = Self { characters: Vec::new(), lengths: Vec::new(), strings: Vec::new(), elements, decisions: Vec::new() };
+        let mut plan = Self {
+            characters: Vec::new(),
+            lengths: Vec::new(),
+            strings: Vec::new(),
+            elements,
+            decisions: Vec::new(),
+        };
         examples.iter().for_each(|example| plan.add(example, labels));
         plan
     }
@@ -58,11 +64,19 @@ impl Plan {
         let (mut stack, mut steps, mut is_spelling) = (Vec::<usize>::new(), 0.., false);
         for gold in oracle::moves(example, &words) {
             let down = |stack: &[usize], places| stack.iter().nth_back(places).copied();
-            let word = |element: usize| self.strings[self.elements[element].string as usize].clone();
-            let first = |places| down(&stack, places).map_or(NONE, |element| word(element).0.start as u32);
-            let (has_next, top) = (front < self.characters.len(), down(&stack, 0).unwrap_or(BOTTOM));
+            let word =
+                |element: usize| self.strings[self.elements[element].string as usize].clone();
+            let first =
+                |places| down(&stack, places).map_or(NONE, |element| word(element).0.start as u32);
+            let (has_next, top) =
+                (front < self.characters.len(), down(&stack, 0).unwrap_or(BOTTOM));
             let focus = [first(2), first(1), first(0), if has_next { front as u32 } else { NONE }];
-            self.decisions.push(Decision { focus, top, gold, legal: [is_spelling && has_next, stack.len() >= 2, has_next] });
+            self.decisions.push(Decision {
+                focus,
+                top,
+                gold,
+                legal: [is_spelling && has_next, stack.len() >= 2, has_next],
+            });
 
             is_spelling = !matches!(gold.number, LEFT | RIGHT);
             let (string, joins, is_whole) = if is_spelling {
@@ -72,14 +86,27 @@ impl Plan {
                 };
                 front += 1;
                 self.strings.push((start..front, tag));
-                (self.strings.len() as u32 - 1, None, self.characters.get(front).is_none_or(|next| next.boundary == Character::SPLIT))
+                (
+                    self.strings.len() as u32 - 1,
+                    None,
+                    self.characters.get(front).is_none_or(|next| next.boundary == Character::SPLIT),
+                )
             } else {
                 let (pair, side) = (stack.split_off(stack.len() - 2), gold.number - LEFT);
                 let (head, dependent) = (pair[1 - side], pair[side]);
-                (self.elements[head].string, Some((head, dependent, (side * labels + gold.label) as u32)), true)
+                (
+                    self.elements[head].string,
+                    Some((head, dependent, (side * labels + gold.label) as u32)),
+                    true,
+                )
             };
             let step = if is_whole { steps.next() } else { None };
-            self.elements.push(Element { string, beneath: down(&stack, 0).unwrap_or(BOTTOM), joins, step });
+            self.elements.push(Element {
+                string,
+                beneath: down(&stack, 0).unwrap_or(BOTTOM),
+                joins,
+                step,
+            });
             stack.push(self.elements.len() - 1);
         }
     }

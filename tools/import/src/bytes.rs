@@ -1,0 +1,63 @@
+//! Reads a binary model. Nothing is allocated for a size until that many bytes are seen to be there.
+
+use anyhow::{Context, Result, ensure};
+
+pub(crate) struct Bytes<'b> {
+    all: &'b [u8],
+    at: usize,
+}
+
+impl<'b> Bytes<'b> {
+    pub fn new(all: &'b [u8]) -> Self {
+        Self { all, at: 0 }
+    }
+
+    /// Reads everything. An error gets the place.
+    pub fn within<T>(mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let whole = read(&mut self).and_then(|value| {
+            ensure!(self.at == self.all.len(), "more follows the model's end");
+            Ok(value)
+        });
+        whole.with_context(|| format!("byte {}", self.at))
+    }
+
+    /// `count` items of `size` bytes.
+    pub fn take(&mut self, count: usize, size: usize) -> Result<&'b [u8]> {
+        let taken = count.checked_mul(size).and_then(|length| self.all[self.at..].get(..length));
+        let taken = taken.context("the file is truncated, or a size in it is corrupt")?;
+        self.at += taken.len();
+        Ok(taken)
+    }
+
+    /// An unsigned little-endian number of `size` bytes.
+    pub fn number(&mut self, size: usize) -> Result<usize> {
+        let number =
+            self.take(1, size)?.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
+        Ok(number.try_into()?)
+    }
+
+    pub fn flag(&mut self) -> Result<bool> {
+        Ok(self.number(1)? != 0)
+    }
+
+    /// A matrix of numbers of `N` bytes each.
+    pub fn array<T, const N: usize>(
+        &mut self,
+        rows: usize,
+        columns: usize,
+        decode: impl Fn([u8; N]) -> T,
+    ) -> Result<Vec<T>> {
+        Ok(self
+            .take(rows.saturating_mul(columns), N)?
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(decode)
+            .collect())
+    }
+}
+
+pub(crate) fn text(bytes: &[u8]) -> Result<String> {
+    Ok(str::from_utf8(bytes).ok().context("a string is not UTF-8")?.into())
+}
