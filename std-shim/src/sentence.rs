@@ -23,6 +23,8 @@ pub struct Sentence {
     pub(crate) line: usize,
     pub(crate) was_cut: bool,
     pub(crate) matches: Vec<Match>,
+    /// Whether its file has had any UPOS, and any XPOS, up to its end.
+    pub(crate) file_has_tags: [bool; 2],
 }
 
 /// A token that is several words.
@@ -254,10 +256,16 @@ impl From<arclet_core::Word<'_, '_>> for Prediction {
 
 /// A sentence as the core's input.
 pub struct Columns<'s> {
-    /// The words.
-    pub sentence: &'s Sentence,
-    /// Whether the model sees more than their forms.
-    pub keep_tags: bool,
+    sentence: &'s Sentence,
+    keep_tags: bool,
+    has_tagger: bool,
+}
+
+impl<'s> Columns<'s> {
+    /// With `keep_tags` the model sees more than the forms.
+    pub fn new(sentence: &'s Sentence, keep_tags: bool, model: &arclet_core::Model) -> Self {
+        Self { sentence, keep_tags, has_tagger: model.tags().next().is_some() }
+    }
 }
 
 impl arclet_core::Words for Columns<'_> {
@@ -272,6 +280,8 @@ impl arclet_core::Words for Columns<'_> {
             _ if !self.keep_tags => None,
             // An underscore is a form and a lemma like any other.
             Column::Lemma => Some(&word.lemma),
+            // So is it a tag, in a tagged file, to a model that cannot guess a better one.
+            Column::Upos | Column::Xpos if !self.has_tagger && self.sentence.file_has_tags[usize::from(column == Column::Xpos)] => Some(word.column(column)),
             _ => Some(word.column(column)).filter(|text| *text != BLANK),
         }
     }

@@ -45,7 +45,8 @@ impl Block {
             );
             return Err(Error::at(self.range_line, problem));
         }
-        Ok((count > 0).then(|| std::mem::take(self).sentence))
+        let next = Sentence { file_has_tags: self.sentence.file_has_tags, ..Sentence::default() };
+        Ok((count > 0).then(|| std::mem::replace(self, Self { sentence: next, ..Self::default() }).sentence))
     }
 
     fn add(&mut self, line: Line) -> Result<(), String> {
@@ -77,6 +78,8 @@ impl Block {
             if deps.bytes().all(|byte| byte.is_ascii_digit()) {
                 (deps, misc) = ("_", "_");
             }
+            sentence.file_has_tags[0] |= upos != "_";
+            sentence.file_has_tags[1] |= xpos != "_";
             sentence.words.push(Word {
                 lemma: lemma.into(),
                 upos: upos.into(),

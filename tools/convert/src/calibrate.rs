@@ -5,13 +5,16 @@ use arclet::Sentence;
 use arclet::internal::Columns;
 use arclet_core::internal::character::mix;
 use arclet_core::internal::{Curve, Key, Rewrite, exact_hash};
-use arclet_core::{Column, Parser, Words};
+use arclet_core::{Column, Parser, Precision, Words};
 use arclet_float::{Entry, Greedy, Lookup, Model};
 
-use crate::reference;
+use crate::{Options, reference};
 
-/// The share of a unit's sums that its range must cover. The rest are clamped.
-const COVERED: f32 = 0.9995;
+/// Shares of a unit's sums for its range to cover, each with a range for tanh. The rest are clamped: a
+/// wide range loses the small sums, and a narrow one the large.
+const RANGES: [(f32, f32); 6] = [(0.9995, 4.0), (0.9999, 3.5), (0.998, 3.0), (0.995, 2.75), (0.99, 2.5), (0.98, 2.25)];
+/// So many sentences are enough to choose among those.
+const MOST_COMPARED: usize = 1000;
 /// More configurations than this tell no more, and take memory.
 const MOST_CONFIGURATIONS: usize = 50_000;
 
@@ -39,16 +42,36 @@ pub fn agreement(models: [&arclet::Model; 2], sentences: &[Sentence]) -> Result<
     Ok(100.0 * f64::from(same) / f64::from(all))
 }
 
-/// Rescales each hidden unit so that its sums lie within ±1, and clamps them there. A cube or a ReLU
-/// passes such a factor on, and the output layers undo it.
-pub(crate) fn bound_hidden_layer(model: &mut Model, sentences: &[Sentence]) -> Result<()> {
-    let power = match model.parser.greedy().map(|parser| parser.activation.curve) {
-        Some(Curve::Cube) => 3,
-        Some(Curve::Relu | Curve::Identity) => 1,
-        _ => return Ok(()),
+/// The model with a bounded hidden layer: of several, the one that as int8 agrees most with it.
+pub(crate) fn bounded(model: &Model, sentences: &[Sentence]) -> Result<Model> {
+    let (float, sizes) = (reference(model)?, sizes(model, sentences)?);
+    let mut best = (f64::MIN, model.clone());
+    for (covered, limit) in RANGES {
+        let range = |sizes: &Vec<f32>| sizes.get((sizes.len() as f32 * covered) as usize).map_or(1.0, |size| size.max(1e-3));
+        let mut candidate = model.clone();
+        bound(&mut candidate, &Vec::from_iter(sizes.iter().map(range)), limit);
+        if sentences.is_empty() {
+            return Ok(candidate);
+        }
+        let blob = crate::budget::fit(&candidate, &Options::new(Precision::Int8))?.model;
+        let agreement = agreement([&float, &blob], &sentences[..sentences.len().min(MOST_COMPARED)])?;
+        if agreement > best.0 {
+            best = (agreement, candidate);
+        }
+    }
+    Ok(best.1)
+}
+
+/// Rescales each hidden unit so that its range is ±1, and clamps it there. A cube or a ReLU passes such
+/// a factor on, and the output layers undo it. Other curves are only clamped, to `limit`.
+fn bound(model: &mut Model, ranges: &[f32], limit: f32) {
+    let Some(Greedy { activation, .. }) = model.parser.greedy_mut() else { return };
+    let power = match activation.curve {
+        Curve::Cube => 3,
+        Curve::Relu | Curve::Identity => 1,
+        Curve::Tanh | Curve::Sigmoid => return activation.limit = limit,
     };
-    let ranges = ranges(model, sentences)?;
-    model.parser.greedy_mut().into_iter().for_each(|parser| parser.activation.limit = 1.0);
+    activation.limit = 1.0;
     for (name, tensor) in &mut model.weights.0 {
         if name == Greedy::BIAS || name.starts_with("parser.slot") {
             tensor
@@ -57,19 +80,18 @@ pub(crate) fn bound_hidden_layer(model: &mut Model, sentences: &[Sentence]) -> R
                 .zip(ranges.iter().cycle())
                 .for_each(|(number, range)| *number /= range);
         } else if name.ends_with(".weight") && name.starts_with("parser.") {
-            for (row, range) in tensor.values.chunks_mut(tensor.columns).zip(&ranges) {
+            for (row, range) in tensor.values.chunks_mut(tensor.columns).zip(ranges) {
                 row.iter_mut().for_each(|weight| *weight *= range.powi(power));
             }
         }
     }
-    Ok(())
 }
 
-/// For each hidden unit, the size that few of its sums pass.
-fn ranges(model: &Model, sentences: &[Sentence]) -> Result<Vec<f32>> {
+/// For each hidden unit, the sizes of its sums, in order.
+fn sizes(model: &Model, sentences: &[Sentence]) -> Result<Vec<Vec<f32>>> {
     if sentences.is_empty() {
         let (model, sentences) = babble(model);
-        return ranges(&model, &sentences);
+        return sizes(&model, &sentences);
     }
     let (float, keep_tags) = (reference(model)?, model.tagger.is_none());
     let mut workspace = vec![0u32; float.core().workspace_bytes(arclet::MAX_WORDS).div_ceil(4)];
@@ -83,12 +105,9 @@ fn ranges(model: &Model, sentences: &[Sentence]) -> Result<Vec<f32>> {
         }
         anyhow::Ok(())
     };
-    sentences.iter().try_for_each(|sentence| watch(&Columns { sentence, keep_tags }))?;
-    let range = |sizes: &mut Vec<f32>| {
-        sizes.sort_unstable_by(f32::total_cmp);
-        sizes.get((sizes.len() as f32 * COVERED) as usize).map_or(1.0, |size| size.max(1e-3))
-    };
-    Ok(sizes.iter_mut().map(range).collect())
+    sentences.iter().try_for_each(|sentence| watch(&Columns::new(sentence, keep_tags, float.core())))?;
+    sizes.iter_mut().for_each(|sizes| sizes.sort_unstable_by(f32::total_cmp));
+    Ok(sizes)
 }
 
 /// For want of real sentences: sentences of numbers, and the model with each number listed in place

@@ -69,10 +69,8 @@ pub fn convert(model: &Model, options: Options) -> Result<Conversion> {
         );
     }
     slots::check(model)?;
-    let mut model = model.clone();
-    if options.precision == Precision::Int8 && needs_calibration(&model) {
-        calibrate::bound_hidden_layer(&mut model, options.calibration)?;
-    }
+    let is_unbounded = options.precision == Precision::Int8 && needs_calibration(model);
+    let mut model = if is_unbounded { calibrate::bounded(model, options.calibration)? } else { model.clone() };
     vocabulary::count(&mut model, options.calibration);
     budget::fit(&model, &options)
 }

@@ -146,7 +146,7 @@ impl Source {
         outcome.map_err(|error| {
             let way_out = match &error {
                 Error::Sentence { cause: arclet_core::Error::NeedsWords | arclet_core::Error::NeedsTags { .. }, .. } => {
-                    "give it tagged words with --from conllu --keep-tags, or give it a segmenter and a tagger with `arclet convert --tagger MODEL`"
+                    "give it words with the tags that it reads (UPOS or XPOS) by --from conllu --keep-tags, or give it a segmenter and a tagger with `arclet convert --tagger MODEL`"
                 }
                 Error::Sentence { cause: arclet_core::Error::TooManyWords { .. }, .. }
                     if self.from == Format::Lines =>
