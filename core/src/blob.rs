@@ -76,7 +76,7 @@ pub fn sections(blob: &[u8]) -> impl Iterator<Item = Option<(Tag, &[u8])>> {
         if reader.0.is_empty() {
             return None;
         }
-        let section = reader.value().zip(reader.table());
+        let section = reader.section();
         if section.is_none() {
             reader.0 = &[];
         }
@@ -111,6 +111,13 @@ impl<'a> Reader<'a> {
     fn aligned_bytes(&mut self) -> Option<&'a [u8]> {
         let (_padding, bytes): (&[u8], &[u8]) = self.value()?;
         bytes.as_ptr().addr().is_multiple_of(ALIGNMENT).then_some(bytes)
+    }
+
+    #[inline(never)]
+    fn section(&mut self) -> Option<(Tag, &'a [u8])> {
+        let tag;
+        (tag, self.0) = self.0.split_first_chunk()?;
+        Some((*tag, self.aligned_bytes()?))
     }
 
     /// A part that a flag says is there or not.

@@ -43,7 +43,7 @@ fn classify_beyond_ascii(character: char) -> (Class, u32) {
         '\u{4e00}'..='\u{9fff}' => (Class::Caseless, character.into()),
         '‘' | '’' => (Class::Other, '\''.into()),
         '“' | '”' => (Class::Other, '"'.into()),
-        _ if character.is_whitespace() => (Class::Other, ' '.into()),
+        '\u{85}' | '\u{a0}' | '\u{1680}' | '\u{2000}'..='\u{200a}' | '\u{2028}' | '\u{2029}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => (Class::Other, ' '.into()),
         _ => match unicode::look_up(character) {
             (Category::Lower, folded) => (Class::Lower, folded),
             (Category::Upper, folded) => (Class::Upper, folded),
@@ -65,11 +65,28 @@ pub const fn mix(hash: u32, value: u32) -> u32 {
 
 /// The hash of a string as models see it: see [`classify`].
 pub fn folded_hash(text: &str) -> u32 {
-    text.chars().fold(SEED, |hash, character| mix(hash, classify(character).1))
+    extend_hash(SEED, text)
+}
+
+/// Extends such a hash by a string.
+#[inline(never)]
+pub(crate) fn extend_hash(hash: u32, text: &str) -> u32 {
+    text.chars().fold(hash, |hash, character| mix(hash, classify(character).1))
+}
+
+/// Unicode's `White_Space`, in less flash than `char::is_whitespace` takes.
+#[inline(always)]
+pub(crate) fn is_space(character: char) -> bool {
+    classify(character).1 == ' '.into()
 }
 
 /// Maps a hash onto `0..buckets` without a division, which a Cortex-M0 lacks.
 #[inline(always)]
 pub const fn bucket(hash: u32, buckets: u16) -> u32 {
     ((hash >> 16) * buckets as u32) >> 16
+}
+
+#[test]
+fn white_space_is_unicodes() {
+    assert!(('\0'..=char::MAX).all(|character| is_space(character) == character.is_whitespace()));
 }

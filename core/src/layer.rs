@@ -15,6 +15,9 @@ pub const TABLE_STEP: usize = 8;
 pub const TILE_ROWS: usize = 4;
 /// A matrix is stored in tiles of this many columns.
 pub const TILE_COLUMNS: usize = 16;
+/// A matrix has fewer rows and columns than this, so that its size cannot overflow. Checking for that
+/// is a long call on a Cortex-M0.
+pub(crate) const MAX_SIZE: usize = 1 << 14;
 /// An int8 activation has an entry for each sum in `-LOOKUP / 2..LOOKUP / 2`.
 pub const LOOKUP: usize = 512;
 
@@ -31,7 +34,7 @@ pub(crate) struct Table<'a> {
 }
 
 /// Row numbers that wait to be summed: the kernels are fastest on many at once.
-pub(crate) type Picked = heapless::Vec<u32, 32>;
+pub type Picked = heapless::Vec<u32, 32>;
 
 impl<'a> Table<'a> {
     #[inline(never)]
@@ -95,7 +98,7 @@ impl<'a> Matrix<'a> {
     #[inline(never)]
     pub fn read(reader: &mut Reader<'a>, precision: Precision, inputs: usize) -> Option<Self> {
         // What a step of the sums is worth is there to turn the blob back into a float model.
-        let (rows, _sum_unit, data): (_, [u8; 4], &[u8]) =
+        let (rows, _sum_unit, data): (_, f32, &[u8]) =
             (reader.size()?, reader.value()?, reader.table()?);
         let columns = inputs.next_multiple_of(TILE_COLUMNS);
         require(rows > 0 && columns > 0)?;
@@ -227,16 +230,18 @@ impl<S: Score> Default for Podium<S> {
 }
 
 impl<S: Score> Podium<S> {
-    #[inline]
+    #[inline(never)]
     pub fn of(scores: &[S]) -> Option<Self> {
-        let (&best, others) = scores.split_first()?;
-        let mut podium = Self { winner: 0, best, second: S::LOWEST };
-        for (class, &score) in others.iter().enumerate() {
-            if score > podium.second {
-                podium.enter(class + 1, score);
+        let (mut winner, mut second) = (scores.first()?, S::LOWEST);
+        for score in scores.get(1..)? {
+            if *score > second {
+                second = *score;
+                if *score > *winner {
+                    (winner, second) = (score, *winner);
+                }
             }
         }
-        Some(podium)
+        Some(Self { winner: scores.element_offset(winner)?, best: *winner, second })
     }
 
     /// By how much the winner won, in sixteenths of a nat. See [`Arithmetic::gap`] for `unit`.
@@ -262,8 +267,23 @@ pub(crate) fn copy<T: Copy>(from: &[T], to: &mut [T]) -> Option<()> {
     Some(())
 }
 
-/// The same for bytes that are whole words, which a microcontroller copies much sooner if it knows.
+/// The same in blocks of eight aligned bytes, which are a load and a store each, where `memcpy` is a
+/// long call on a microcontroller.
 #[inline(always)]
 pub(crate) fn copy_aligned<From: Pod, To: Pod>(from: &[From], to: &mut [To]) -> Option<()> {
-    copy::<u32>(bytemuck::try_cast_slice(from).ok()?, bytemuck::try_cast_slice_mut(to).ok()?)
+    let from: &[Block] = bytemuck::try_cast_slice(from).ok()?;
+    copy_blocks(from, bytemuck::try_cast_slice_mut::<_, Block>(to).ok()?.get_mut(..from.len())?);
+    Some(())
+}
+
+pub(crate) type Block = [u32; 2];
+
+#[inline(never)]
+fn copy_blocks(from: &[Block], to: &mut [Block]) {
+    let ((pairs, last), places) = (from.as_chunks::<2>(), to.as_chunks_mut::<2>());
+    for (place, pair) in places.0.iter_mut().zip(pairs) {
+        // Otherwise the compiler turns the loop back into the call.
+        *core::hint::black_box(place) = *pair;
+    }
+    places.1.first_mut().zip(last.first()).into_iter().for_each(|(place, block)| *place = *block);
 }

@@ -92,7 +92,7 @@ fn section<'a, T>(
 
 #[inline(never)]
 fn find(blob: &[u8], tag: Tag) -> Option<Reader<'_>> {
-    blob::sections(blob).flatten().find(|section| section.0 == tag).map(|(_, bytes)| Reader(bytes))
+    blob::sections(blob).map_while(|own| own).find(|section| section.0 == tag).map(|(_, bytes)| Reader(bytes))
 }
 
 impl<'a> Model<'a> {

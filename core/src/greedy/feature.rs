@@ -136,16 +136,17 @@ impl Attribute {
         found: &Found,
     ) -> Option<u32> {
         let node = configuration.nodes.get(usize::from(position))?;
+        // Most slots are of these two, and a test for each is quicker than a table of jumps.
+        if self.0 <= Self::LABEL.0 {
+            return Some(if self == Self::TAG { node.tag.into() } else { node.label.into() });
+        }
         Some(match self {
-            Self::TAG => node.tag.into(),
-            Self::LABEL => node.label.into(),
+            Self::VECTOR => u32::from(position).checked_sub(1)?,
             Self::DISTANCE => bin(position.abs_diff(configuration.stack(0))),
             Self::LEFT_VALENCY => bin(node.left_valency.into()),
             Self::RIGHT_VALENCY => bin(node.right_valency.into()),
-            Self::VECTOR => u32::from(position).checked_sub(1)?,
-            Self(later) => *found.values.get(
-                usize::from(position) * found.per_node + usize::from(later - Self::LOOKUP.0),
-            )?,
+            _ if cfg!(not(feature = "lookups")) => return None,
+            Self(later) => *found.values.get(usize::from(position) * found.per_node + usize::from(later - Self::LOOKUP.0))?,
         })
     }
 }

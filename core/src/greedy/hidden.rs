@@ -134,38 +134,39 @@ impl<'a> Hidden<'a> {
         scratch: &mut Scratch<A>,
     ) -> Option<()> {
         select(configuration, self.selectors, scratch.selected);
-        let (mut count, selected, rows) = (0, take(&mut scratch.selected), take(&mut scratch.rows));
-        self.table.start::<A>(scratch.sums)?;
-        for slot in self.slots {
+        let rows = take(&mut scratch.rows);
+        let (picked, others) = self.pick(configuration, found, scratch.selected, rows)?;
+        A::add_rows(self.table.rows, picked, self.table.start::<A>(scratch.sums)?)?;
+        for &number in others {
+            self.add_product(self.slots.get(number as usize)?, configuration, found, scratch)?;
+        }
+        scratch.rows = rows;
+        A::activate(&self.table.activation, scratch.sums.get(..self.table.width)?, scratch.values)
+    }
+
+    /// Fills the front of `places` with the slots' precomputed rows, and the back with the numbers of
+    /// the slots that must multiply. With no call in it, the loop keeps everything in registers.
+    #[inline(never)]
+    fn pick<'p>(&self, configuration: &Configuration, found: Found, selected: &[Position], places: &'p mut [u32]) -> Option<(&'p [u32], &'p [u32])> {
+        let (mut front, mut back) = (0, places.len());
+        for (number, slot) in (0..).zip(self.slots) {
             let node = *selected.get(usize::from(slot.selector))?;
             let Some(value) = slot.attribute.of(node, configuration, &found) else { continue };
-            let row = if value < slot.indexed {
-                *self.index.get((slot.index + value) as usize)?
-            } else {
-                NO_ROW
-            };
+            let row = if value < slot.indexed { *self.index.get((slot.index + value) as usize)? } else { NO_ROW };
             if row != NO_ROW {
-                *rows.get_mut(count)? = slot.first_row + u32::from(row);
-                count += 1;
+                *places.get_mut(front)? = slot.first_row + u32::from(row);
+                front += 1;
             } else if slot.columns > 0 {
-                self.add_product(slot, node, value, configuration.nodes, scratch)?;
+                back = back.wrapping_sub(1);
+                *places.get_mut(back)? = number;
             }
         }
-        let sums = scratch.sums.get_mut(..self.table.width)?;
-        A::add_rows(self.table.rows, rows.get(..count)?, sums)?;
-        (scratch.selected, scratch.rows) = (selected, rows);
-        A::activate(&self.table.activation, sums, scratch.values)
+        places.get(..front).zip(places.get(back..))
     }
 
     #[inline(never)]
-    fn add_product<A: Arithmetic>(
-        &self,
-        slot: &Slot,
-        node: Position,
-        value: u32,
-        nodes: &[Node],
-        scratch: &mut Scratch<A>,
-    ) -> Option<()> {
+    fn add_product<A: Arithmetic>(&self, slot: &Slot, configuration: &Configuration, found: Found, scratch: &mut Scratch<A>) -> Option<()> {
+        let node = *scratch.selected.get(usize::from(slot.selector))?;
         let (width, first_way) = (self.table.width, usize::from(slot.first_way));
         let owners = scratch.owners.get_mut(first_way..first_way + usize::from(slot.ways))?;
         if let Some(way) = owners.iter().position(|&owner| owner == node) {
@@ -175,7 +176,7 @@ impl<'a> Hidden<'a> {
             );
             return Some(());
         }
-        let columns = usize::from(slot.columns);
+        let (columns, value) = (usize::from(slot.columns), slot.attribute.of(node, configuration, &found)?);
         let input = if slot.attribute == Attribute::VECTOR {
             scratch.vectors.get(value as usize * columns..)?
         } else if value < slot.embedded {
@@ -187,7 +188,7 @@ impl<'a> Hidden<'a> {
         } else {
             return Some(());
         };
-        let product = match claim(owners, node, nodes) {
+        let product = match claim(owners, node, configuration.nodes) {
             Some(way) => scratch.carried.get_mut((first_way + way) * width..)?,
             None => &mut *scratch.scores,
         }

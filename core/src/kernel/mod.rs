@@ -27,7 +27,7 @@ mod fast;
 #[cfg(feature = "f16")]
 pub(crate) use half_float::{LANES, widen};
 
-use crate::layer::{LOOKUP, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
+use crate::layer::{LOOKUP, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
 
 const TILE_BYTES: usize = TILE_ROWS * TILE_COLUMNS;
 /// Four multipliers and four biases.
@@ -57,10 +57,11 @@ fn address<T>(slice: &[T]) -> usize {
 /// See [`portable::add_rows`]. `None` if a row lies outside the table.
 #[inline(never)]
 pub fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) -> Option<()> {
-    let Some(&last) = rows.iter().max() else { return Some(()) };
-    let last = table.get((last as usize).checked_mul(sums.len())?..)?;
-    last.get(..sums.len())?;
-    if is_fast(address(table) | address(sums), sums.len()) && rows.len() <= MAX_ROWS {
+    let count = table.len().checked_div(sums.len())?;
+    if rows.iter().any(|&row| row as usize >= count) {
+        return None;
+    }
+    if is_fast(address(table) | address(sums), sums.len()) && (1..=MAX_ROWS).contains(&rows.len()) {
         // SAFETY: there are 1 to `MAX_ROWS` rows, all inside the table, and `is_fast` holds.
         unsafe { fast::add_rows(table, rows, sums) };
     } else {
@@ -84,10 +85,10 @@ pub fn add(other: &[i16], sums: &mut [i16]) {
 #[inline(never)]
 pub fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) -> Option<()> {
     let (rows, columns) = (sums.len(), input.len());
-    let is_tiled = rows.is_multiple_of(TILE_ROWS) && columns.is_multiple_of(TILE_COLUMNS);
+    let is_tiled = rows.is_multiple_of(TILE_ROWS) && columns.is_multiple_of(TILE_COLUMNS) && (rows | columns) < MAX_SIZE;
     if !is_tiled
         || rows == 0
-        || Some(matrix.len()) != rows.checked_mul(columns + GROUP_TRAILER / TILE_ROWS)
+        || matrix.len() != rows * (columns + GROUP_TRAILER / TILE_ROWS)
     {
         return None;
     }

@@ -8,7 +8,7 @@ pub(crate) mod int8;
 use bytemuck::Pod;
 use serde::{Deserialize, Serialize};
 
-use crate::layer::{Activation, Score, TILE_ROWS};
+use crate::layer::{Activation, MAX_SIZE, Score, TILE_ROWS};
 use crate::lstm::Lstm;
 
 /// How a blob stores its numbers.
@@ -52,10 +52,11 @@ impl Precision {
     }
 
     /// A row is its weights and a bias, and in fixed point a multiplier too.
+    #[inline(always)]
     pub(crate) fn matrix_bytes(self, rows: usize, columns: usize) -> Option<usize> {
         let trailer = if self == Self::Int8 { 8 } else { 4 };
-        let row_bytes = columns.checked_mul(self.weight_bytes())?.checked_add(trailer)?;
-        rows.next_multiple_of(TILE_ROWS).checked_mul(row_bytes)
+        let rows = rows.next_multiple_of(TILE_ROWS);
+        ((rows | columns) < MAX_SIZE).then(|| rows * (columns * self.weight_bytes() + trailer))
     }
 }
 

@@ -3,7 +3,7 @@
 //! A model lists the pairs of character classes that its treebank ever splits. In English an atom
 //! is then a run of letters or digits, or a punctuation mark; in Chinese it is one character.
 
-use crate::character::{Class, MAX_WORD_BYTES, SEED, classify, mix};
+use crate::character::{Class, MAX_WORD_BYTES, SEED, classify, is_space, mix};
 use crate::unicode::{self, Category};
 
 /// A set of ordered pairs of [`Class`]es.
@@ -66,8 +66,10 @@ const JOINER: char = '\u{200d}';
 impl Atoms {
     /// Starts at a text's first word, past white space and a byte-order mark.
     pub fn new(text: &str) -> Self {
-        let words = text.strip_prefix('\u{feff}').unwrap_or(text).trim_start();
-        Self { offset: text.len() - words.len(), ..Self::default() }
+        const MARK: &str = "\u{feff}";
+        let mut atoms = Self { offset: if text.starts_with(MARK) { MARK.len() } else { 0 }, ..Self::default() };
+        atoms.gap(text, false);
+        atoms
     }
 
     /// The next atom. With `paragraphs`, a blank line ends the atoms as the end of the text does.
@@ -110,11 +112,12 @@ impl Atoms {
 
     /// Passes white space. More of it than the longest word counts as a blank line, which bounds
     /// how much text a stream must hold.
+    #[inline(never)]
     fn gap(&mut self, text: &str, paragraphs: bool) -> Gap {
         let start = self.offset;
         let (mut line_ends, mut previous) = (0, ' ');
         for character in text.get(start..).unwrap_or_default().chars() {
-            if !character.is_whitespace() {
+            if !is_space(character) {
                 return if self.offset == start { Gap::Tight } else { Gap::Space };
             }
             line_ends += match character {

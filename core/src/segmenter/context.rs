@@ -2,7 +2,8 @@
 
 use super::Boundary;
 use super::atom::{Atom, Gap};
-use crate::character::{Class, SEED, bucket, classify, mix};
+use crate::character::{Class, SEED, bucket, extend_hash, mix};
+use crate::layer::Picked;
 use crate::lexicon::Lexicon;
 
 /// The features that a model may use. Bit `i` of [`Features::mask`] turns on the `i`th.
@@ -119,9 +120,9 @@ impl Context {
         self.atoms = [b, c, d, e, f, next];
     }
 
-    /// Calls `row` with each row to sum for this boundary.
-    #[inline]
-    pub fn rows(&self, text: &str, features: &Features, mut row: impl FnMut(u32)) {
+    /// Adds the rows to sum for this boundary.
+    #[inline(never)]
+    pub fn rows(&self, text: &str, features: &Features, rows: &mut Picked) {
         let [a, b, c, d, e, f] = &self.atoms;
         let [sa, sb, sc, sd, se, sf] = [a, b, c, d, e, f].map(Atom::shape);
         let gap = d.gap as u32;
@@ -132,7 +133,7 @@ impl Context {
                 if features.mask >> number & 1 != 0 {
                     let hash = mix(SEED, number);
                     $(let hash = mix(hash, $part);)+
-                    row(bucket(hash, features.buckets));
+                    pick(hash, features.buckets, rows);
                 }
                 number += 1;
             };
@@ -171,9 +172,15 @@ impl Context {
     }
 }
 
+#[inline(never)]
+fn pick(hash: u32, buckets: u16, rows: &mut Picked) {
+    // There are fewer features than places.
+    _ = rows.push(bucket(hash, buckets));
+}
+
 /// Extends the hash of a word by its next atom.
+#[inline(never)]
 fn extend(hash: u32, text: &str, atom: &Atom) -> u32 {
     let hash = if atom.gap == Gap::Tight { hash } else { mix(hash, ' '.into()) };
-    let characters = text.get(atom.start..atom.end).unwrap_or_default().chars();
-    characters.fold(hash, |hash, character| mix(hash, classify(character).1))
+    extend_hash(hash, text.get(atom.start..atom.end).unwrap_or_default())
 }

@@ -3,7 +3,7 @@
 
 use super::PIECE_BITS;
 use crate::blob::{Reader, require};
-use crate::character::{classify, folded_hash};
+use crate::character::{SEED, extend_hash, folded_hash};
 use crate::input::Span;
 use crate::lexicon::{Lexicon, Names};
 
@@ -30,16 +30,12 @@ impl<'a> Expansions<'a> {
     /// The words of the token at `span`, if it is listed.
     pub fn words(&self, text: &'a str, span: Span) -> Option<impl ExactSizeIterator<Item = Span>> {
         let token = text.get(span.start as usize..span.end as usize)?;
-        let run = unpack(*self.runs.get(self.tokens.find(folded_hash(token))?)?);
+        let hash = folded_hash(token);
+        let run = unpack(*self.runs.get(self.tokens.find(hash)?)?);
         let pieces = self.pieces;
         let piece = move |number| pieces.get(number).unwrap_or_default();
         // Words that spell the token out keep its capitals and quotes, and get spans of their own.
-        let fold = |character| classify(character).1;
-        let spells_token = run
-            .clone()
-            .flat_map(|number| piece(number).chars())
-            .map(fold)
-            .eq(token.chars().map(fold));
+        let spells_token = run.clone().map(piece).fold(SEED, extend_hash) == hash;
         let (first, mut rest) = (run.start, token.chars());
         Some(run.map(move |number| {
             let joined = u16::from(number > first);

@@ -94,8 +94,7 @@ impl<'a> Segmenter<'a> {
             return Some(Boundary::Token);
         }
         let mut rows = Picked::new();
-        // There are fewer features than places.
-        context.rows(text, &self.features, |row| _ = rows.push(row));
+        context.rows(text, &self.features, &mut rows);
         self.table.apply::<A>(&rows, scratch.sums, scratch.values)?;
         let &[none, word, token, sentence] =
             self.output.apply::<A>(scratch.values, scratch.sums)?.first_chunk()?;

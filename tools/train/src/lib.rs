@@ -20,6 +20,8 @@ mod settings;
 mod snapshot;
 mod tagger;
 mod teacher;
+#[cfg(test)]
+mod tests;
 
 use anyhow::{Result, ensure};
 use arclet::{Punctuation, Scores, Sentence};

@@ -117,6 +117,7 @@ impl Settings {
             hidden: 96,
             feature_embedding: 16,
             word_slots: 3,
+            tag_slots: 6,
             child_slots: 12,
             counts: true,
             rarest_row: 0.0003,

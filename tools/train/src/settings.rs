@@ -90,6 +90,7 @@ pub struct Settings {
     pub hidden: usize,
     pub feature_embedding: usize,
     pub word_slots: usize,
+    pub tag_slots: usize,
     pub child_slots: usize,
     pub counts: bool,
     pub rarest_row: f32,

@@ -1,7 +1,7 @@
 use super::*;
 
-fn dominates(heads: &[Position], ancestor: usize, mut node: usize) -> bool {
-    (0..heads.len()).any(|_| std::mem::replace(&mut node, heads[node].into()) == ancestor)
+fn dominates(heads: &[Position], ancestor: usize, node: usize) -> bool {
+    std::iter::successors(Some(node), |&own| Some(heads[own].into())).take(heads.len()).any(|own| own == ancestor)
 }
 
 fn is_allowed(decoder: Decoder, heads: &[Position]) -> bool {

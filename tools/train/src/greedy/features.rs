@@ -94,6 +94,7 @@ pub(crate) fn create(
         .collect();
     let paths = MAIN
         .iter()
+        .take(settings.tag_slots.max(1))
         .map(std::slice::from_ref)
         .chain(CHILDREN.into_iter().take(settings.child_slots));
     for (rank, path) in paths.enumerate() {

@@ -4,7 +4,7 @@ pub(crate) mod text;
 
 use anyhow::Result;
 use arclet::Sentence;
-use arclet_core::internal::Lexicon;
+use arclet_core::internal::{Lexicon, Picked};
 use arclet_core::internal::segmenter::{Atoms, Boundary, Context, FEATURES, Features, Gap};
 use arclet_float::{Form, RELU, Segmenter, Weights};
 use fastrand::Rng;
@@ -140,9 +140,9 @@ fn collect(
         while context.after().gap != Gap::End && context.before().end <= sentence.len() {
             let (gap, at) = (context.after().gap, sentence.start + context.after().start);
             let gold = paragraph.boundaries.get(&at).copied().unwrap_or(Boundary::None);
-            let mut rows = Vec::with_capacity(FEATURES.len());
-            context.rows(text, features, |row| rows.push(row));
-            examples.push(Example { rows, gap, gold });
+            let mut rows = Picked::new();
+            context.rows(text, features, &mut rows);
+            examples.push(Example { rows: rows.to_vec(), gap, gold });
             context.advance(text, gold, next());
         }
     }

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.16)
+project(lamp C)
+
+set(ARCLET_DIR ${CMAKE_CURRENT_LIST_DIR}/.. CACHE PATH "Arclet's firmware/c folder")
+set(MODEL "" CACHE FILEPATH "A blob that carries rules")
+set(TEXT "dim the lamp in the bedroom to ten percent" CACHE STRING "What to parse")
+add_subdirectory(${ARCLET_DIR} arclet)
+
+add_executable(lamp main.c)
+target_compile_definitions(lamp PRIVATE MODEL="${MODEL}" TEXT="${TEXT}")
+set_source_files_properties(main.c PROPERTIES OBJECT_DEPENDS ${MODEL})
+target_link_libraries(lamp arclet)
+if(CMAKE_CROSSCOMPILING)
+  target_sources(lamp PRIVATE start.c)
+endif()

@@ -1,0 +1,46 @@
+//! Models.
+
+use core::ffi::c_void;
+
+use arclet_core::Model;
+
+use crate::memory::{Sealed, slice};
+use crate::status::{Outcome, arclet_status, status};
+
+/// A validated view of a blob.
+#[repr(C)]
+pub struct arclet_model {
+    opaque: [usize; 320],
+}
+
+pub unsafe fn open(model: *const arclet_model) -> Outcome<&'static Model<'static>> {
+    // SAFETY: nothing writes to a model once it is sealed.
+    unsafe { Ok(&*Sealed::open(model)?) }
+}
+
+/// Checks a blob, which starts at a multiple of 4 and is then read in place.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arclet_model_open(model: *mut arclet_model, blob: *const c_void, bytes: usize) -> arclet_status {
+    // SAFETY: the header's contract.
+    status(|| unsafe { Sealed::create(model, || Ok(Model::from_bytes(slice(blob.cast(), bytes)?)?)) })
+}
+
+/// The exact size of the workspace for sentences of up to `words` words, or 0 if the model is not open.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arclet_workspace_bytes(model: *const arclet_model, words: usize) -> usize {
+    // SAFETY: the header's contract.
+    unsafe { open(model) }.map_or(0, |model| model.workspace_bytes(words))
+}
+
+/// The heap that a sentence needs. Its `length` is in words, but for a joint model in characters. A
+/// transition-based model needs none.
+#[unsafe(no_mangle)]
+#[cfg_attr(not(feature = "alloc"), expect(unused_variables))]
+pub unsafe extern "C" fn arclet_heap_bytes(model: *const arclet_model, length: usize) -> usize {
+    #[cfg(feature = "alloc")]
+    // SAFETY: the header's contract.
+    if let Ok(model) = unsafe { open(model) } {
+        return model.heap_bytes(length);
+    }
+    0
+}

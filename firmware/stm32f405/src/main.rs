@@ -1,0 +1,87 @@
+//! Lines in over the UART; trees and matched commands out. It has run only in emulation.
+
+#![no_std]
+#![no_main]
+
+mod board;
+
+use core::fmt::{self, Write};
+
+use arclet_core::{Error, Model, Parser, Tree, Workspace, include_model};
+use defmt::unwrap;
+#[cfg(not(feature = "qemu"))]
+use defmt_rtt as _;
+#[cfg(feature = "qemu")]
+use defmt_semihosting as _;
+
+use crate::board::Board;
+
+static BLOB: &[u8] = include_model!(concat!(env!("OUT_DIR"), "/model.arclet"));
+const LINE_BYTES: usize = 512;
+/// Below this confidence in a captured word, it is better to ask again than to act.
+const SURE: u8 = 4;
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    let mut board = unwrap!(Board::take());
+    let (model, mut workspace) = (unwrap!(Model::from_bytes(BLOB)), Workspace::<12_288>::new());
+    let mut parser = unwrap!(Parser::new(&model, &mut workspace));
+    defmt::info!("model {}, for up to {} words", model.name(), parser.capacity());
+    _ = board.write_str("ready\r\n\r\n");
+    loop {
+        // Writing to the UART cannot fail.
+        _ = match read_line(&mut board).as_deref().map(str::from_utf8) {
+            None => write!(board, "error: the line is longer than {LINE_BYTES} bytes\r\n"),
+            Some(Err(_)) => board.write_str("error: the line is not UTF-8\r\n"),
+            Some(Ok("")) => continue,
+            Some(Ok(line)) => match parse(&mut parser, line, &board) {
+                Ok(tree) => answer(&tree, &mut board),
+                Err(error) => write!(board, "error: {error}\r\n"),
+            },
+        };
+        _ = board.write_str("\r\n");
+    }
+}
+
+/// `None` for a line that is too long, all of which is read.
+fn read_line(board: &mut Board) -> Option<heapless::Vec<u8, LINE_BYTES>> {
+    let (mut line, mut fits) = (heapless::Vec::new(), true);
+    loop {
+        match board.read() {
+            b'\r' | b'\n' => return fits.then_some(line),
+            byte => fits &= line.push(byte).is_ok(),
+        }
+    }
+}
+
+fn parse<'p>(parser: &'p mut Parser, line: &'p str, board: &Board) -> Result<Tree<'p>, Error> {
+    let (start, mut job) = (board.cycles(), parser.start(line));
+    while !job.step()? {
+        board.feed_watchdog();
+    }
+    job.finish().inspect(|tree| defmt::info!("{} words in {} cycles", tree.len(), board.cycles().wrapping_sub(start)))
+}
+
+fn answer(tree: &Tree, board: &mut Board) -> fmt::Result {
+    for word in tree.words() {
+        write!(board, "{}\t{}\t{}\t{}\t{}\r\n", word.id(), word.form(), word.upos(), word.head(), word.deprel())?;
+    }
+    for found in tree.matches() {
+        match found {
+            Err(error) => write!(board, "error: {error}")?,
+            Ok(found) if found.captures().any(|(_, word)| word.confidence() < SURE) => board.write_str("please repeat")?,
+            Ok(found) => {
+                board.write_str(found.rule())?;
+                found.captures().try_for_each(|(name, word)| write!(board, " {name}={}", word.form()))?;
+            }
+        }
+        board.write_str("\r\n")?;
+    }
+    Ok(())
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    defmt::error!("panicked");
+    cortex_m::asm::udf()
+}

@@ -1,0 +1,65 @@
+// Each misuse of the C library is a status. Takes a blob's path.
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "arclet.h"
+
+static uint32_t blob[1 << 18], workspace[2][4096], heap[8192];
+static arclet_model model;
+static arclet_parser parser, other;
+
+int main(int count, char **arguments) {
+  assert(count == 2);
+  size_t bytes = fread(blob, 1, sizeof blob, fopen(arguments[1], "rb"));
+  arclet_word word, theirs;
+  arclet_sentence sentence;
+
+  assert(arclet_model_open(NULL, blob, bytes) == ARCLET_NULL);
+  assert(arclet_model_open(&model, NULL, bytes) == ARCLET_NULL);
+  assert(arclet_model_open((arclet_model *)((char *)heap + 1), blob, bytes) == ARCLET_MISALIGNED);
+  assert(arclet_model_open(&model, blob, bytes - 1) == ARCLET_TRUNCATED);
+  assert(arclet_model_open(&model, blob + 1, bytes) == ARCLET_NOT_A_BLOB);
+  assert(arclet_workspace_bytes(&model, 4) == 0);
+  assert(arclet_parser_init(&parser, &model, workspace, sizeof workspace, NULL, 0) == ARCLET_NOT_READY);
+  assert(arclet_model_open(&model, blob, bytes) == ARCLET_OK);
+
+  size_t four = arclet_workspace_bytes(&model, 4);
+  assert(arclet_step(&parser) == ARCLET_NOT_READY);
+  assert(arclet_parser_init(&parser, &model, NULL, four, NULL, 0) == ARCLET_NULL);
+  assert(arclet_parser_init(&parser, &model, workspace, four, NULL, 8) == ARCLET_NULL);
+  assert(arclet_parser_init(&parser, &model, (char *)workspace + 2, four, NULL, 0) == ARCLET_MISALIGNED);
+  assert(arclet_parser_init(&parser, &model, workspace, arclet_workspace_bytes(&model, 1) - 1, NULL, 0) == ARCLET_WORKSPACE_TOO_SMALL);
+  size_t needed = arclet_heap_bytes(&model, 4);
+  if (needed > 0) {
+    assert(arclet_parser_init(&parser, &model, workspace, four, heap, needed - 4) == ARCLET_OK);
+    assert(arclet_parse(&parser, "a b c d", 7, ARCLET_SPACED) == ARCLET_HEAP_TOO_SMALL);
+  }
+  assert(arclet_parser_init(&parser, &model, workspace[0], four, heap, needed) == ARCLET_OK);
+  assert(arclet_get_word(&parser, 1, &word) == ARCLET_NOT_READY);
+  assert(arclet_parse(&parser, NULL, 1, ARCLET_LINE) == ARCLET_NULL);
+  assert(arclet_parse(&parser, "\xff", 1, ARCLET_LINE) == ARCLET_NOT_UTF8);
+  assert(arclet_parse(&parser, "a", 1, 7) == ARCLET_BAD_ARGUMENT);
+  assert(arclet_parse(&parser, "a b c d e", 9, ARCLET_SPACED) == ARCLET_TOO_MANY_WORDS);
+  assert(arclet_get_sentence(&parser, &sentence) == ARCLET_NOT_READY);
+  other = parser;
+  assert(arclet_parse(&other, "a", 1, ARCLET_LINE) == ARCLET_NOT_READY);
+
+  // Two parsers share the model, and take turns.
+  arclet_token tokens[] = {{.form = "a"}, {.form = "b"}, {.form = "c"}, {.form = "d"}};
+  assert(arclet_parser_init(&other, &model, workspace[1], four, heap + 4096, needed) == ARCLET_OK);
+  assert(arclet_start(&parser, "a b c d", 7, ARCLET_SPACED) == ARCLET_OK);
+  assert(arclet_start_tokens(&other, tokens, 4) == ARCLET_OK);
+  while (arclet_step(&parser) == ARCLET_PENDING) arclet_step(&other);
+  assert(arclet_finish(&other) == ARCLET_OK);
+  assert(arclet_get_sentence(&parser, &sentence) == ARCLET_OK && sentence.words == 4);
+  for (size_t id = 1; id <= 4; id++) {
+    assert(arclet_get_word(&parser, id, &word) == ARCLET_OK && arclet_get_word(&other, id, &theirs) == ARCLET_OK);
+    assert(word.head == theirs.head && word.deprel.start == theirs.deprel.start && word.span.start == 2 * (id - 1));
+  }
+  assert(arclet_get_word(&parser, 5, &word) == ARCLET_NONE);
+  assert(arclet_get_word(&parser, 1, NULL) == ARCLET_NULL);
+  assert(arclet_get_capture(&parser, "x", &word) == ARCLET_NOT_READY);
+  assert(strcmp(arclet_status_text(ARCLET_NULL), "a pointer is null") == 0);
+  return 0;
+}
