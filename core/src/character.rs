@@ -43,7 +43,15 @@ fn classify_beyond_ascii(character: char) -> (Class, u32) {
         '\u{4e00}'..='\u{9fff}' => (Class::Caseless, character.into()),
         '‘' | '’' => (Class::Other, '\''.into()),
         '“' | '”' => (Class::Other, '"'.into()),
-        '\u{85}' | '\u{a0}' | '\u{1680}' | '\u{2000}'..='\u{200a}' | '\u{2028}' | '\u{2029}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => (Class::Other, ' '.into()),
+        '\u{85}'
+        | '\u{a0}'
+        | '\u{1680}'
+        | '\u{2000}'..='\u{200a}'
+        | '\u{2028}'
+        | '\u{2029}'
+        | '\u{202f}'
+        | '\u{205f}'
+        | '\u{3000}' => (Class::Other, ' '.into()),
         _ => match unicode::look_up(character) {
             (Category::Lower, folded) => (Class::Lower, folded),
             (Category::Upper, folded) => (Class::Upper, folded),

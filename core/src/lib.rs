@@ -95,6 +95,7 @@ pub mod internal {
     pub use crate::greedy::{MAX_LOOKUPS, Policy};
     pub use crate::layer::{Curve, Function, LOOKUP, Picked, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
     pub use crate::lexicon::{Lexicon, Names};
+    pub use crate::lstm::CELL_LIMIT;
     pub use crate::node::{NONE, Node, Position, ROOT, ROOT_LABEL};
     pub use crate::tagger::{REACH, WINDOW};
 

@@ -4,6 +4,9 @@ use crate::blob::{Reader, require};
 use crate::layer::{Activation, Matrix, TABLE_STEP};
 use crate::precision::{Arithmetic, Precision};
 
+/// The most that a cell holds. A tree cell could otherwise double at every level.
+pub const CELL_LIMIT: f32 = 15.875;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Lstm<'a> {
     pub units: usize,

@@ -92,13 +92,17 @@ fn section<'a, T>(
 
 #[inline(never)]
 fn find(blob: &[u8], tag: Tag) -> Option<Reader<'_>> {
-    blob::sections(blob).map_while(|own| own).find(|section| section.0 == tag).map(|(_, bytes)| Reader(bytes))
+    blob::sections(blob)
+        .map_while(|own| own)
+        .find(|section| section.0 == tag)
+        .map(|(_, bytes)| Reader(bytes))
 }
 
 impl<'a> Model<'a> {
     /// Checks a blob, reading each byte about once. Bytes after the blob's end are ignored.
     ///
     /// `bytes` must start at a multiple of 4: see [`include_model!`](crate::include_model).
+    #[inline(never)]
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
         let (format_version, blob) = blob::open(bytes)?;
         for section in blob::sections(blob) {

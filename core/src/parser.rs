@@ -31,6 +31,7 @@ impl<'a> Parser<'a> {
         Self::meeting(model.beam_needs(width), model, workspace)
     }
 
+    #[inline(never)]
     fn meeting(needs: Needs, model: &'a Model<'a>, workspace: &'a mut [u8]) -> Result<Self> {
         if !workspace.as_ptr().addr().is_multiple_of(ALIGNMENT) {
             return Err(Error::Misaligned);

@@ -19,5 +19,7 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
 
 #[unsafe(no_mangle)]
 extern "C" fn _start() -> ! {
-    exit(usize::from(kernel::name() != "neon" || check::run(3000, &mut [0; 4 * check::MIN_WORDS]).is_err()))
+    exit(usize::from(
+        kernel::name() != "neon" || check::run(3000, &mut [0; 4 * check::MIN_WORDS]).is_err(),
+    ))
 }

@@ -117,7 +117,8 @@ impl Parser<'_> {
     }
 
     pub(crate) fn annotate(&mut self, sentence: &mut Sentence, keep_tags: bool) -> Result<()> {
-        let (columns, is_matching) = (Columns::new(sentence, keep_tags, self.model.core()), self.is_matching);
+        let (columns, is_matching) =
+            (Columns::new(sentence, keep_tags, self.model.core()), self.is_matching);
         let mut parser = self.core(sentence.words.len())?;
         let refusal = |cause| Error::Sentence { line: sentence.line, cause };
         let tree = parser.parse(&columns).map_err(refusal)?;

@@ -281,7 +281,12 @@ impl arclet_core::Words for Columns<'_> {
             // An underscore is a form and a lemma like any other.
             Column::Lemma => Some(&word.lemma),
             // So is it a tag, in a tagged file, to a model that cannot guess a better one.
-            Column::Upos | Column::Xpos if !self.has_tagger && self.sentence.file_has_tags[usize::from(column == Column::Xpos)] => Some(word.column(column)),
+            Column::Upos | Column::Xpos
+                if !self.has_tagger
+                    && self.sentence.file_has_tags[usize::from(column == Column::Xpos)] =>
+            {
+                Some(word.column(column))
+            }
             _ => Some(word.column(column)).filter(|text| *text != BLANK),
         }
     }

@@ -146,7 +146,9 @@ impl Attribute {
             Self::LEFT_VALENCY => bin(node.left_valency.into()),
             Self::RIGHT_VALENCY => bin(node.right_valency.into()),
             _ if cfg!(not(feature = "lookups")) => return None,
-            Self(later) => *found.values.get(usize::from(position) * found.per_node + usize::from(later - Self::LOOKUP.0))?,
+            Self(later) => *found.values.get(
+                usize::from(position) * found.per_node + usize::from(later - Self::LOOKUP.0),
+            )?,
         })
     }
 }

@@ -147,12 +147,22 @@ impl<'a> Hidden<'a> {
     /// Fills the front of `places` with the slots' precomputed rows, and the back with the numbers of
     /// the slots that must multiply. With no call in it, the loop keeps everything in registers.
     #[inline(never)]
-    fn pick<'p>(&self, configuration: &Configuration, found: Found, selected: &[Position], places: &'p mut [u32]) -> Option<(&'p [u32], &'p [u32])> {
+    fn pick<'p>(
+        &self,
+        configuration: &Configuration,
+        found: Found,
+        selected: &[Position],
+        places: &'p mut [u32],
+    ) -> Option<(&'p [u32], &'p [u32])> {
         let (mut front, mut back) = (0, places.len());
         for (number, slot) in (0..).zip(self.slots) {
             let node = *selected.get(usize::from(slot.selector))?;
             let Some(value) = slot.attribute.of(node, configuration, &found) else { continue };
-            let row = if value < slot.indexed { *self.index.get((slot.index + value) as usize)? } else { NO_ROW };
+            let row = if value < slot.indexed {
+                *self.index.get((slot.index + value) as usize)?
+            } else {
+                NO_ROW
+            };
             if row != NO_ROW {
                 *places.get_mut(front)? = slot.first_row + u32::from(row);
                 front += 1;
@@ -165,7 +175,13 @@ impl<'a> Hidden<'a> {
     }
 
     #[inline(never)]
-    fn add_product<A: Arithmetic>(&self, slot: &Slot, configuration: &Configuration, found: Found, scratch: &mut Scratch<A>) -> Option<()> {
+    fn add_product<A: Arithmetic>(
+        &self,
+        slot: &Slot,
+        configuration: &Configuration,
+        found: Found,
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
         let node = *scratch.selected.get(usize::from(slot.selector))?;
         let (width, first_way) = (self.table.width, usize::from(slot.first_way));
         let owners = scratch.owners.get_mut(first_way..first_way + usize::from(slot.ways))?;
@@ -176,7 +192,8 @@ impl<'a> Hidden<'a> {
             );
             return Some(());
         }
-        let (columns, value) = (usize::from(slot.columns), slot.attribute.of(node, configuration, &found)?);
+        let (columns, value) =
+            (usize::from(slot.columns), slot.attribute.of(node, configuration, &found)?);
         let input = if slot.attribute == Attribute::VECTOR {
             scratch.vectors.get(value as usize * columns..)?
         } else if value < slot.embedded {

@@ -85,11 +85,10 @@ pub fn add(other: &[i16], sums: &mut [i16]) {
 #[inline(never)]
 pub fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) -> Option<()> {
     let (rows, columns) = (sums.len(), input.len());
-    let is_tiled = rows.is_multiple_of(TILE_ROWS) && columns.is_multiple_of(TILE_COLUMNS) && (rows | columns) < MAX_SIZE;
-    if !is_tiled
-        || rows == 0
-        || matrix.len() != rows * (columns + GROUP_TRAILER / TILE_ROWS)
-    {
+    let is_tiled = rows.is_multiple_of(TILE_ROWS)
+        && columns.is_multiple_of(TILE_COLUMNS)
+        && (rows | columns) < MAX_SIZE;
+    if !is_tiled || rows == 0 || matrix.len() != rows * (columns + GROUP_TRAILER / TILE_ROWS) {
         return None;
     }
     if is_fast(address(matrix) | address(input) | address(sums), columns)

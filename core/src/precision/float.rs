@@ -10,7 +10,7 @@ use half::f16;
 use super::{Arithmetic, MAX_GAP, Precision};
 use crate::kernel::{self, LANES};
 use crate::layer::{Activation, Score};
-use crate::lstm::Lstm;
+use crate::lstm::{CELL_LIMIT, Lstm};
 
 pub(crate) struct Float<W>(PhantomData<W>);
 
@@ -107,7 +107,8 @@ impl<W: Weight> Arithmetic for Float<W> {
     fn remember(lstm: &Lstm, gates: [f32; 4], cell: &mut f32, inherited: f32) -> Option<f32> {
         let (sigmoid, tanh) = (lstm.sigmoid.function, lstm.tanh.function);
         let [input, forget, candidate, output] = gates;
-        *cell = sigmoid.at(forget) * *cell + sigmoid.at(input) * tanh.at(candidate) + inherited;
+        let whole = sigmoid.at(forget) * *cell + sigmoid.at(input) * tanh.at(candidate) + inherited;
+        *cell = whole.clamp(-CELL_LIMIT, CELL_LIMIT);
         Some(sigmoid.at(output) * tanh.at(*cell))
     }
 

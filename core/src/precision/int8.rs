@@ -3,7 +3,7 @@
 use super::{Arithmetic, MAX_GAP, Precision};
 use crate::kernel::{self, portable::look_up};
 use crate::layer::{Activation, LOOKUP, Score, TABLE_STEP};
-use crate::lstm::Lstm;
+use crate::lstm::{CELL_LIMIT, Lstm};
 
 pub(crate) struct Int8;
 
@@ -79,6 +79,7 @@ impl Arithmetic for Int8 {
     /// Gates and the output count in 128ths, the cell in 2048ths, and the sums for tanh in 64ths.
     #[inline(always)]
     fn remember(lstm: &Lstm, gates: [i16; 4], cell: &mut i16, inherited: i16) -> Option<i8> {
+        const LIMIT: i32 = (CELL_LIMIT * 2048.0) as i32;
         let sigmoid: &[i8; LOOKUP] = lstm.sigmoid.lookup.first_chunk()?;
         let tanh: &[i8; LOOKUP] = lstm.tanh.lookup.first_chunk()?;
         let [input, forget, candidate, output] = gates;
@@ -86,7 +87,7 @@ impl Arithmetic for Int8 {
         let squash = |sum| i32::from(look_up(tanh, sum));
         let kept = gate(forget) * i32::from(*cell);
         let added = gate(input) * squash(candidate) * 16;
-        *cell = (((kept + added + 64) >> 7) + i32::from(inherited)).clamp(-0x7f00, 0x7f00) as i16;
+        *cell = (((kept + added + 64) >> 7) + i32::from(inherited)).clamp(-LIMIT, LIMIT) as i16;
         Some(((gate(output) * squash((*cell + 16) >> 5) + 64) >> 7) as i8)
     }
 

@@ -67,7 +67,8 @@ impl Atoms {
     /// Starts at a text's first word, past white space and a byte-order mark.
     pub fn new(text: &str) -> Self {
         const MARK: &str = "\u{feff}";
-        let mut atoms = Self { offset: if text.starts_with(MARK) { MARK.len() } else { 0 }, ..Self::default() };
+        let mut atoms =
+            Self { offset: if text.starts_with(MARK) { MARK.len() } else { 0 }, ..Self::default() };
         atoms.gap(text, false);
         atoms
     }

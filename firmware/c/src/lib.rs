@@ -4,7 +4,12 @@
 //! first lines ask of the caller: that is the safety contract of them all.
 
 #![cfg_attr(target_os = "none", no_std)]
-#![allow(unsafe_code, non_camel_case_types, clippy::missing_safety_doc, reason = "this is the C API")]
+#![allow(
+    unsafe_code,
+    non_camel_case_types,
+    clippy::missing_safety_doc,
+    reason = "this is the C API"
+)]
 
 #[cfg(target_os = "none")]
 mod bare;

@@ -22,12 +22,20 @@ pub fn check<T>(pointer: *const T) -> Outcome<*mut T> {
 
 impl<T> Sealed<T> {
     fn at<Opaque>(opaque: *const Opaque) -> Outcome<(*mut Self, usize)> {
-        const { assert!(size_of::<Self>() <= size_of::<Opaque>() && align_of::<Self>() <= align_of::<Opaque>()) };
+        const {
+            assert!(
+                size_of::<Self>() <= size_of::<Opaque>()
+                    && align_of::<Self>() <= align_of::<Opaque>()
+            )
+        };
         Ok((check(opaque)?.cast(), opaque.addr() ^ 0x4152_434c ^ size_of::<T>()))
     }
 
     /// Puts what `make` gives in `opaque`, which is null or may be written. A failure leaves it unsealed.
-    pub unsafe fn create<Opaque>(opaque: *mut Opaque, make: impl FnOnce() -> Outcome<T>) -> Outcome<()> {
+    pub unsafe fn create<Opaque>(
+        opaque: *mut Opaque,
+        make: impl FnOnce() -> Outcome<T>,
+    ) -> Outcome<()> {
         let (this, seal) = Self::at(opaque)?;
         // SAFETY: the place is aligned and large enough, and is the caller's to give.
         unsafe {
@@ -41,7 +49,9 @@ impl<T> Sealed<T> {
     pub unsafe fn open<Opaque>(opaque: *const Opaque) -> Outcome<*mut T> {
         let (this, seal) = Self::at(opaque)?;
         // SAFETY: the place is aligned and large enough, and the seal shows that it holds a value.
-        unsafe { if (*this).seal == seal { Ok(&raw mut (*this).value) } else { Err(ARCLET_NOT_READY) } }
+        unsafe {
+            if (*this).seal == seal { Ok(&raw mut (*this).value) } else { Err(ARCLET_NOT_READY) }
+        }
     }
 }
 

@@ -20,9 +20,15 @@ pub unsafe fn open(model: *const arclet_model) -> Outcome<&'static Model<'static
 
 /// Checks a blob, which starts at a multiple of 4 and is then read in place.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn arclet_model_open(model: *mut arclet_model, blob: *const c_void, bytes: usize) -> arclet_status {
+pub unsafe extern "C" fn arclet_model_open(
+    model: *mut arclet_model,
+    blob: *const c_void,
+    bytes: usize,
+) -> arclet_status {
     // SAFETY: the header's contract.
-    status(|| unsafe { Sealed::create(model, || Ok(Model::from_bytes(slice(blob.cast(), bytes)?)?)) })
+    status(|| unsafe {
+        Sealed::create(model, || Ok(Model::from_bytes(slice(blob.cast(), bytes)?)?))
+    })
 }
 
 /// The exact size of the workspace for sentences of up to `words` words, or 0 if the model is not open.

@@ -70,26 +70,49 @@ pub struct Session {
 /// Sets a parser up, for as many words as `workspace` has room for. `heap` may be null if
 /// `heap_bytes` is 0. Both start at a multiple of 4.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn arclet_parser_init(parser: *mut arclet_parser, model: *const arclet_model, workspace: *mut c_void, workspace_bytes: usize, heap: *mut c_void, heap_bytes: usize) -> arclet_status {
+pub unsafe extern "C" fn arclet_parser_init(
+    parser: *mut arclet_parser,
+    model: *const arclet_model,
+    workspace: *mut c_void,
+    workspace_bytes: usize,
+    heap: *mut c_void,
+    heap_bytes: usize,
+) -> arclet_status {
     // SAFETY: the header's contract.
     status(|| unsafe {
         Sealed::create(parser, || {
-            let _heap: &mut [u32] = if heap_bytes == 0 { &mut [] } else { slice_mut(heap.cast(), heap_bytes / size_of::<u32>())? };
+            let _heap: &mut [u32] = if heap_bytes == 0 {
+                &mut []
+            } else {
+                slice_mut(heap.cast(), heap_bytes / size_of::<u32>())?
+            };
             #[cfg_attr(not(feature = "alloc"), expect(unused_mut))]
-            let mut parser = Parser::new(model::open(model)?, slice_mut(workspace.cast(), workspace_bytes)?)?;
+            let mut parser =
+                Parser::new(model::open(model)?, slice_mut(workspace.cast(), workspace_bytes)?)?;
             #[cfg(feature = "alloc")]
             parser.lend_heap(_heap);
-            Ok(Session { parser, tokens: Tokens(&[]), job: None, tree: None, matches: None, found: None })
+            Ok(Session {
+                parser,
+                tokens: Tokens(&[]),
+                job: None,
+                tree: None,
+                matches: None,
+                found: None,
+            })
         })
     })
 }
 
 /// Ends the sentence before, and starts on what `input` makes of the session's place for tokens.
-unsafe fn start(parser: *mut arclet_parser, input: impl FnOnce(&'static mut Tokens) -> Outcome<Input<'static>>) -> Outcome<()> {
+unsafe fn start(
+    parser: *mut arclet_parser,
+    input: impl FnOnce(&'static mut Tokens) -> Outcome<Input<'static>>,
+) -> Outcome<()> {
     // SAFETY: all that borrows the parser and the tokens is gone before they are borrowed again.
     unsafe {
         let session = Sealed::<Session>::open(parser)?;
-        ((*session).found, (*session).matches, (*session).tree, (*session).job) = (None, None, None, None);
+        ((*session).found, (*session).matches, (*session).tree, (*session).job) =
+            (None, None, None, None);
         (*session).job = Some((*session).parser.start(input(&mut (*session).tokens)?));
     }
     Ok(())
@@ -98,24 +121,44 @@ unsafe fn start(parser: *mut arclet_parser, input: impl FnOnce(&'static mut Toke
 /// Begins to parse `bytes` bytes of UTF-8, which must stay until the tree has been read. `input` is an
 /// `arclet_input`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn arclet_start(parser: *mut arclet_parser, text: *const c_char, bytes: usize, input: i32) -> arclet_status {
-    let kinds: [(_, fn(_) -> _); 3] = [(arclet_input::ARCLET_LINE, Input::Line), (arclet_input::ARCLET_TEXT, Input::Text), (arclet_input::ARCLET_SPACED, Input::Spaced)];
-    let kind = kinds.into_iter().map(|(own, kind)| (own as i32, kind)).find(|(own, _)| *own == input);
+pub unsafe extern "C" fn arclet_start(
+    parser: *mut arclet_parser,
+    text: *const c_char,
+    bytes: usize,
+    input: i32,
+) -> arclet_status {
+    let kinds: [(_, fn(_) -> _); 3] = [
+        (arclet_input::ARCLET_LINE, Input::Line),
+        (arclet_input::ARCLET_TEXT, Input::Text),
+        (arclet_input::ARCLET_SPACED, Input::Spaced),
+    ];
+    let kind =
+        kinds.into_iter().map(|(own, kind)| (own as i32, kind)).find(|(own, _)| *own == input);
     // SAFETY: the header's contract.
     status(|| unsafe {
-        start(parser, |_| Ok(kind.ok_or(ARCLET_BAD_ARGUMENT)?.1(str::from_utf8(slice(text.cast(), bytes)?).or(Err(ARCLET_NOT_UTF8))?)))
+        start(parser, |_| {
+            Ok(kind.ok_or(ARCLET_BAD_ARGUMENT)?.1(
+                str::from_utf8(slice(text.cast(), bytes)?).or(Err(ARCLET_NOT_UTF8))?,
+            ))
+        })
     })
 }
 
 /// Begins to parse `count` words, which must stay until the tree has been read.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn arclet_start_tokens(parser: *mut arclet_parser, tokens: *const arclet_token, count: usize) -> arclet_status {
+pub unsafe extern "C" fn arclet_start_tokens(
+    parser: *mut arclet_parser,
+    tokens: *const arclet_token,
+    count: usize,
+) -> arclet_status {
     // SAFETY: the header's contract.
     status(|| unsafe {
         start(parser, |place| {
             *place = Tokens(slice(tokens, count)?);
             for token in place.0 {
-                let others = [token.lemma, token.upos, token.xpos, token.feats].into_iter().filter(|text| !text.is_null());
+                let others = [token.lemma, token.upos, token.xpos, token.feats]
+                    .into_iter()
+                    .filter(|text| !text.is_null());
                 others.chain([token.form]).try_for_each(|text| string(text).map(drop))?;
             }
             Ok(Input::Words(place))
@@ -128,8 +171,12 @@ pub unsafe extern "C" fn arclet_start_tokens(parser: *mut arclet_parser, tokens:
 pub unsafe extern "C" fn arclet_step(parser: *mut arclet_parser) -> arclet_status {
     // SAFETY: the header's contract.
     unsafe {
-        let is_done = Sealed::<Session>::open(parser).and_then(|session| Ok((*session).job.as_mut().map_or(Ok(true), Job::step)?));
-        is_done.map_or_else(|error| error, |is_done| if is_done { arclet_finish(parser) } else { ARCLET_PENDING })
+        let is_done = Sealed::<Session>::open(parser)
+            .and_then(|session| Ok((*session).job.as_mut().map_or(Ok(true), Job::step)?));
+        is_done.map_or_else(
+            |error| error,
+            |is_done| if is_done { arclet_finish(parser) } else { ARCLET_PENDING },
+        )
     }
 }
 
@@ -148,7 +195,12 @@ pub unsafe extern "C" fn arclet_finish(parser: *mut arclet_parser) -> arclet_sta
 
 /// `arclet_start`, and then `arclet_finish`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn arclet_parse(parser: *mut arclet_parser, text: *const c_char, bytes: usize, input: i32) -> arclet_status {
+pub unsafe extern "C" fn arclet_parse(
+    parser: *mut arclet_parser,
+    text: *const c_char,
+    bytes: usize,
+    input: i32,
+) -> arclet_status {
     // SAFETY: the header's contract.
     unsafe {
         match arclet_start(parser, text, bytes, input) {

@@ -44,7 +44,9 @@ impl From<Error> for arclet_status {
             Error::WorkspaceTooSmall { .. } => ARCLET_WORKSPACE_TOO_SMALL,
             Error::OutOfMemory { .. } => ARCLET_HEAP_TOO_SMALL,
             Error::TooManyWords { .. } => ARCLET_TOO_MANY_WORDS,
-            Error::WordTooLong { .. } | Error::TextTooLong | Error::TooManyCharacters { .. } => ARCLET_TOO_LONG,
+            Error::WordTooLong { .. } | Error::TextTooLong | Error::TooManyCharacters { .. } => {
+                ARCLET_TOO_LONG
+            }
             Error::NeedsTags { .. } | Error::NeedsWords => ARCLET_NEEDS_TAGS,
             Error::TooManySteps { .. } => ARCLET_TOO_MANY_STEPS,
             _ => ARCLET_CORRUPT,
@@ -64,8 +66,14 @@ pub extern "C" fn arclet_status_text(status: i32) -> *const c_char {
         (ARCLET_PENDING, c"the parse needs more steps"),
         (ARCLET_NONE, c"there is no such word, capture or further match"),
         (ARCLET_NULL, c"a pointer is null"),
-        (ARCLET_MISALIGNED, c"a pointer is misaligned: blobs, workspaces and heaps start at a multiple of 4"),
-        (ARCLET_NOT_READY, c"the model or the parser was not set up, was moved, or has no sentence at that stage"),
+        (
+            ARCLET_MISALIGNED,
+            c"a pointer is misaligned: blobs, workspaces and heaps start at a multiple of 4",
+        ),
+        (
+            ARCLET_NOT_READY,
+            c"the model or the parser was not set up, was moved, or has no sentence at that stage",
+        ),
         (ARCLET_BAD_ARGUMENT, c"an argument is out of range"),
         (ARCLET_NOT_UTF8, c"the text is not UTF-8"),
         (ARCLET_NOT_A_BLOB, c"this is not an Arclet blob"),
@@ -80,5 +88,9 @@ pub extern "C" fn arclet_status_text(status: i32) -> *const c_char {
         (ARCLET_NEEDS_TAGS, c"the model needs words with their tags"),
         (ARCLET_TOO_MANY_STEPS, c"a rule takes more steps than the limit"),
     ];
-    texts.iter().find(|(own, _)| *own as i32 == status).map_or(c"unknown status", |(_, text)| text).as_ptr()
+    texts
+        .iter()
+        .find(|(own, _)| *own as i32 == status)
+        .map_or(c"unknown status", |(_, text)| text)
+        .as_ptr()
 }

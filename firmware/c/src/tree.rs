@@ -60,9 +60,20 @@ impl From<&str> for arclet_string {
 
 impl From<Word<'_, '_>> for arclet_word {
     fn from(word: Word) -> Self {
-        let [span, subtree_span] = [word.span(), word.subtree_span()].map(Option::unwrap_or_default).map(|own| arclet_span { start: own.start, end: own.end });
+        let [span, subtree_span] = [word.span(), word.subtree_span()]
+            .map(Option::unwrap_or_default)
+            .map(|own| arclet_span { start: own.start, end: own.end });
         let [form, upos, deprel] = [word.form(), word.upos(), word.deprel()].map(Into::into);
-        Self { id: word.id(), head: word.head(), form, upos, deprel, span, subtree_span, confidence: word.confidence() }
+        Self {
+            id: word.id(),
+            head: word.head(),
+            form,
+            upos,
+            deprel,
+            span,
+            subtree_span,
+            confidence: word.confidence(),
+        }
     }
 }
 
@@ -73,36 +84,62 @@ unsafe fn tree(parser: *const arclet_parser) -> Outcome<&'static Tree<'static>> 
 
 /// Describes the sentence that was parsed last.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn arclet_get_sentence(parser: *const arclet_parser, sentence: *mut arclet_sentence) -> arclet_status {
+pub unsafe extern "C" fn arclet_get_sentence(
+    parser: *const arclet_parser,
+    sentence: *mut arclet_sentence,
+) -> arclet_status {
     // SAFETY: the header's contract.
     status(|| unsafe {
         let tree = tree(parser)?;
-        give(sentence, arclet_sentence { words: tree.len(), end: tree.end(), confidence: tree.confidence(), was_cut: tree.was_cut() })
+        give(
+            sentence,
+            arclet_sentence {
+                words: tree.len(),
+                end: tree.end(),
+                confidence: tree.confidence(),
+                was_cut: tree.was_cut(),
+            },
+        )
     })
 }
 
 /// Gives its word `id`, from 1, or `ARCLET_NONE`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn arclet_get_word(parser: *const arclet_parser, id: usize, word: *mut arclet_word) -> arclet_status {
+pub unsafe extern "C" fn arclet_get_word(
+    parser: *const arclet_parser,
+    id: usize,
+    word: *mut arclet_word,
+) -> arclet_status {
     // SAFETY: the header's contract.
     status(|| unsafe { give(word, tree(parser)?.word(id).ok_or(ARCLET_NONE)?.into()) })
 }
 
 /// Finds the next match of the blob's rules, and gives the rule's name; or `ARCLET_NONE`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn arclet_next_match(parser: *mut arclet_parser, rule: *mut arclet_string) -> arclet_status {
+pub unsafe extern "C" fn arclet_next_match(
+    parser: *mut arclet_parser,
+    rule: *mut arclet_string,
+) -> arclet_status {
     // SAFETY: the header's contract.
     status(|| unsafe {
         let (tree, session, rule) = (tree(parser)?, Sealed::<Session>::open(parser)?, check(rule)?);
         (*session).found = None;
-        let found = (*session).matches.get_or_insert_with(|| tree.matches()).next().ok_or(ARCLET_NONE)??;
+        let found = (*session)
+            .matches
+            .get_or_insert_with(|| tree.matches())
+            .next()
+            .ok_or(ARCLET_NONE)??;
         give(rule, (*session).found.insert(found).rule().into())
     })
 }
 
 /// Gives the word that the last match captured under a name, or `ARCLET_NONE`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn arclet_get_capture(parser: *const arclet_parser, name: *const c_char, word: *mut arclet_word) -> arclet_status {
+pub unsafe extern "C" fn arclet_get_capture(
+    parser: *const arclet_parser,
+    name: *const c_char,
+    word: *mut arclet_word,
+) -> arclet_status {
     // SAFETY: the header's contract.
     status(|| unsafe {
         let found = (*Sealed::<Session>::open(parser)?).found.ok_or(ARCLET_NOT_READY)?;

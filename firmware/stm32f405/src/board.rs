@@ -26,7 +26,12 @@ impl Board {
         device.GPIOA.afrh().modify(|_, w| w.afrh9().af7().afrh10().af7());
         device.GPIOA.moder().modify(|_, w| w.moder9().alternate().moder10().alternate());
         let sixteenths = (CLOCK_HZ + BAUD / 2) / BAUD;
-        device.USART1.brr().write(|w| w.div_mantissa().set((sixteenths / 16) as u16).div_fraction().set((sixteenths % 16) as u8));
+        device.USART1.brr().write(|w| {
+            w.div_mantissa()
+                .set((sixteenths / 16) as u16)
+                .div_fraction()
+                .set((sixteenths % 16) as u8)
+        });
         device.USART1.cr1().write(|w| w.ue().set_bit().te().set_bit().re().set_bit());
         // As it comes out of reset, it bites after about half a second.
         device.IWDG.kr().write(|w| w.key().start());

@@ -59,20 +59,34 @@ fn parse<'p>(parser: &'p mut Parser, line: &'p str, board: &Board) -> Result<Tre
     while !job.step()? {
         board.feed_watchdog();
     }
-    job.finish().inspect(|tree| defmt::info!("{} words in {} cycles", tree.len(), board.cycles().wrapping_sub(start)))
+    job.finish().inspect(|tree| {
+        defmt::info!("{} words in {} cycles", tree.len(), board.cycles().wrapping_sub(start))
+    })
 }
 
 fn answer(tree: &Tree, board: &mut Board) -> fmt::Result {
     for word in tree.words() {
-        write!(board, "{}\t{}\t{}\t{}\t{}\r\n", word.id(), word.form(), word.upos(), word.head(), word.deprel())?;
+        write!(
+            board,
+            "{}\t{}\t{}\t{}\t{}\r\n",
+            word.id(),
+            word.form(),
+            word.upos(),
+            word.head(),
+            word.deprel()
+        )?;
     }
     for found in tree.matches() {
         match found {
             Err(error) => write!(board, "error: {error}")?,
-            Ok(found) if found.captures().any(|(_, word)| word.confidence() < SURE) => board.write_str("please repeat")?,
+            Ok(found) if found.captures().any(|(_, word)| word.confidence() < SURE) => {
+                board.write_str("please repeat")?
+            }
             Ok(found) => {
                 board.write_str(found.rule())?;
-                found.captures().try_for_each(|(name, word)| write!(board, " {name}={}", word.form()))?;
+                found
+                    .captures()
+                    .try_for_each(|(name, word)| write!(board, " {name}={}", word.form()))?;
             }
         }
         board.write_str("\r\n")?;

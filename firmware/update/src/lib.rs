@@ -68,9 +68,19 @@ fn sealed(slot: &impl Slot) -> Option<(u32, Model<'_>)> {
 pub fn open<S: Slot>([first, second]: &mut [S; 2]) -> (Option<Model<'_>>, Update<'_, S>) {
     const { assert!(BLOCK_BYTES.is_multiple_of(S::WRITE_SIZE)) };
     let number = |slot: &S| sealed(slot).map(|(number, _)| number);
-    let (active, spare) = if number(first) > number(second) { (first, second) } else { (second, first) };
+    let (active, spare) =
+        if number(first) > number(second) { (first, second) } else { (second, first) };
     let (number, model) = sealed(active).unzip();
-    (model, Update { slot: spare, number: number.map_or(0, |own| own.saturating_add(1)), erased: 0, end: BLOCK_BYTES, block: [0xff; _] })
+    (
+        model,
+        Update {
+            slot: spare,
+            number: number.map_or(0, |own| own.saturating_add(1)),
+            erased: 0,
+            end: BLOCK_BYTES,
+            block: [0xff; _],
+        },
+    )
 }
 
 impl<S: Slot> Update<'_, S> {
@@ -95,7 +105,8 @@ impl<S: Slot> Update<'_, S> {
         if !suits(&Model::from_bytes(blob).map_err(Error::Invalid)?) {
             return Err(Error::Refused);
         }
-        self.block[..8].copy_from_slice([self.number, !self.number].map(u32::to_le_bytes).as_flattened());
+        self.block[..8]
+            .copy_from_slice([self.number, !self.number].map(u32::to_le_bytes).as_flattened());
         self.flush(0)
     }
 
@@ -106,7 +117,9 @@ impl<S: Slot> Update<'_, S> {
             return Err(Error::TooLarge);
         }
         while self.erased < offset + BLOCK_BYTES {
-            self.slot.erase(self.erased as u32, (self.erased + S::ERASE_SIZE) as u32).map_err(Error::Flash)?;
+            self.slot
+                .erase(self.erased as u32, (self.erased + S::ERASE_SIZE) as u32)
+                .map_err(Error::Flash)?;
             self.erased += S::ERASE_SIZE;
         }
         self.slot.write(offset as u32, &block).map_err(Error::Flash)

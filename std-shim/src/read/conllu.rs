@@ -46,7 +46,8 @@ impl Block {
             return Err(Error::at(self.range_line, problem));
         }
         let next = Sentence { file_has_tags: self.sentence.file_has_tags, ..Sentence::default() };
-        Ok((count > 0).then(|| std::mem::replace(self, Self { sentence: next, ..Self::default() }).sentence))
+        Ok((count > 0)
+            .then(|| std::mem::replace(self, Self { sentence: next, ..Self::default() }).sentence))
     }
 
     fn add(&mut self, line: Line) -> Result<(), String> {

@@ -12,7 +12,8 @@ use crate::{Options, reference};
 
 /// Shares of a unit's sums for its range to cover, each with a range for tanh. The rest are clamped: a
 /// wide range loses the small sums, and a narrow one the large.
-const RANGES: [(f32, f32); 6] = [(0.9995, 4.0), (0.9999, 3.5), (0.998, 3.0), (0.995, 2.75), (0.99, 2.5), (0.98, 2.25)];
+const RANGES: [(f32, f32); 6] =
+    [(0.9995, 4.0), (0.9999, 3.5), (0.998, 3.0), (0.995, 2.75), (0.99, 2.5), (0.98, 2.25)];
 /// So many sentences are enough to choose among those.
 const MOST_COMPARED: usize = 1000;
 /// More configurations than this tell no more, and take memory.
@@ -47,14 +48,17 @@ pub(crate) fn bounded(model: &Model, sentences: &[Sentence]) -> Result<Model> {
     let (float, sizes) = (reference(model)?, sizes(model, sentences)?);
     let mut best = (f64::MIN, model.clone());
     for (covered, limit) in RANGES {
-        let range = |sizes: &Vec<f32>| sizes.get((sizes.len() as f32 * covered) as usize).map_or(1.0, |size| size.max(1e-3));
+        let range = |sizes: &Vec<f32>| {
+            sizes.get((sizes.len() as f32 * covered) as usize).map_or(1.0, |size| size.max(1e-3))
+        };
         let mut candidate = model.clone();
         bound(&mut candidate, &Vec::from_iter(sizes.iter().map(range)), limit);
         if sentences.is_empty() {
             return Ok(candidate);
         }
         let blob = crate::budget::fit(&candidate, &Options::new(Precision::Int8))?.model;
-        let agreement = agreement([&float, &blob], &sentences[..sentences.len().min(MOST_COMPARED)])?;
+        let agreement =
+            agreement([&float, &blob], &sentences[..sentences.len().min(MOST_COMPARED)])?;
         if agreement > best.0 {
             best = (agreement, candidate);
         }
@@ -105,7 +109,9 @@ fn sizes(model: &Model, sentences: &[Sentence]) -> Result<Vec<Vec<f32>>> {
         }
         anyhow::Ok(())
     };
-    sentences.iter().try_for_each(|sentence| watch(&Columns::new(sentence, keep_tags, float.core())))?;
+    sentences
+        .iter()
+        .try_for_each(|sentence| watch(&Columns::new(sentence, keep_tags, float.core())))?;
     sizes.iter_mut().for_each(|sizes| sizes.sort_unstable_by(f32::total_cmp));
     Ok(sizes)
 }

@@ -181,7 +181,11 @@ fn attribute(
     // UDPipe reads a blank tag as the empty string.
     let blank = key.tag().map(|_| String::from("_"));
     let listed = keys.iter().zip(0..).chain(blank.iter().zip([row("")]));
-    builder.look_up(Recipe { rewrite, backs_off: true, ..exact(key, root, keys.len()) }, listed, table)
+    builder.look_up(
+        Recipe { rewrite, backs_off: true, ..exact(key, root, keys.len()) },
+        listed,
+        table,
+    )
 }
 
 fn parser(file: &mut Bytes, version: usize) -> Result<Model> {

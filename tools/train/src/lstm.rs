@@ -1,6 +1,7 @@
 //! A long short-term memory over a batch of sentences.
 
 use anyhow::Result;
+use arclet_core::internal::{CELL_LIMIT, Curve, Function};
 use arclet_float::{SIGMOID, TANH};
 use candle_core::Tensor;
 
@@ -78,11 +79,18 @@ pub(crate) fn step(
     let mut gate =
         |number, function| graph.activate(&sums.narrow(1, number * units, units)?, function, 0.0);
     let mut cell = (gate(0, SIGMOID)? * gate(2, TANH)?)?;
-    let kept = before.map(|before| anyhow::Ok((gate(1, SIGMOID)? * before)?)).transpose()?;
-    for part in kept.into_iter().chain(inherited) {
-        cell = (cell + part)?;
+    if let Some(before) = before {
+        cell = (cell + (gate(1, SIGMOID)? * before)?)?;
     }
-    Ok(((gate(3, SIGMOID)? * graph.activate(&cell, TANH, 0.0)?)?, cell))
+    let output = gate(3, SIGMOID)?;
+    if let Some(inherited) = inherited {
+        cell = graph.activate(
+            &(cell + inherited)?,
+            Function { curve: Curve::Identity, limit: CELL_LIMIT },
+            0.0,
+        )?;
+    }
+    Ok(((output * graph.activate(&cell, TANH, 0.0)?)?, cell))
 }
 
 /// Cuts a matrix into blocks of `rows` rows. The gradient of each cut is as large as what it was cut

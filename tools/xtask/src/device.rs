@@ -114,7 +114,8 @@ impl<'t> Task<'t> {
     }
 
     fn add_words(&mut self, sentence: Sentence, keep_tags: bool) {
-        let (columns, words) = (Columns::new(&sentence, keep_tags, self.model.core()), sentence.words().len());
+        let (columns, words) =
+            (Columns::new(&sentence, keep_tags, self.model.core()), sentence.words().len());
         let (mut text, mut bounds) = (String::new(), vec![0; size_of::<u32>()]);
         for &column in &COLUMNS[..if keep_tags { COLUMNS.len() } else { 1 }] {
             for index in 0..words {

@@ -1,7 +1,9 @@
 use super::*;
 
 fn dominates(heads: &[Position], ancestor: usize, node: usize) -> bool {
-    std::iter::successors(Some(node), |&own| Some(heads[own].into())).take(heads.len()).any(|own| own == ancestor)
+    std::iter::successors(Some(node), |&own| Some(heads[own].into()))
+        .take(heads.len())
+        .any(|own| own == ancestor)
 }
 
 fn is_allowed(decoder: Decoder, heads: &[Position]) -> bool {

@@ -70,7 +70,7 @@ pub(crate) fn create(
     new: &mut Initialiser,
 ) -> Joint {
     let Settings { embedding, tag_embedding, projection, units, hidden, stack, .. } = *settings;
-    let mut strings = new.noise(UNKNOWN_ROWS + vocabulary.len(), embedding, 0.1);
+    let mut strings = new.noise(UNKNOWN_ROWS + vocabulary.len(), embedding, 0.3);
     let spellings = vocabulary
         .iter()
         .map(|form| corpus.lexicon.spellings.get(&form.hash).copied().unwrap_or(form.hash));
@@ -95,7 +95,9 @@ pub(crate) fn create(
     }
     if stack == Stack::Tree {
         new.tensor("joint.arcs.weight", 2 * labels, ARC_EMBEDDING, 0.5);
-        new.lstm("joint.tree", ARC_EMBEDDING + 2 * units, units);
+        // The two forget gates start at a half each, and the weights small: a subtree reaches the
+        // element beneath it by three ways, and gradients would multiply at every level.
+        new.table("joint.tree", ARC_EMBEDDING + 3 * units, 4 * units, 0.3 / (units as f32).sqrt());
         new.layer("joint.forget", ARC_EMBEDDING + 3 * units, units);
     }
     Joint { tags: corpus.tags.clone(), labels: corpus.labels.clone() }

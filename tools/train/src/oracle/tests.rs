@@ -59,7 +59,8 @@ fn least_loss(oracle: &Oracle, state: &State, action: Action) -> usize {
         _ => next.is_final().then_some(&mut next),
     };
     if let Some(last) = last {
-        let found = heads(last).into_iter().map(|head| if head == usize::from(NONE) { 0 } else { head });
+        let found =
+            heads(last).into_iter().map(|head| if head == usize::from(NONE) { 0 } else { head });
         return found
             .zip(&oracle.heads[1..])
             .filter(|(ours, gold)| *ours != usize::from(**gold))

@@ -4,8 +4,8 @@ pub(crate) mod text;
 
 use anyhow::Result;
 use arclet::Sentence;
-use arclet_core::internal::{Lexicon, Picked};
 use arclet_core::internal::segmenter::{Atoms, Boundary, Context, FEATURES, Features, Gap};
+use arclet_core::internal::{Lexicon, Picked};
 use arclet_float::{Form, RELU, Segmenter, Weights};
 use fastrand::Rng;
 
