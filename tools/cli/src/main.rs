@@ -1,57 +1,5 @@
 //! The `arclet` command.
 
-mod convert;
-mod eval;
-mod inspect;
-mod parse;
-mod train;
-
-use std::process::ExitCode;
-
-use clap::{Parser, Subcommand};
-
-/// Training frees and allocates large tensors at every step, which the system's allocator gives back
-/// to the kernel each time.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-const EXAMPLES: &str = "\
-Examples:
-  echo 'Turn off the light.' | arclet parse
-  arclet train train.conllu --dev dev.conllu -o mine.safetensors
-  arclet convert mine.safetensors -o mine.arclet --flash 256KiB
-  arclet parse test.conllu --model mine.arclet --from conllu > predicted.conllu
-  arclet eval test.conllu predicted.conllu";
-
-/// A dependency parser for microcontrollers
-#[derive(Parser)]
-#[command(name = "arclet", version, after_help = EXAMPLES)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    Parse(parse::Arguments),
-    Match(parse::Matching),
-    Train(train::Arguments),
-    Convert(convert::Arguments),
-    Inspect(inspect::Arguments),
-    Eval(eval::Arguments),
-    /// List the shipped models
-    Models,
-}
-
-fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
-        Command::Parse(arguments) => parse::run(arguments),
-        Command::Match(arguments) => parse::find(arguments),
-        Command::Train(arguments) => train::run(arguments),
-        Command::Convert(arguments) => convert::run(arguments),
-        Command::Inspect(arguments) => inspect::run(arguments),
-        Command::Eval(arguments) => eval::run(arguments),
-        Command::Models => inspect::list(),
-    };
-    arclet_files::exit_code(outcome)
+fn main() -> std::process::ExitCode {
+    arclet_cli::main()
 }

@@ -9,7 +9,8 @@ use arclet_protocol::{COLUMNS, Order, Report, Request, Table, Usage, Word};
 
 use crate::board::{Board, Cpu, MICROBIT};
 use crate::emulator::Emulator;
-use crate::firmware::Elf;
+use crate::firmware::{self, Elf};
+use crate::toolchain;
 
 /// What the micro:bit has for a blob and its input, and for a workspace.
 const MICROBIT_ROOM: (usize, usize) = (192 << 10, 10 << 10);
@@ -215,4 +216,12 @@ pub fn kernels(board: Board) -> Result<(String, u64)> {
 /// The size of the runtime with these features. It is an error if any path to a panic remains in it.
 pub fn code_bytes(cpu: Cpu, features: &[&str]) -> Result<u64> {
     Elf::runner("footprint", cpu.board(), features)?.code_bytes()
+}
+
+/// Holds the AArch64 kernels to the portable ones, under `qemu-user`.
+pub fn neon_kernels() -> Result<()> {
+    toolchain::program("qemu-aarch64")?;
+    let (target, shell) = ("aarch64-unknown-none", crate::shell()?);
+    firmware::build_for(Some(target), "", &["--package", "arclet-neon"], "neon")?;
+    Ok(xshell::cmd!(shell, "qemu-aarch64 target/firmware/{target}/release/neon").quiet().run()?)
 }

@@ -9,16 +9,22 @@ use crate::{root, shell, toolchain};
 
 /// Runs cargo in the firmware's workspace, and returns the file `product` of its release folder.
 pub fn build(cpu: Cpu, arguments: &[&str], product: &str) -> Result<Vec<u8>> {
+    build_for(Some(cpu.target()), &format!("-Ctarget-cpu={}", cpu.name()), arguments, product)
+}
+
+/// The same for any target, or for the host, with a flag for the compiler.
+pub fn build_for(target: Option<&str>, flag: &str, arguments: &[&str], product: &str) -> Result<Vec<u8>> {
     // Builds with other features write to the same file.
     let _lock = toolchain::lock()?;
-    let (shell, target, folder) = (shell()?, cpu.target(), root().join("target/firmware"));
-    toolchain::target(target)?;
-    cmd!(shell, "cargo build --quiet --release --manifest-path firmware/Cargo.toml --target {target} --target-dir {folder} {arguments...}")
-        .env("CARGO_ENCODED_RUSTFLAGS", format!("-Ctarget-cpu={}", cpu.name()))
+    let (shell, folder) = (shell()?, root().join("target/firmware"));
+    target.map(toolchain::target).transpose()?;
+    let choice = target.map(|target| format!("--target={target}"));
+    cmd!(shell, "cargo build --quiet --release --manifest-path firmware/Cargo.toml {choice...} --target-dir {folder} {arguments...}")
+        .env("CARGO_ENCODED_RUSTFLAGS", flag)
         .env("DEFMT_LOG", "info")
         .quiet()
         .run()?;
-    Ok(shell.read_binary_file(folder.join(target).join("release").join(product))?)
+    Ok(shell.read_binary_file(folder.join(target.unwrap_or_default()).join("release").join(product))?)
 }
 
 /// A linked program.

@@ -1,6 +1,9 @@
 //! Builds Arclet's firmware, runs it in QEMU, and measures it.
 
+pub mod bench;
 pub mod board;
+pub mod c_library;
+pub mod treebank;
 pub mod device;
 pub mod emulator;
 pub mod firmware;

@@ -9,6 +9,7 @@ use arclet_files::{Destination, Rendering, Source};
 use clap::Parser;
 use xtask::board::Cpu;
 use xtask::device::{Task, code_bytes};
+use xtask::toolchain;
 
 /// Builds Arclet's firmware, runs it in QEMU, and measures it
 #[derive(Parser)]
@@ -16,6 +17,20 @@ use xtask::device::{Task, code_bytes};
 enum Command {
     /// Parse on an emulated board, and print what `arclet parse` prints
     Device(Device),
+    /// Run all the tests, on the host and in the emulator
+    Test {
+        /// What to pass on to `cargo test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Print the tables of docs/performance.md. This needs ARCLET_TREEBANKS
+    Bench(xtask::bench::Bench),
+    /// Build the C library's archives, and generate its header
+    CLibrary {
+        /// The one processor to build for [default: all five, and the host]
+        #[arg(long)]
+        cpu: Option<Cpu>,
+    },
 }
 
 #[derive(clap::Args)]
@@ -41,7 +56,25 @@ struct Device {
 fn main() -> ExitCode {
     arclet_files::exit_code(match Command::parse() {
         Command::Device(arguments) => device(arguments),
+        Command::Test { arguments } => test(&arguments),
+        Command::Bench(bench) => bench.run(),
+        Command::CLibrary { cpu } => xtask::c_library::write(cpu),
     })
+}
+
+fn test(arguments: &[String]) -> Result<()> {
+    let shell = xtask::shell()?;
+    toolchain::program("qemu-system-arm")?;
+    Cpu::ALL.iter().try_for_each(|cpu| toolchain::target(cpu.target()))?;
+    // `tests/build.rs` reads these variables.
+    let optional = [("C_TOOLS", &["arm-none-eabi-gcc", "cmake"][..]), ("QEMU_USER", &["qemu-aarch64"]), ("UDTOOLS", &["udeval"])];
+    for (name, programs) in optional {
+        match programs.iter().try_for_each(|program| toolchain::program(program)) {
+            Ok(()) => shell.set_var(format!("ARCLET_{name}"), "1"),
+            Err(error) => eprintln!("note: some tests will be ignored, because {error}"),
+        }
+    }
+    Ok(shell.cmd("cargo").args(["test", "--workspace"]).args(arguments).run()?)
 }
 
 fn device(Device { source, rendering, cpu, stats, words, profile }: Device) -> Result<()> {

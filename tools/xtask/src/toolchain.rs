@@ -39,18 +39,13 @@ pub fn target(name: &str) -> Result<()> {
 
 /// Checks that a program is installed.
 pub fn program(name: &str) -> Result<()> {
-    let (debian, homebrew) = match name {
-        "qemu-system-arm" => ("qemu-system-arm", "qemu"),
-        "arm-none-eabi-gcc" => {
-            ("gcc-arm-none-eabi libnewlib-arm-none-eabi", "--cask gcc-arm-embedded")
-        }
-        "qemu-aarch64" => ("qemu-user", "qemu"),
-        _ => (name, name),
+    let remedy = match name {
+        "qemu-system-arm" => "`sudo apt-get install qemu-system-arm`, or `brew install qemu`",
+        "arm-none-eabi-gcc" => "`sudo apt-get install gcc-arm-none-eabi libnewlib-arm-none-eabi`, or `brew install --cask gcc-arm-embedded`",
+        "qemu-aarch64" => "`sudo apt-get install qemu-user`, on Linux",
+        "udeval" => "`pip install udtools`",
+        _ => &format!("`sudo apt-get install {name}`, or `brew install {name}`"),
     };
-    let found = std::process::Command::new(name).arg("--version").output();
-    found.map(drop).with_context(|| {
-        format!(
-            "{name} is missing: run `sudo apt-get install {debian}`, or `brew install {homebrew}`"
-        )
-    })
+    let found = std::process::Command::new(name).arg("--help").output();
+    found.map(drop).with_context(|| format!("{name} is missing: run {remedy}"))
 }

@@ -3,12 +3,30 @@
 
 #![no_std]
 #![no_main]
-#![allow(unsafe_code, reason = "start-up: the panic handler")]
+#![allow(unsafe_code, reason = "start-up: the allocator and the panic handler")]
 
 use core::hint::black_box;
 
 use arclet_core::{Input, Model, Parser, Result};
 use cortex_m as _;
+
+#[cfg(feature = "alloc")]
+#[global_allocator]
+static HEAP: Opaque = Opaque;
+
+/// Stands for the firmware's allocator, whose own code and panics are not the runtime's.
+#[cfg(feature = "alloc")]
+struct Opaque;
+
+// SAFETY: it never hands out memory.
+#[cfg(feature = "alloc")]
+unsafe impl core::alloc::GlobalAlloc for Opaque {
+    unsafe fn alloc(&self, _: core::alloc::Layout) -> *mut u8 {
+        black_box(core::ptr::null_mut())
+    }
+
+    unsafe fn dealloc(&self, _: *mut u8, _: core::alloc::Layout) {}
+}
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
@@ -38,6 +56,10 @@ fn parse(blob: &[u8], workspace: &mut [u8], input: Input) -> Result<()> {
     for word in tree.words() {
         black_box((word.form(), word.upos(), word.head(), word.deprel(), word.span()));
         black_box((word.confidence(), word.is_joined(), word.children().next()));
+    }
+    #[cfg(feature = "matching")]
+    for found in tree.matches() {
+        black_box((found?.rule(), found?.capture(black_box("")).map(|word| word.subtree_span())));
     }
     black_box((tree.root(), tree.confidence(), tree.end()));
     Ok(())

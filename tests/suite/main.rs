@@ -1,0 +1,20 @@
+//! The tests that span crates, as one program, which links sooner than many.
+
+mod blobs;
+mod c_library;
+mod command;
+mod conllu;
+mod device;
+mod foreign;
+mod golden;
+mod imports;
+mod manual;
+mod matching;
+mod mutations;
+mod properties;
+mod scores;
+mod support;
+mod text;
+mod training;
+mod trees;
+mod update;

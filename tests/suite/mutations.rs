@@ -1,0 +1,84 @@
+//! Seeded stand-ins for the fuzzers.
+
+use fastrand::Rng;
+
+use crate::support::{conllu, data, shipped, toy_treebank};
+use crate::{foreign, golden, properties};
+
+/// The first inputs of each fuzzer, by its name.
+fn seeds(target: &str) -> Vec<Vec<u8>> {
+    match target {
+        "blob" => golden::BLOBS.map(|name| golden::blob(name).core().as_bytes().to_vec()).into(),
+        "text" => [golden::TEXT, "cannot don’t e.g. a@b.c 播放《晴天》 👩‍🔧 cafe\u{301}\r\n\r\n\u{feff}x\u{a0}\0"].map(Into::into).into(),
+        "conllu" => vec![toy_treebank(1, 2).into(), ("# text = don't go\n".to_owned() + &conllu("1-2 don't / 1 do 3 aux / 2 n't 3 advmod / 3 go 0 root / 3.1 x")).into()],
+        "rules" => vec!["a: {upos:VERB}=x [>obj {}=y | <<det !{word:/[a-l]+p?/i;$}] ?>>/nm.*/ ({} !>case {}) & <root [{}|{deprel!:det}]=x # c".into()],
+        _ => foreign::samples().map(|(_, bytes)| bytes).into(),
+    }
+}
+
+/// Holds a property to mutations of the seeds, of which some must get through and some not.
+fn mutate(target: &str, rounds: usize, is_accepted: impl Fn(&[u8]) -> bool) {
+    let (mut random, mut outcomes) = (Rng::with_seed(1), [0; 2]);
+    for seed in seeds(target) {
+        assert!(is_accepted(&seed));
+        for _ in 0..rounds {
+            let mut bytes = seed.clone();
+            for _ in 0..random.usize(1..4) {
+                let (at, other) = (random.usize(..bytes.len()), bytes[random.usize(..bytes.len())]);
+                match random.u8(..8) {
+                    0 => drop(bytes.remove(at)),
+                    1 => bytes.insert(at, other),
+                    2..5 => bytes[at] = other,
+                    _ => bytes[at] = random.u8(..),
+                }
+            }
+            outcomes[usize::from(is_accepted(&bytes))] += 1;
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 0), "{outcomes:?}");
+}
+
+#[test]
+fn a_mutated_blob_is_refused_or_gives_trees() {
+    mutate("blob", 600, properties::blob);
+}
+
+#[test]
+fn mutated_conllu_is_refused_or_written_back() {
+    mutate("conllu", 2000, properties::conllu);
+}
+
+#[test]
+fn mutated_rules_are_refused_or_run() {
+    let model = golden::blob("int8");
+    mutate("rules", 1500, |bytes| properties::rules(&model, bytes));
+}
+
+#[test]
+fn a_mutated_import_is_refused_or_gives_trees() {
+    mutate("import", 300, properties::import);
+}
+
+#[test]
+fn the_tokens_of_any_string_cover_it() {
+    let pieces: Vec<char> = seeds("text").iter().flat_map(|seed| str::from_utf8(seed).unwrap().chars()).collect();
+    let mut random = Rng::with_seed(1);
+    for model in [shipped("en"), shipped("zh"), golden::blob("joint")] {
+        for _ in 0..700 {
+            let length = random.usize(..40);
+            let mut character = |_| if random.u8(..10) == 0 { random.char(..) } else { pieces[random.usize(..pieces.len())] };
+            properties::text(&model, String::from_iter((0..length).map(&mut character)).as_bytes());
+        }
+    }
+}
+
+#[test]
+#[ignore = "writes the first inputs for fuzz/run"]
+fn write_the_seeds() {
+    let shell = xshell::Shell::new().unwrap();
+    for target in ["blob", "text", "conllu", "rules", "import"] {
+        for (number, seed) in seeds(target).into_iter().enumerate() {
+            shell.write_file(data(&format!("../../target/fuzz/corpus/{target}/{number}")), seed).unwrap();
+        }
+    }
+}
