@@ -10,7 +10,7 @@ use crate::lexicon::Lexicon;
 ///
 /// `a b c | d e f` are the atoms around the boundary, and capitals their shapes. A chunk is what
 /// lies between white space.
-pub const FEATURES: [&str; 18] = [
+pub const FEATURES: [&str; 19] = [
     "c",
     "d",
     "b",
@@ -28,8 +28,12 @@ pub const FEATURES: [&str; 18] = [
     "sentence",
     "known-word",
     "known-ahead",
-    "a",
+    "chunk-start",
+    "marks",
 ];
+
+/// How many bytes of a chunk are searched for marks, on each side.
+pub(super) const MARKS_REACH: usize = 32;
 
 /// How a model turns contexts into rows of its table.
 #[derive(Clone, Copy)]
@@ -54,6 +58,8 @@ pub struct Context {
     word_atoms: u32,
     /// Which punctuation the chunk has had, up to `b`: what tells an address from a sentence.
     chunk: u32,
+    /// The hash of the chunk's first atom.
+    chunk_start: u32,
     sentence_atoms: u32,
     opening: u32,
 }
@@ -112,7 +118,7 @@ impl Context {
             (self.word, self.word_atoms, self.word_start) = (d.hash, 1, d.start);
         }
         if d.gap != Gap::Tight {
-            self.chunk = 0;
+            (self.chunk, self.chunk_start) = (0, d.hash);
         } else if c.first == Class::Other {
             self.chunk |= 1 << (c.hash >> 27);
         }
@@ -167,9 +173,32 @@ impl Context {
             let next = extend(d.hash, text, e);
             2 * known(next) + known(extend(next, text, f))
         });
-        feature!(a.key(), gap);
-        debug_assert_eq!(number as usize, FEATURES.len());
+        feature!(self.chunk_start, gap, self.word_atoms.min(3));
+        debug_assert_eq!(number as usize + 1, FEATURES.len());
+        if features.mask >> number & 1 != 0 && d.gap == Gap::Tight {
+            let mut marks = marks(text.as_bytes(), c.start, -1) | marks(text.as_bytes(), d.end - 1, 1);
+            while marks != 0 {
+                pick(mix(mix(SEED, number), marks.trailing_zeros()), features.buckets, rows);
+                marks &= marks - 1;
+            }
+        }
     }
+}
+
+/// A bit for each of ASCII's commoner marks in a chunk, on one side of a place: the `@` of an address
+/// says much about a dot that is far from it.
+#[inline(never)]
+fn marks(text: &[u8], mut at: usize, step: isize) -> u32 {
+    let mut marks = 0;
+    for _ in 0..MARKS_REACH {
+        at = at.wrapping_add_signed(step);
+        match text.get(at) {
+            Some(&mark @ (b'!'..=b'/' | b':'..=b'@')) => marks |= 1 << (mark - b'!'),
+            Some(b'0'..=b'~') => {}
+            _ => break,
+        }
+    }
+    marks
 }
 
 #[inline(never)]

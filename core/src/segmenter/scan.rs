@@ -1,7 +1,7 @@
 //! Finds the words of one sentence, a boundary at a time.
 
 use super::atom::{Atoms, Gap, Pairs};
-use super::context::Context;
+use super::context::{Context, MARKS_REACH};
 use super::{Boundary, Segmenter};
 use crate::character::MAX_WORD_BYTES;
 use crate::input::Span;
@@ -128,6 +128,8 @@ impl Scan {
                 .classify(text, context, is_running, scratch)
                 .ok_or(Error::Malformed { tag: blob::SEGMENTER })?
         };
+        // The search for marks goes further than the atoms, unless the text ends in white space.
+        self.atoms.saw_end |= text.len() - after.end < MARKS_REACH && text.bytes().last() > Some(b' ');
         if boundary != Boundary::Sentence {
             context.advance(text, boundary, self.atoms.next(text, segmenter.splits, is_running));
         }

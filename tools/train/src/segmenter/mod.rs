@@ -18,8 +18,8 @@ use crate::optimiser::{Optimiser, SHARDS};
 use crate::tagger::mask;
 
 /// For text with spaces between its words, where the work is in punctuation and sentences.
-const SPACED: [&str; 13] =
-    ["c", "d", "b", "e", "bc", "cd", "ABCD", "CDE", "cD", "DEF", "chunk", "word", "sentence"];
+const SPACED: [&str; 15] =
+    ["c", "d", "b", "e", "bc", "cd", "ABCD", "CDE", "cD", "DEF", "chunk", "word", "sentence", "chunk-start", "marks"];
 /// For text without, where it is in knowing words.
 const UNSPACED: [&str; 13] = [
     "c",
