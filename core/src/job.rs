@@ -69,6 +69,7 @@ impl<'p, 'a> Job<'p, 'a> {
     }
 
     /// Does whatever work is left, and gives the tree.
+    #[inline]
     pub fn finish(mut self) -> Result<Tree<'p>> {
         self.run(|_| true)?;
         Ok(self.into_tree())
@@ -278,7 +279,11 @@ impl<'s> Sentence<'s> {
         let entering = edge.checked_sub(REACH).filter(|&index| index < self.words);
         let word = entering
             .map(|index| (self.source.form(index), Ignore::at(index, *self.has_lower_case)));
-        tagger.embed(word, scratch)?;
+        // Sliding leaves the last embedding where it was, so padding that follows padding is there already.
+        tagger.slide(scratch)?;
+        if word.is_some() || edge == 0 || edge == REACH + self.words {
+            tagger.embed(word, scratch)?;
+        }
         let Some(index) = edge.checked_sub(2 * REACH) else { return Some(Stage::Tag(edge + 1)) };
 
         let guess = tagger.tag(index, scratch)?;

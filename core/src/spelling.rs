@@ -97,10 +97,13 @@ impl Speller<'_> {
         let known = self.vocabulary.find(whole);
         row(self.unknown_row() + known.map_or(0, |rank| rank as u32 + 1));
         let ([p1, p2, p3], [s1, s2, s3, s4]) = (prefixes, suffixes);
-        for (index, hash) in (0..).zip([shape, length.min(6), p1, p2, p3, s1, s2, s3, s4]) {
-            if self.features >> index & 1 != 0 {
-                row(bucket(mix(mix(SEED, index), hash), self.buckets));
+        let (hashes, mut wanted) =
+            ([shape, length.min(6), p1, p2, p3, s1, s2, s3, s4], self.features);
+        for (index, &hash) in hashes.iter().enumerate() {
+            if wanted & 1 != 0 {
+                row(bucket(mix(mix(SEED, index as u32), hash), self.buckets));
             }
+            wanted >>= 1;
         }
     }
 }

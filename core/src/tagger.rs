@@ -9,7 +9,7 @@ use core::cell::Cell;
 use bytemuck::{Pod, Zeroable};
 
 use crate::blob::{Reader, require};
-use crate::layer::{Dense, Matrix, Picked, Podium, TILE_COLUMNS, Table, copy_aligned};
+use crate::layer::{Block, Dense, Matrix, Picked, Podium, TILE_COLUMNS, Table, copy_aligned};
 use crate::lexicon::{Lexicon, Names};
 use crate::lstm::Lstm;
 use crate::precision::{Arithmetic, Precision};
@@ -70,7 +70,13 @@ impl<'a> Tagger<'a> {
         }
     }
 
-    /// Slides the window on to `word`, or on to the padding outside the sentence.
+    /// Moves the window's embeddings down one place.
+    #[inline(always)]
+    pub fn slide<A: Arithmetic>(&self, scratch: &mut Scratch<A>) -> Option<()> {
+        slide(scratch.window.get_mut(..WINDOW * self.embeddings.width)?, self.embeddings.width)
+    }
+
+    /// Ends the window with `word`, or with the padding outside the sentence.
     #[inline(never)]
     pub fn embed<A: Arithmetic>(
         &self,
@@ -84,10 +90,11 @@ impl<'a> Tagger<'a> {
             Some((form, ignore)) => self.speller.spell(form, ignore, pick),
             None => pick(self.speller.padding_row()),
         }
-        let width = self.embeddings.width;
-        let kept = (WINDOW - 1) * width;
-        slide(scratch.window.get_mut(..kept + width)?, width)?;
-        self.embeddings.apply::<A>(&rows, scratch.sums, scratch.window.get_mut(kept..)?)
+        self.embeddings.apply::<A>(
+            &rows,
+            scratch.sums,
+            scratch.window.get_mut((WINDOW - 1) * self.embeddings.width..)?,
+        )
     }
 
     /// Tags the word in the middle of the window, number `index` from 0, and starts its vector.
@@ -128,13 +135,11 @@ impl<'a> Tagger<'a> {
     }
 }
 
-/// Drops the first `by` values, and moves the rest down. It goes in blocks, which are a load and a
-/// store each, where `copy_within` is a long call on a microcontroller.
+/// Drops the first `by` values, and moves the rest down. It goes in blocks, as `copy_aligned` does.
 fn slide<T: Pod>(window: &mut [T], by: usize) -> Option<()> {
-    let blocks: &mut [[u32; 2]] = bytemuck::try_cast_slice_mut(window).ok()?;
+    let blocks: &mut [Block] = bytemuck::try_cast_slice_mut(window).ok()?;
     let blocks = Cell::from_mut(blocks).as_slice_of_cells();
-    for (to, from) in blocks.iter().zip(blocks.get(by * size_of::<T>() / size_of::<[u32; 2]>()..)?)
-    {
+    for (to, from) in blocks.iter().zip(blocks.get(by * size_of::<T>() / size_of::<Block>()..)?) {
         to.set(from.get());
     }
     Some(())

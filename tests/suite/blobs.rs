@@ -19,7 +19,11 @@ fn a_damaged_blob_is_a_typed_error() {
     assert_eq!(load(b"", 0), Err(Error::NotABlob));
     assert_eq!(load(&whole[..100], 0), Err(Error::Truncated { expected: whole.len(), found: 100 }));
     assert_eq!(load(&changed(4, 2), 0), Err(Error::NewerFormat { found: 2, supported: 1 }));
-    assert!((16..whole.len()).step_by(37).all(|at| load(&changed(at, !whole[at]), 0) == Err(Error::Checksum)));
+    assert!(
+        (16..whole.len())
+            .step_by(37)
+            .all(|at| load(&changed(at, !whole[at]), 0) == Err(Error::Checksum))
+    );
 
     let mut later = changed(16, b'X');
     let sum = arclet_core::internal::blob::checksum(&later[16..]);
@@ -31,9 +35,13 @@ fn a_damaged_blob_is_a_typed_error() {
 fn the_workspace_and_the_heap_are_as_large_as_stated() {
     for name in golden::BLOBS {
         let (blob, mut memory) = (golden::blob(name), Box::new(Workspace::<65_536>::new()));
-        let (model, (one, four)) = (blob.core(), (blob.core().workspace_bytes(1), blob.core().workspace_bytes(4)));
+        let (model, (one, four)) =
+            (blob.core(), (blob.core().workspace_bytes(1), blob.core().workspace_bytes(4)));
         assert_eq!(Parser::new(model, &mut memory[1..]).err(), Some(Error::Misaligned));
-        assert_eq!(Parser::new(model, &mut memory[..one - 1]).err(), Some(Error::WorkspaceTooSmall { needed: one, found: one - 1 }));
+        assert_eq!(
+            Parser::new(model, &mut memory[..one - 1]).err(),
+            Some(Error::WorkspaceTooSmall { needed: one, found: one - 1 })
+        );
         assert_eq!(Parser::new(model, &mut memory[..four - 1]).unwrap().capacity(), 3);
 
         let (needed, mut heaps) = (model.heap_bytes(4), [[u32::MAX; 2048]; 2]);
@@ -45,6 +53,9 @@ fn the_workspace_and_the_heap_are_as_large_as_stated() {
         }
         parser.lend_heap(&mut exact[..needed / 4]);
         assert_eq!(parser.parse(&["a", "b", "c", "d"]).unwrap().len(), 4);
-        assert_eq!(parser.parse(&["a", "b", "c", "d", "e"]).err(), Some(Error::TooManyWords { words: 5, limit: 4 }));
+        assert_eq!(
+            parser.parse(&["a", "b", "c", "d", "e"]).err(),
+            Some(Error::TooManyWords { words: 5, limit: 4 })
+        );
     }
 }

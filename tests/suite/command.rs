@@ -11,7 +11,10 @@ use crate::support::{Folder, toy_treebank};
 fn users_text_stays_text_in_json_and_svg() {
     let (folder, text) = (Folder::new(), r#"<script> & " \"#);
     let line: Value = folder.output("parse --from words --to json", text).parse().unwrap();
-    assert_eq!((&line["text"], &line["words"][3]["form"], &line["words"][1]["span"]), (&json!(text), &json!("\\"), &json!([9, 10])));
+    assert_eq!(
+        (&line["text"], &line["words"][3]["form"], &line["words"][1]["span"]),
+        (&json!(text), &json!("\\"), &json!([9, 10]))
+    );
     let svg = folder.output("parse --from words --to svg", text);
     assert!(svg.contains("&lt;script&gt;") && svg.contains(">&amp;<") && !svg.contains("<script"));
 }
@@ -19,14 +22,20 @@ fn users_text_stays_text_in_json_and_svg() {
 #[test]
 fn any_number_of_threads_gives_the_same_output() {
     let folder = Folder::new().with("many", toy_treebank(1, 2000));
-    let [one, others @ ..] = [1, 2, 7].map(|threads| folder.output(&format!("parse many --from conllu --threads {threads}"), ""));
+    let [one, others @ ..] = [1, 2, 7]
+        .map(|threads| folder.output(&format!("parse many --from conllu --threads {threads}"), ""));
     assert!(others.iter().all(|other| *other == one));
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let folder = Folder::new().with("many", toy_treebank(1, 5000));
-    let mut command = Command::from(folder.shell.cmd(env!("CARGO_BIN_EXE_arclet-tested")).args(["parse", "many", "--from", "conllu"]));
+    let mut command = Command::from(
+        folder
+            .shell
+            .cmd(env!("CARGO_BIN_EXE_arclet-tested"))
+            .args(["parse", "many", "--from", "conllu"]),
+    );
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
@@ -36,9 +45,20 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn the_shipped_models_keep_their_budgets() {
     let folder = Folder::new();
-    for (name, kib) in [("atis", 64), ("en", 256), ("en-large", 1024), ("en-biaffine", 4096), ("zh", 512), ("zh-joint", 4096)] {
+    for (name, kib) in [
+        ("atis", 64),
+        ("en", 256),
+        ("en-large", 1024),
+        ("en-biaffine", 4096),
+        ("zh", 512),
+        ("zh-joint", 4096),
+    ] {
         let report: Value = folder.output(&format!("inspect {name} --json"), "").parse().unwrap();
-        assert!(report["model_bytes"].as_u64().unwrap() <= kib << 10 && report["licence"].as_str().unwrap().contains("CC BY-SA"), "{report}");
+        assert!(
+            report["model_bytes"].as_u64().unwrap() <= kib << 10
+                && report["licence"].as_str().unwrap().contains("CC BY-SA"),
+            "{report}"
+        );
         assert_eq!((&report["name"], &report["format_version"]), (&json!(name), &json!(1)));
         assert!(folder.output("models", "").contains(&format!("{name} ")));
     }
@@ -47,7 +67,8 @@ fn the_shipped_models_keep_their_budgets() {
 #[test]
 fn convert_is_deterministic_and_keeps_to_its_budget() {
     let (folder, model) = (Folder::new(), golden::path("float.safetensors"));
-    let [first, second] = [(); 2].map(|()| (folder.output(&format!("convert {model} -o blob"), ""), folder.read("blob")).1);
+    let [first, second] = [(); 2]
+        .map(|()| (folder.output(&format!("convert {model} -o blob"), ""), folder.read("blob")).1);
     assert_eq!(first, second);
     folder.output(&format!("convert {model} -o blob --flash {}", first.len() - 100), "");
     let smaller = folder.read("blob");

@@ -3,8 +3,10 @@
 
 use crate::support::{Folder, TOY, data};
 
-pub const TEXT: &str = "Dim the red lamp in the hall. open a door now near the shed! stop\n\nthe 灯 isn't 10%?\n";
-pub const BLOBS: [&str; 7] = ["int8", "f16", "eager-int4", "swap-lookups", "biaffine", "biaffine-f16", "joint"];
+pub const TEXT: &str =
+    "Dim the red lamp in the hall. open a door now near the shed! stop\n\nthe 灯 isn't 10%?\n";
+pub const BLOBS: [&str; 7] =
+    ["int8", "f16", "eager-int4", "swap-lookups", "biaffine", "biaffine-f16", "joint"];
 
 pub fn path(name: &str) -> String {
     data(&format!("format-1/{name}")).display().to_string()
@@ -22,21 +24,34 @@ fn expected(name: &str) -> String {
 fn each_golden_blob_gives_its_trees() {
     let folder = Folder::new();
     for name in BLOBS {
-        assert_eq!(folder.output(&format!("parse --model {}.arclet", path(name)), TEXT), expected(&format!("{name}.conllu")), "{name}");
+        assert_eq!(
+            folder.output(&format!("parse --model {}.arclet", path(name)), TEXT),
+            expected(&format!("{name}.conllu")),
+            "{name}"
+        );
     }
-    assert_eq!(folder.output(&format!("match --model {}.arclet", path("int8")), TEXT), expected("int8.jsonl"));
+    assert_eq!(
+        folder.output(&format!("match --model {}.arclet", path("int8")), TEXT),
+        expected("int8.jsonl")
+    );
 }
 
 #[test]
 fn the_golden_checkpoint_gives_its_trees() {
-    assert_eq!(Folder::new().output(&format!("parse --model {}", path("float.safetensors")), TEXT), expected("f16.conllu"));
+    assert_eq!(
+        Folder::new().output(&format!("parse --model {}", path("float.safetensors")), TEXT),
+        expected("f16.conllu")
+    );
 }
 
 #[test]
 #[ignore = "writes the files of a new format version"]
 fn write_the_golden_files() {
     assert!(!std::fs::exists(path("")).unwrap(), "released files stay as they are");
-    let folder = Folder::with_treebank().with("rules", "command: {upos:VERB}=action >obj {word:/l.*|door/}=thing ?>>/nmod.*/ {}=place");
+    let folder = Folder::with_treebank().with(
+        "rules",
+        "command: {upos:VERB}=action >obj {word:/l.*|door/}=thing ?>>/nmod.*/ {}=place",
+    );
     let keep = |name: &str, content: Vec<u8>| folder.shell.write_file(path(name), content).unwrap();
     let recipes = [
         ("--set lstm=16", "--rules rules"),
@@ -54,5 +69,8 @@ fn write_the_golden_files() {
         keep(&format!("{name}.conllu"), folder.output("parse --model blob", TEXT).into());
     }
     keep("float.safetensors", folder.read("f16"));
-    keep("int8.jsonl", folder.output(&format!("match --model {}.arclet", path("int8")), TEXT).into());
+    keep(
+        "int8.jsonl",
+        folder.output(&format!("match --model {}.arclet", path("int8")), TEXT).into(),
+    );
 }

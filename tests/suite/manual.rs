@@ -20,10 +20,18 @@ fn blocks(page: &str) -> Vec<[String; 3]> {
 fn each_console_block_prints_what_it_shows() {
     let (folder, mut count) = (Folder::new(), 0);
     folder.shell.change_dir(root());
-    for [_, _, content] in ["README.md", "docs/command.md", "docs/matching.md"].into_iter().flat_map(blocks).filter(|block| block[1] == "console") {
+    for [_, _, content] in ["README.md", "docs/command.md", "docs/matching.md"]
+        .into_iter()
+        .flat_map(blocks)
+        .filter(|block| block[1] == "console")
+    {
         let (command, expected) = content.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
-        let script = format!("arclet() {{ '{}' \"$@\"; }}; {command}", env!("CARGO_BIN_EXE_arclet-tested"));
-        assert_eq!(cmd!(folder.shell, "bash -c {script}").read().unwrap().trim_end(), expected.trim_end());
+        let script =
+            format!("arclet() {{ '{}' \"$@\"; }}; {command}", env!("CARGO_BIN_EXE_arclet-tested"));
+        assert_eq!(
+            cmd!(folder.shell, "bash -c {script}").read().unwrap().trim_end(),
+            expected.trim_end()
+        );
         count += 1;
     }
     assert!(count >= 3);
@@ -37,8 +45,14 @@ fn a_firmware_crate_written_from_the_manual_matches_a_command() {
             folder = folder.with(name, content.replace("../arclet", &checkout));
         }
     }
-    folder.output(&format!("convert en --rules {checkout}/examples/commands.rules -o lamp.arclet"), "");
+    folder.output(
+        &format!("convert en --rules {checkout}/examples/commands.rules -o lamp.arclet"),
+        "",
+    );
     xtask::toolchain::lock().and_then(|_lock| xtask::toolchain::target(Cpu::M4.target())).unwrap();
-    let output = cmd!(folder.shell, "cargo run --quiet --release --target-dir {checkout}/target/manual").read().unwrap();
+    let output =
+        cmd!(folder.shell, "cargo run --quiet --release --target-dir {checkout}/target/manual")
+            .read()
+            .unwrap();
     assert!(output.ends_with("command: action is dim\ncommand: thing is lamp"), "{output}");
 }

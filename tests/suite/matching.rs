@@ -10,10 +10,16 @@ const COMMAND: &str = "dim the red lamp in the hall.";
 
 /// Each match's captures, as `name=text`.
 fn matches(rules: impl AsRef<[u8]>, model: &str, text: &str) -> String {
-    let output = Folder::new().with("rules", rules).output(&format!("match --rules rules --model {model}"), text);
+    let output = Folder::new()
+        .with("rules", rules)
+        .output(&format!("match --rules rules --model {model}"), text);
     let captures = |line: &str| {
         let line: Value = line.parse().unwrap();
-        let pairs = line["captures"].as_object().unwrap().iter().map(|(name, own)| format!("{name}={}", own["text"].as_str().unwrap()));
+        let pairs = line["captures"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(name, own)| format!("{name}={}", own["text"].as_str().unwrap()));
         Vec::from_iter(pairs).join(" ")
     };
     Vec::from_iter(output.lines().map(captures)).join("; ")
@@ -42,15 +48,25 @@ fn each_part_of_the_syntax_means_what_it_does_in_semgrex() {
         ("{}=a >amod ({} < {}=a)", "a=lamp"),
         ("{}=a >amod {}=a", ""),
     ] {
-        assert_eq!(matches(format!("r: {pattern}"), &golden::path("int8.arclet"), COMMAND), expected, "{pattern}");
+        assert_eq!(
+            matches(format!("r: {pattern}"), &golden::path("int8.arclet"), COMMAND),
+            expected,
+            "{pattern}"
+        );
     }
 }
 
 #[test]
 fn a_capture_has_its_spans() {
-    let line: Value = Folder::new().output(&format!("match --model {}", golden::path("int8.arclet")), COMMAND).parse().unwrap();
+    let line: Value = Folder::new()
+        .output(&format!("match --model {}", golden::path("int8.arclet")), COMMAND)
+        .parse()
+        .unwrap();
     let thing = &line["captures"]["thing"];
-    assert_eq!((&line["rule"], &thing["span"], &thing["subtree_span"]), (&json!("command"), &json!([12, 16]), &json!([4, 28])));
+    assert_eq!(
+        (&line["rule"], &thing["span"], &thing["subtree_span"]),
+        (&json!("command"), &json!([12, 16]), &json!([4, 28]))
+    );
     assert_eq!(thing["subtree_text"], "the red lamp in the hall");
 }
 
@@ -65,29 +81,58 @@ fn an_error_points_at_line_and_column() {
         ("r: {word:é} >obj", 17, "expected a node"),
         ("{}", 1, "name"),
     ] {
-        Folder::new().with("rules", format!("# first\n\n{rule}")).refuses("match --rules rules", "go", &[&format!("rules: line 3: column {column}:"), cause]);
+        Folder::new().with("rules", format!("# first\n\n{rule}")).refuses(
+            "match --rules rules",
+            "go",
+            &[&format!("rules: line 3: column {column}:"), cause],
+        );
     }
-    Folder::new().with("rules", format!("r: {}", "(".repeat(100_000))).refuses("match --rules rules", "go", &["limit"]);
+    Folder::new().with("rules", format!("r: {}", "(".repeat(100_000))).refuses(
+        "match --rules rules",
+        "go",
+        &["limit"],
+    );
 }
 
 #[test]
 fn a_rule_has_bounded_work() {
     let greedy = "r: {} >> {}=a >> {}=b >> {}=c >> {}=d >> {}=e >> {word:nothing}";
-    Folder::new().with("rules", greedy).refuses("match --rules rules --from words", "open the door and ".repeat(20), &["rule 1", "steps"]);
+    Folder::new().with("rules", greedy).refuses(
+        "match --rules rules --from words",
+        "open the door and ".repeat(20),
+        &["rule 1", "steps"],
+    );
 }
 
 #[test]
 fn the_examples_find_what_they_say() {
-    let rules = |name| std::fs::read_to_string(xtask::root().join(format!("examples/{name}.rules"))).unwrap();
+    let rules = |name| {
+        std::fs::read_to_string(xtask::root().join(format!("examples/{name}.rules"))).unwrap()
+    };
     for (name, text, expected) in [
-        ("commands", "dim the lamp in the bedroom to ten percent", "action=dim place=bedroom thing=lamp value=percent"),
+        (
+            "commands",
+            "dim the lamp in the bedroom to ten percent",
+            "action=dim place=bedroom thing=lamp value=percent",
+        ),
         ("commands", "turn off the light", "action=turn state=off thing=light"),
         ("commands", "can you open the door", "action=open thing=door"),
-        ("relations", "Ann and Bob wrote the report.", "object=report subject=Ann verb=wrote; object=report subject=Bob verb=wrote"),
-        ("relations", "Ann opened the door and closed the window.", "object=door subject=Ann verb=opened; object=window subject=Ann verb=closed"),
+        (
+            "relations",
+            "Ann and Bob wrote the report.",
+            "object=report subject=Ann verb=wrote; object=report subject=Bob verb=wrote",
+        ),
+        (
+            "relations",
+            "Ann opened the door and closed the window.",
+            "object=door subject=Ann verb=opened; object=window subject=Ann verb=closed",
+        ),
         ("relations", "The report was written by Ann.", "object=report subject=Ann verb=written"),
     ] {
         assert_eq!(matches(rules(name), "en", text), expected);
-        assert_eq!(matches(format!("\u{feff}{}", rules(name).replace('\n', "\r\n")), "en-biaffine", text), expected);
+        assert_eq!(
+            matches(format!("\u{feff}{}", rules(name).replace('\n', "\r\n")), "en-biaffine", text),
+            expected
+        );
     }
 }

@@ -61,12 +61,19 @@ fn a_mutated_import_is_refused_or_gives_trees() {
 
 #[test]
 fn the_tokens_of_any_string_cover_it() {
-    let pieces: Vec<char> = seeds("text").iter().flat_map(|seed| str::from_utf8(seed).unwrap().chars()).collect();
+    let pieces: Vec<char> =
+        seeds("text").iter().flat_map(|seed| str::from_utf8(seed).unwrap().chars()).collect();
     let mut random = Rng::with_seed(1);
     for model in [shipped("en"), shipped("zh"), golden::blob("joint")] {
         for _ in 0..700 {
             let length = random.usize(..40);
-            let mut character = |_| if random.u8(..10) == 0 { random.char(..) } else { pieces[random.usize(..pieces.len())] };
+            let mut character = |_| {
+                if random.u8(..10) == 0 {
+                    random.char(..)
+                } else {
+                    pieces[random.usize(..pieces.len())]
+                }
+            };
             properties::text(&model, String::from_iter((0..length).map(&mut character)).as_bytes());
         }
     }
@@ -78,7 +85,9 @@ fn write_the_seeds() {
     let shell = xshell::Shell::new().unwrap();
     for target in ["blob", "text", "conllu", "rules", "import"] {
         for (number, seed) in seeds(target).into_iter().enumerate() {
-            shell.write_file(data(&format!("../../target/fuzz/corpus/{target}/{number}")), seed).unwrap();
+            shell
+                .write_file(data(&format!("../../target/fuzz/corpus/{target}/{number}")), seed)
+                .unwrap();
         }
     }
 }

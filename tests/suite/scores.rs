@@ -6,15 +6,25 @@ use xtask::treebank::{ATIS, EWT, GSD, Treebank};
 use crate::support::{Folder, conllu};
 
 fn with_test(treebank: Treebank) -> Folder {
-    Folder::new().with("gold", treebank.conllu("test").unwrap()).with("text", treebank.text("test").unwrap())
+    Folder::new()
+        .with("gold", treebank.conllu("test").unwrap())
+        .with("text", treebank.text("test").unwrap())
 }
 
 #[test]
 fn eval_aligns_words_and_ignores_subtypes() {
-    let folder = Folder::new().with("gold", conllu("1 a 2 nmod:poss / 2 b 0 root / 3 c 2 obj / 4 d 2 obl"));
-    let folder = folder.with("ours", conllu("1 a 2 nmod / 2 b 0 root / 3 cd 2 obj")).with("other", conllu("1 x 0 root"));
+    let folder =
+        Folder::new().with("gold", conllu("1 a 2 nmod:poss / 2 b 0 root / 3 c 2 obj / 4 d 2 obl"));
+    let folder = folder
+        .with("ours", conllu("1 a 2 nmod / 2 b 0 root / 3 cd 2 obj"))
+        .with("other", conllu("1 x 0 root"));
     let scores: serde_json::Value = folder.output("eval gold ours --json", "").parse().unwrap();
-    assert!(["words", "las"].iter().all(|name| (scores[name].as_f64().unwrap() - 400.0 / 7.0).abs() < 0.01), "{scores}");
+    assert!(
+        ["words", "las"]
+            .iter()
+            .all(|name| (scores[name].as_f64().unwrap() - 400.0 / 7.0).abs() < 0.01),
+        "{scores}"
+    );
     folder.refuses("eval gold other", "", &["differ"]);
 }
 
@@ -32,7 +42,8 @@ fn the_shipped_models_keep_their_accuracy() {
     ] {
         let (folder, from) = (with_test(treebank), if name == "atis" { "lines" } else { "text" });
         let raw = folder.scores("gold", &format!("text --model {name} --from {from}"), "");
-        let [words, sentences, las] = ["words", "sentences", "las"].map(|metric| raw[metric].as_f64().unwrap());
+        let [words, sentences, las] =
+            ["words", "sentences", "las"].map(|metric| raw[metric].as_f64().unwrap());
         let found = [folder.las("gold", &format!("--model {name}")), words, sentences, las];
         assert!(found.iter().zip(floors).all(|(&own, floor)| own >= floor), "{name}: {found:?}");
     }
@@ -44,24 +55,36 @@ fn speech_costs_little_and_confidence_tells_right_from_wrong() {
     let folder = with_test(EWT).with("spoken", EWT.spoken("test").unwrap());
     for model in ["--model en", "--model en-large"] {
         folder.las("gold", model);
-        let written: serde_json::Value = folder.output("eval gold predicted --json --no-punct", "").parse().unwrap();
+        let written: serde_json::Value =
+            folder.output("eval gold predicted --json --no-punct", "").parse().unwrap();
         let loss = written["las"].as_f64().unwrap() - folder.las("spoken", model);
         assert!(loss <= 3.0, "{model}: {loss}");
     }
-    assert!(xtask::bench::accuracy::most_confident(&crate::support::shipped("en"), EWT, &[0.5]).unwrap()[0].1 >= 95.0);
+    assert!(
+        xtask::bench::accuracy::most_confident(&crate::support::shipped("en"), EWT, &[0.5])
+            .unwrap()[0]
+            .1
+            >= 95.0
+    );
 }
 
 #[test]
 #[cfg_attr(not(all(treebanks, udtools)), ignore = "needs ARCLET_TREEBANKS, and udtools from PyPI")]
 fn the_official_tools_accept_the_output_and_agree_with_eval() {
-    for (name, treebank, language) in [("en", EWT, "en"), ("zh", GSD, "zh"), ("zh-joint", GSD, "zh")] {
+    for (name, treebank, language) in
+        [("en", EWT, "en"), ("zh", GSD, "zh"), ("zh-joint", GSD, "zh")]
+    {
         let folder = with_test(treebank);
         let ours = folder.scores("gold", &format!("text --model {name}"), "");
         cmd!(folder.shell, "udvalidate --lang {language} --level 2 predicted").run().unwrap();
         let theirs = cmd!(folder.shell, "udeval -v gold predicted").read().unwrap();
         for metric in ["Tokens", "Sentences", "Words", "UPOS", "UAS", "LAS"] {
             let row = theirs.lines().find(|line| line.starts_with(metric)).unwrap();
-            assert_eq!(row.split('|').nth(3).unwrap().trim(), format!("{:.2}", ours[metric.to_lowercase()].as_f64().unwrap()), "{name} {metric}");
+            assert_eq!(
+                row.split('|').nth(3).unwrap().trim(),
+                format!("{:.2}", ours[metric.to_lowercase()].as_f64().unwrap()),
+                "{name} {metric}"
+            );
         }
     }
 }

@@ -35,10 +35,15 @@ impl Folder {
 
     /// Whether `arclet` succeeded, its output, and its messages. Arguments are parted by spaces.
     pub fn run(&self, arguments: &str, input: impl AsRef<[u8]>) -> (bool, String, String) {
-        let command = self.shell.cmd(env!("CARGO_BIN_EXE_arclet-tested")).args(arguments.split(' '));
+        let command =
+            self.shell.cmd(env!("CARGO_BIN_EXE_arclet-tested")).args(arguments.split(' '));
         let output = command.stdin(input).ignore_status().output().unwrap();
         assert!(matches!(output.status.code(), Some(0..=2)), "{arguments}: {output:?}");
-        (output.status.success(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+        (
+            output.status.success(),
+            String::from_utf8(output.stdout).unwrap(),
+            String::from_utf8(output.stderr).unwrap(),
+        )
     }
 
     #[track_caller]
@@ -52,12 +57,22 @@ impl Folder {
     #[track_caller]
     pub fn refuses(&self, arguments: &str, input: impl AsRef<[u8]>, parts: &[&str]) {
         let (is_ok, _, messages) = self.run(arguments, input);
-        assert!(!is_ok && parts.iter().all(|part| messages.contains(part)), "{arguments}: {messages}");
+        assert!(
+            !is_ok && parts.iter().all(|part| messages.contains(part)),
+            "{arguments}: {messages}"
+        );
     }
 
     /// What `eval` makes of what `parse` makes of its arguments.
-    pub fn scores(&self, gold: &str, arguments: &str, input: impl AsRef<[u8]>) -> serde_json::Value {
-        self.shell.write_file("predicted", self.output(&format!("parse {arguments}"), input)).unwrap();
+    pub fn scores(
+        &self,
+        gold: &str,
+        arguments: &str,
+        input: impl AsRef<[u8]>,
+    ) -> serde_json::Value {
+        self.shell
+            .write_file("predicted", self.output(&format!("parse {arguments}"), input))
+            .unwrap();
         self.output(&format!("eval {gold} predicted --json"), "").parse().unwrap()
     }
 
@@ -95,19 +110,31 @@ pub fn conllu(rows: &str) -> String {
 pub fn toy_treebank(seed: u64, sentences: usize) -> String {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut sentence = |_| {
-        let mut pick = |words: &'static str| random.choice(Vec::from_iter(words.split(' '))).unwrap();
+        let mut pick =
+            |words: &'static str| random.choice(Vec::from_iter(words.split(' '))).unwrap();
         let mut words = vec![(pick("dim open stop check"), "VERB", 0, "root")];
         let adjective = pick("red big  ");
         let object = 3 + usize::from(!adjective.is_empty());
         words.push((pick("the a"), "DET", object, "det"));
-        words.extend([(adjective, "ADJ", object, "amod"), (pick("lamp door fan oven"), "NOUN", 1, "obj"), (pick("now   "), "ADV", 1, "advmod")]);
+        words.extend([
+            (adjective, "ADJ", object, "amod"),
+            (pick("lamp door fan oven"), "NOUN", 1, "obj"),
+            (pick("now   "), "ADV", 1, "advmod"),
+        ]);
         words.retain(|word| !word.0.is_empty());
         if let (preposition @ ("in" | "near"), place) = (pick("in near "), words.len() + 3) {
-            words.extend([(preposition, "ADP", place, "case"), ("the", "DET", place, "det"), (pick("hall shed"), "NOUN", object, "nmod:loc")]);
+            words.extend([
+                (preposition, "ADP", place, "case"),
+                ("the", "DET", place, "det"),
+                (pick("hall shed"), "NOUN", object, "nmod:loc"),
+            ]);
         }
         words.push((pick(". !"), "PUNCT", 1, "punct"));
         let row = |(id, (form, tag, head, label)): (usize, &(&str, &str, usize, &str))| {
-            format!("{id}\t{form}\t_\t{tag}\t_\t_\t{head}\t{label}\t_\t{}\n", if id + 1 == words.len() { "SpaceAfter=No" } else { "_" })
+            format!(
+                "{id}\t{form}\t_\t{tag}\t_\t_\t{head}\t{label}\t_\t{}\n",
+                if id + 1 == words.len() { "SpaceAfter=No" } else { "_" }
+            )
         };
         (1..).zip(&words).map(row).collect::<String>() + "\n"
     };

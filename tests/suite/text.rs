@@ -6,12 +6,21 @@ use crate::support::{Folder, arcs, forms, shipped};
 use crate::{golden, properties};
 
 fn words(model: &str, text: &str) -> String {
-    Vec::from_iter(shipped(model).parse_text(text).unwrap().iter().map(|sentence| forms(sentence).join("|"))).join("||")
+    Vec::from_iter(
+        shipped(model).parse_text(text).unwrap().iter().map(|sentence| forms(sentence).join("|")),
+    )
+    .join("||")
 }
 
 #[test]
 fn white_space_is_one_thing_everywhere() {
-    for (text, expected) in [("", ""), (" \n\u{3000}", ""), ("\u{feff}go\r\n\r\nstop\r\n", "go||stop"), ("  dim it", "dim|it"), ("I don't", "I|do|n't")] {
+    for (text, expected) in [
+        ("", ""),
+        (" \n\u{3000}", ""),
+        ("\u{feff}go\r\n\r\nstop\r\n", "go||stop"),
+        ("  dim it", "dim|it"),
+        ("I don't", "I|do|n't"),
+    ] {
         assert_eq!(words("en", text), expected);
     }
     assert_eq!(shipped("en").parse_text("?????").unwrap().len(), 1);
@@ -27,10 +36,22 @@ fn white_space_is_one_thing_everywhere() {
 #[test]
 fn no_character_is_lost_or_cut() {
     for name in ["en", "zh", "zh-joint"] {
-        for text in ["播放《晴天》", "开💡灯", "ok 👩‍🔧", "cafe\u{301}", "on\u{1f}", "a\0b", "go \u{200b} home", &"x".repeat(300), &"x".repeat(70_000)] {
+        for text in [
+            "播放《晴天》",
+            "开💡灯",
+            "ok 👩‍🔧",
+            "cafe\u{301}",
+            "on\u{1f}",
+            "a\0b",
+            "go \u{200b} home",
+            &"x".repeat(300),
+            &"x".repeat(70_000),
+        ] {
             properties::text(&shipped(name), text.as_bytes());
         }
-        assert!(words(name, "ok 👩‍🔧").contains("👩‍🔧") && words(name, "cafe\u{301}").contains("e\u{301}"));
+        assert!(
+            words(name, "ok 👩‍🔧").contains("👩‍🔧") && words(name, "cafe\u{301}").contains("e\u{301}")
+        );
     }
 }
 
@@ -39,17 +60,35 @@ fn quotes_and_capitals_change_no_tree() {
     for model in ["en", "en-large", "en-biaffine"].map(shipped) {
         let tree = |text| Vec::from_iter(model.parse_text(text).unwrap().iter().map(arcs));
         assert_eq!(tree("I don’t say “on” now"), tree("I don't say \"on\" now"));
-        assert_eq!([tree("TURN OFF THE LIGHT"), tree("turn off the light")], [(); 2].map(|()| tree("Turn off the light")));
+        assert_eq!(
+            [tree("TURN OFF THE LIGHT"), tree("turn off the light")],
+            [(); 2].map(|()| tree("Turn off the light"))
+        );
     }
 }
 
 #[test]
 fn a_spoken_command_has_its_verb_and_its_object() {
     for name in ["en", "en-large"] {
-        for command in ["book a table", "water the plants", "time my run", "turn off the light", "dim the lamp", "set an alarm", "play some music", "call my mother", "order a pizza", "lock the front door"] {
+        for command in [
+            "book a table",
+            "water the plants",
+            "time my run",
+            "turn off the light",
+            "dim the lamp",
+            "set an alarm",
+            "play some music",
+            "call my mother",
+            "order a pizza",
+            "lock the front door",
+        ] {
             let sentence = shipped(name).parse_text(command).unwrap().remove(0);
             let (first, last) = (&sentence.words()[0], sentence.words().last().unwrap());
-            assert_eq!((first.upos(), first.deprel(), last.head(), last.deprel()), ("VERB", "root", Some(1), "obj"), "{name}: {command}");
+            assert_eq!(
+                (first.upos(), first.deprel(), last.head(), last.deprel()),
+                ("VERB", "root", Some(1), "obj"),
+                "{name}: {command}"
+            );
         }
     }
 }
@@ -60,7 +99,10 @@ fn endless_text_is_cut_with_a_warning_and_an_endless_line_is_refused() {
     for model in ["en".into(), golden::path("joint.arclet")] {
         let (is_ok, output, messages) = folder.run(&format!("parse --model {model}"), &text);
         assert!(is_ok && messages.contains("warning: line 1: a sentence was cut"), "{messages}");
-        assert!(!output.contains(&format!("\n{}\t", MAX_WORDS + 1)) && output.matches("lamp").count() >= 30_000);
+        assert!(
+            !output.contains(&format!("\n{}\t", MAX_WORDS + 1))
+                && output.matches("lamp").count() >= 30_000
+        );
         folder.refuses(&format!("parse --model {model} --from lines"), &text, &["line 1", "limit"]);
     }
 }
@@ -68,9 +110,15 @@ fn endless_text_is_cut_with_a_warning_and_an_endless_line_is_refused() {
 #[test]
 fn text_as_people_save_it_is_the_clean_text() {
     let (folder, clean) = (Folder::new(), "Open the café.\nStop it\n");
-    let utf16: Vec<_> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<_> =
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for command in ["text", "lines", "words"].map(|format| format!("parse --from {format}")) {
-        for saved in [format!("\u{feff}{clean}").into_bytes(), clean.replace('\n', "\r\n").into(), clean.trim_end().into(), utf16.clone()] {
+        for saved in [
+            format!("\u{feff}{clean}").into_bytes(),
+            clean.replace('\n', "\r\n").into(),
+            clean.trim_end().into(),
+            utf16.clone(),
+        ] {
             assert_eq!(folder.output(&command, saved), folder.output(&command, clean));
         }
         folder.refuses(&command, b"go\nst\xffop", &["line 2", "byte 5"]);

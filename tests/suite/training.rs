@@ -13,7 +13,11 @@ fn each_option_learns_the_treebank() {
         .with("vectors", "3 2\nlamp 0.1 0.9\ndoor 0.2 0.8\nunseen -1 0\n")
         .with("silver", toy_treebank(3, 50))
         .with("text", "open the big fan now. stop a lamp!");
-    let teachers = format!("--teacher {} --teacher {} --text text", golden::path("biaffine.arclet"), golden::path("int8.arclet"));
+    let teachers = format!(
+        "--teacher {} --teacher {} --text text",
+        golden::path("biaffine.arclet"),
+        golden::path("int8.arclet")
+    );
     for (options, least) in [
         ("--oracle dynamic --set rounding=int8", 95.0),
         ("--system arc-eager --oracle dynamic --set rounding=int4", 95.0),
@@ -21,26 +25,30 @@ fn each_option_learns_the_treebank() {
         ("--clusters paths --vectors vectors", 95.0),
         ("--silver silver --set silver-weight=0.5", 95.0),
         (&teachers, 95.0),
-        ("--arch biaffine", 100.0),
+        ("--arch biaffine --set epochs=10", 100.0),
         ("--arch joint --set epochs=10 --vectors vectors", 90.0),
         ("--arch joint --set epochs=10 --set stack=plain --set tag-embedding=0", 90.0),
         ("--arch joint --set epochs=10 --set stack=none", 90.0),
     ] {
         folder.output(&format!("{TOY} -o model {options}"), "");
         folder.output("convert model -o blob", "");
-        let [float, int8] = ["model", "blob"].map(|model| folder.las("dev", &format!("--model {model}")));
+        let [float, int8] =
+            ["model", "blob"].map(|model| folder.las("dev", &format!("--model {model}")));
         assert!(float.min(int8) >= least, "{options}: {float} and {int8}");
     }
 }
 
 #[test]
 fn one_seed_gives_one_model_even_if_it_is_interrupted() {
-    let (folder, training) = (Folder::with_treebank(), format!("{TOY} --set epochs=30 --oracle dynamic -o"));
+    let (folder, training) =
+        (Folder::with_treebank(), format!("{TOY} --set epochs=30 --oracle dynamic -o"));
     folder.output(&format!("{training} whole"), "");
     folder.output(&format!("{training} other --seed 2"), "");
     assert_ne!(folder.read("whole"), folder.read("other"));
 
-    let mut command = Command::from(folder.shell.cmd(env!("CARGO_BIN_EXE_arclet-tested")).args(training.split(' ')).arg("cut"));
+    let mut command = Command::from(
+        folder.shell.cmd(env!("CARGO_BIN_EXE_arclet-tested")).args(training.split(' ')).arg("cut"),
+    );
     let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
     let mut messages = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(messages.any(|line| line.unwrap().starts_with("epoch 2/")));
@@ -54,18 +62,39 @@ fn one_seed_gives_one_model_even_if_it_is_interrupted() {
 
 #[test]
 fn fine_tuning_takes_in_new_words_and_labels() {
-    let new = conllu("1 zap 0 root / 2 the 3 det / 3 frob 1 target").repeat(20) + &toy_treebank(1, 40);
+    let new =
+        conllu("1 zap 0 root / 2 the 3 det / 3 frob 1 target").repeat(60) + &toy_treebank(1, 40);
     let folder = Folder::new().with("new", new);
-    for start in ["int8.arclet", "float.safetensors", "swap-lookups.arclet", "biaffine.arclet", "joint.arclet"] {
-        folder.output(&format!("train new --dev new -o model --set epochs=60 --init {}", golden::path(start)), "");
-        assert!(folder.output("parse --model model --from words", "zap the frob").contains("\t1\ttarget\t"), "{start}");
+    for start in [
+        "int8.arclet",
+        "float.safetensors",
+        "swap-lookups.arclet",
+        "biaffine.arclet",
+        "joint.arclet",
+    ] {
+        folder.output(
+            &format!("train new --dev new -o model --set epochs=60 --init {}", golden::path(start)),
+            "",
+        );
+        assert!(
+            folder
+                .output("parse --model model --from words", "zap the frob")
+                .contains("\t1\ttarget\t"),
+            "{start}"
+        );
     }
 }
 
 #[test]
 fn a_bad_setting_or_lexicon_is_refused() {
     let folder = Folder::with_treebank().with("short", "a 1 2\nb 1\n");
-    for (options, cause) in [("--set hiden=3", "hidden"), ("--set hidden=3", "multiple"), ("--vectors short", "short: line 2"), ("--clusters short", "short: line 1"), ("--system swap --oracle dynamic", "dynamic oracle")] {
+    for (options, cause) in [
+        ("--set hiden=3", "hidden"),
+        ("--set hidden=3", "multiple"),
+        ("--vectors short", "short: line 2"),
+        ("--clusters short", "short: line 1"),
+        ("--system swap --oracle dynamic", "dynamic oracle"),
+    ] {
         folder.refuses(&format!("{TOY} -o model {options}"), "", &[cause]);
     }
 }

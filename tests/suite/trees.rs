@@ -13,7 +13,12 @@ fn models() -> impl Iterator<Item = Model> {
     golden::BLOBS.into_iter().flat_map(move |name| {
         let scrambled = [0.0, 0.3, 3.0].map(|size| {
             let mut model = arclet_convert::restore(&golden::blob(name)).unwrap();
-            model.weights.0.values_mut().flat_map(|tensor| &mut tensor.values).for_each(|weight| *weight = size * (random.f32() - 0.5));
+            model
+                .weights
+                .0
+                .values_mut()
+                .flat_map(|tensor| &mut tensor.values)
+                .for_each(|weight| *weight = size * (random.f32() - 0.5));
             arclet_convert::convert(&model, Options::new(Precision::Int8)).unwrap().model
         });
         scrambled.into_iter().chain([golden::blob(name)])
@@ -27,11 +32,19 @@ fn sentence(length: usize) -> Sentence {
 #[test]
 fn any_weights_give_one_tree_with_one_root() {
     for model in models() {
-        for mut parser in [model.parser().decoder(Decoder::Eisner), model.parser().decoder(Decoder::Mst).beam(4)] {
+        for mut parser in
+            [model.parser().decoder(Decoder::Eisner), model.parser().decoder(Decoder::Mst).beam(4)]
+        {
             for mut sentence in [1, 2, 3, 4, 9, 40].map(sentence) {
                 parser.parse(&mut sentence).unwrap();
                 sentence.heads().unwrap();
-                assert!(sentence.words().iter().all(|word| (word.head() == Some(0)) == (word.deprel() == "root")), "{sentence:?}");
+                assert!(
+                    sentence
+                        .words()
+                        .iter()
+                        .all(|word| (word.head() == Some(0)) == (word.deprel() == "root")),
+                    "{sentence:?}"
+                );
             }
         }
         crate::properties::text(&model, golden::TEXT.as_bytes());
@@ -41,11 +54,15 @@ fn any_weights_give_one_tree_with_one_root() {
 #[test]
 fn a_sentence_is_parsed_alike_after_a_longer_one_and_in_steps() {
     for model in models() {
-        let (mut used, mut fresh) = (Box::new(Workspace::<32_768>::new()), Box::new(Workspace::<32_768>::new()));
-        let [mut used, mut fresh] = [&mut used, &mut fresh].map(|memory| Parser::new(model.core(), &mut memory[..]).unwrap());
+        let (mut used, mut fresh) =
+            (Box::new(Workspace::<32_768>::new()), Box::new(Workspace::<32_768>::new()));
+        let [mut used, mut fresh] = [&mut used, &mut fresh]
+            .map(|memory| Parser::new(model.core(), &mut memory[..]).unwrap());
         used.parse(Input::Spaced(&"open the big door near the shed ".repeat(6))).unwrap();
         let mut job = used.start("stop the fan.");
-        assert!(std::iter::repeat_with(|| job.step().unwrap()).position(|is_done| is_done) > Some(4));
+        assert!(
+            std::iter::repeat_with(|| job.step().unwrap()).position(|is_done| is_done) > Some(4)
+        );
         assert_eq!(format!("{:?}", job.finish()), format!("{:?}", fresh.parse("stop the fan.")));
     }
 }
@@ -65,7 +82,8 @@ fn a_restored_blob_parses_as_it_did() {
     for name in golden::BLOBS {
         let blob = golden::blob(name);
         let restored = arclet_convert::reference(&arclet_convert::restore(&blob).unwrap()).unwrap();
-        let [ours, theirs] = [&blob, &restored].map(|model| arcs(&model.parse_text("dim the red lamp in the hall.").unwrap()[0]));
+        let [ours, theirs] = [&blob, &restored]
+            .map(|model| arcs(&model.parse_text("dim the red lamp in the hall.").unwrap()[0]));
         assert_eq!(ours, theirs, "{name}");
     }
 }

@@ -14,10 +14,18 @@ struct Flash {
 
 impl Flash {
     /// A change that is cut off moves only some bits.
-    fn change(&mut self, start: u32, length: usize, to: impl Fn(usize, u8) -> u8) -> Result<(), NorFlashErrorKind> {
+    fn change(
+        &mut self,
+        start: u32,
+        length: usize,
+        to: impl Fn(usize, u8) -> u8,
+    ) -> Result<(), NorFlashErrorKind> {
         let (is_cut, mut random) = (self.power == 0, fastrand::Rng::with_seed(start.into()));
         self.power = self.power.wrapping_sub(1);
-        for (index, byte) in bytemuck::cast_slice_mut(&mut self.words)[start as usize..][..length].iter_mut().enumerate() {
+        for (index, byte) in bytemuck::cast_slice_mut(&mut self.words)[start as usize..][..length]
+            .iter_mut()
+            .enumerate()
+        {
             *byte ^= (*byte ^ to(index, *byte)) & if is_cut { random.u8(..) } else { 0xff };
         }
         if is_cut { Err(NorFlashErrorKind::Other) } else { Ok(()) }
@@ -50,7 +58,10 @@ impl NorFlash for Flash {
     }
 
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Self::Error> {
-        assert!(self.bytes()[offset as usize..][..bytes.len()].iter().all(|&byte| byte == 0xff), "flash is erased before it is written");
+        assert!(
+            self.bytes()[offset as usize..][..bytes.len()].iter().all(|&byte| byte == 0xff),
+            "flash is erased before it is written"
+        );
         self.change(offset, bytes.len(), |index, old| old & bytes[index])
     }
 }
@@ -61,7 +72,12 @@ impl Slot for Flash {
     }
 }
 
-fn install(slots: &mut [Flash; 2], blob: &[u8], power: usize, suits: bool) -> Result<(), Error<NorFlashErrorKind>> {
+fn install(
+    slots: &mut [Flash; 2],
+    blob: &[u8],
+    power: usize,
+    suits: bool,
+) -> Result<(), Error<NorFlashErrorKind>> {
     slots.iter_mut().for_each(|slot| slot.power = power);
     let mut update = open(slots).1;
     blob.chunks(100).try_for_each(|piece| update.write(piece))?;
@@ -79,7 +95,9 @@ fn blank() -> [Flash; 2] {
 #[test]
 fn after_any_cut_the_model_is_the_old_or_the_new() {
     let (mut slots, mut old) = (blank(), None);
-    for new in ["int8", "biaffine", "eager-int4", "int8"].map(|name| golden::blob(name).core().as_bytes().to_vec()) {
+    for new in ["int8", "biaffine", "eager-int4", "int8"]
+        .map(|name| golden::blob(name).core().as_bytes().to_vec())
+    {
         for power in 0.. {
             let mut trial = slots.clone();
             let outcome = install(&mut trial, &new, power, true);
@@ -98,7 +116,8 @@ fn after_any_cut_the_model_is_the_old_or_the_new() {
 
 #[test]
 fn a_bad_blob_never_becomes_active() {
-    let (mut slots, [old, new]) = (blank(), ["int8", "biaffine"].map(|name| golden::blob(name).core().as_bytes().to_vec()));
+    let (mut slots, [old, new]) =
+        (blank(), ["int8", "biaffine"].map(|name| golden::blob(name).core().as_bytes().to_vec()));
     install(&mut slots, &old, usize::MAX, true).unwrap();
     assert!(matches!(install(&mut slots, &new[..5000], usize::MAX, true), Err(Error::Invalid(_))));
     assert_eq!(install(&mut slots, &new.repeat(9), usize::MAX, true), Err(Error::TooLarge));

@@ -58,6 +58,8 @@ class Teacher(nn.Module):
         self.settings = (encoder, tags, labels)
         self.tags, self.labels = tags, labels
         self.tokenizer = AutoTokenizer.from_pretrained(encoder)
+        # SentencePiece puts this piece before most Chinese words, where it only takes time.
+        self.space = self.tokenizer.get_vocab().get("\u2581")
         self.encoder = AutoModel.from_pretrained(encoder, attention_probs_dropout_prob=0.0)
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
         width = self.encoder.config.hidden_size
@@ -75,6 +77,7 @@ class Teacher(nn.Module):
             forms = [row[FORM] for row in sentence]
             pieces, case, start = [self.tokenizer.cls_token_id], [0], [0]
             for form, own in zip(forms, self.tokenizer(forms, add_special_tokens=False).input_ids):
+                own = [piece for piece in own if piece != self.space]
                 own = own[:MAX_PIECES_A_WORD] or [self.tokenizer.unk_token_id]
                 start.append(len(pieces))
                 pieces += own

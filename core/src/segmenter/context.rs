@@ -176,7 +176,8 @@ impl Context {
         feature!(self.chunk_start, gap, self.word_atoms.min(3));
         debug_assert_eq!(number as usize + 1, FEATURES.len());
         if features.mask >> number & 1 != 0 && d.gap == Gap::Tight {
-            let mut marks = marks(text.as_bytes(), c.start, -1) | marks(text.as_bytes(), d.end - 1, 1);
+            let mut marks =
+                marks(text.as_bytes(), c.start, -1) | marks(text.as_bytes(), d.end - 1, 1);
             while marks != 0 {
                 pick(mix(mix(SEED, number), marks.trailing_zeros()), features.buckets, rows);
                 marks &= marks - 1;

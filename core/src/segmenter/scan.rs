@@ -129,7 +129,8 @@ impl Scan {
                 .ok_or(Error::Malformed { tag: blob::SEGMENTER })?
         };
         // The search for marks goes further than the atoms, unless the text ends in white space.
-        self.atoms.saw_end |= text.len() - after.end < MARKS_REACH && text.bytes().last() > Some(b' ');
+        self.atoms.saw_end |=
+            text.len() - after.end < MARKS_REACH && text.bytes().last() > Some(b' ');
         if boundary != Boundary::Sentence {
             context.advance(text, boundary, self.atoms.next(text, segmenter.splits, is_running));
         }

@@ -14,6 +14,11 @@ use crate::{Options, reference};
 /// wide range loses the small sums, and a narrow one the large.
 const RANGES: [(f32, f32); 6] =
     [(0.9995, 4.0), (0.9999, 3.5), (0.998, 3.0), (0.995, 2.75), (0.99, 2.5), (0.98, 2.25)];
+/// Below this percentage, a hidden layer may be widened, up to [`NARROW`] units.
+const GOOD_AGREEMENT: f64 = 97.5;
+const NARROW: usize = 128;
+/// How much wider each copy's range is than the one before.
+const STAGGER: f32 = 0.06;
 /// So many sentences are enough to choose among those.
 const MOST_COMPARED: usize = 1000;
 /// More configurations than this tell no more, and take memory.
@@ -44,26 +49,67 @@ pub fn agreement(models: [&arclet::Model; 2], sentences: &[Sentence]) -> Result<
 }
 
 /// The model with a bounded hidden layer: of several, the one that as int8 agrees most with it.
-pub(crate) fn bounded(model: &Model, sentences: &[Sentence]) -> Result<Model> {
-    let (float, sizes) = (reference(model)?, sizes(model, sentences)?);
-    let mut best = (f64::MIN, model.clone());
-    for (covered, limit) in RANGES {
-        let range = |sizes: &Vec<f32>| {
-            sizes.get((sizes.len() as f32 * covered) as usize).map_or(1.0, |size| size.max(1e-3))
-        };
-        let mut candidate = model.clone();
-        bound(&mut candidate, &Vec::from_iter(sizes.iter().map(range)), limit);
-        if sentences.is_empty() {
-            return Ok(candidate);
+pub(crate) fn bounded(model: &Model, options: &Options) -> Result<Model> {
+    let (float, sizes, sentences) =
+        (reference(model)?, sizes(model, options.calibration)?, options.calibration);
+    let (mut best, mut copies) = ((f64::MIN, model.clone()), 1);
+    loop {
+        for (covered, limit) in RANGES {
+            let range = |sizes: &Vec<f32>| {
+                sizes
+                    .get((sizes.len() as f32 * covered) as usize)
+                    .map_or(1.0, |size| size.max(1e-3))
+            };
+            let ranges = (0..copies).flat_map(|copy| {
+                sizes.iter().map(move |sizes| range(sizes) * (1.0 + STAGGER * copy as f32))
+            });
+            let mut candidate = repeat_units(model, sizes.len(), copies);
+            bound(&mut candidate, &Vec::from_iter(ranges), limit);
+            if sentences.is_empty() {
+                return Ok(candidate);
+            }
+            let blob = crate::budget::fit(&candidate, &Options::new(Precision::Int8))?.model;
+            let agreement =
+                agreement([&float, &blob], &sentences[..sentences.len().min(MOST_COMPARED)])?;
+            if agreement > best.0 {
+                best = (agreement, candidate);
+            }
         }
-        let blob = crate::budget::fit(&candidate, &Options::new(Precision::Int8))?.model;
-        let agreement =
-            agreement([&float, &blob], &sentences[..sentences.len().min(MOST_COMPARED)])?;
-        if agreement > best.0 {
-            best = (agreement, candidate);
+        copies *= 2;
+        let can_rescale =
+            model.parser.greedy().is_some_and(|parser| parser.activation.curve != Curve::Tanh);
+        if best.0 >= GOOD_AGREEMENT
+            || options.flash.is_some()
+            || !can_rescale
+            || copies * sizes.len() > NARROW
+        {
+            return Ok(best.1);
         }
     }
-    Ok(best.1)
+}
+
+fn feeds_hidden_layer(name: &str) -> bool {
+    name == Greedy::BIAS || name.starts_with("parser.slot")
+}
+
+fn reads_hidden_layer(name: &str) -> bool {
+    name.starts_with("parser.") && name.ends_with(".weight") && !feeds_hidden_layer(name)
+}
+
+/// The same function, from several copies of each hidden unit. With ranges of their own they round
+/// differently, so their errors partly cancel, as those of a wide layer do.
+fn repeat_units(model: &Model, units: usize, copies: usize) -> Model {
+    let (mut model, order) =
+        (model.clone(), Vec::from_iter((0..units).cycle().take(copies * units)));
+    for (name, tensor) in &mut model.weights.0 {
+        if feeds_hidden_layer(name) && tensor.columns == units {
+            *tensor = tensor.select_columns(&order);
+        } else if reads_hidden_layer(name) && tensor.height() == units {
+            *tensor = tensor.select_rows(order.iter().copied());
+            tensor.values.iter_mut().for_each(|weight| *weight /= copies as f32);
+        }
+    }
+    model
 }
 
 /// Rescales each hidden unit so that its range is ±1, and clamps it there. A cube or a ReLU passes such
@@ -77,13 +123,13 @@ fn bound(model: &mut Model, ranges: &[f32], limit: f32) {
     };
     activation.limit = 1.0;
     for (name, tensor) in &mut model.weights.0 {
-        if name == Greedy::BIAS || name.starts_with("parser.slot") {
+        if feeds_hidden_layer(name) {
             tensor
                 .values
                 .iter_mut()
                 .zip(ranges.iter().cycle())
                 .for_each(|(number, range)| *number /= range);
-        } else if name.ends_with(".weight") && name.starts_with("parser.") {
+        } else if reads_hidden_layer(name) {
             for (row, range) in tensor.values.chunks_mut(tensor.columns).zip(ranges) {
                 row.iter_mut().for_each(|weight| *weight *= range.powi(power));
             }

@@ -168,10 +168,18 @@ impl Hidden<'_> {
 
 /// Appends a table of embeddings, and returns the unit of each column.
 fn embed(out: &Writer, table: &Tensor, bytes: &mut Vec<u8>) -> Vec<f32> {
-    let unit = byte_unit(&table.values);
-    let padded = table.resized(table.height(), table.columns.next_multiple_of(TILE_COLUMNS));
-    bytes.extend(numbers(out.precision, &padded.values, unit, 0));
-    vec![unit; table.columns]
+    let units: Vec<_> = (0..table.columns)
+        .map(|column| byte_unit(&table.select_columns(&[column]).values))
+        .collect();
+    for row in table.resized(table.height(), table.columns.next_multiple_of(TILE_COLUMNS)).rows() {
+        let units = units.iter().cycle();
+        bytes.extend(
+            row.iter()
+                .zip(units)
+                .flat_map(|(&value, &unit)| numbers(out.precision, &[value], unit, 0)),
+        );
+    }
+    units
 }
 
 /// How many products a slot keeps. Words come back to the top of the stack, but pass the buffer once.

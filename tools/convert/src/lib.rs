@@ -70,8 +70,7 @@ pub fn convert(model: &Model, options: Options) -> Result<Conversion> {
     }
     slots::check(model)?;
     let is_unbounded = options.precision == Precision::Int8 && needs_calibration(model);
-    let mut model =
-        if is_unbounded { calibrate::bounded(model, options.calibration)? } else { model.clone() };
+    let mut model = if is_unbounded { calibrate::bounded(model, &options)? } else { model.clone() };
     vocabulary::count(&mut model, options.calibration);
     budget::fit(&model, &options)
 }

@@ -41,6 +41,8 @@ pub struct Corpus {
     pub(crate) silver: Vec<Example>,
     /// The gold sentences as they were written, for the segmenter.
     pub(crate) written: Vec<Sentence>,
+    /// The same of some silver sentences.
+    pub(crate) silver_written: Vec<Sentence>,
     pub(crate) lexicon: Lexicon,
 }
 
@@ -53,6 +55,7 @@ impl Default for Corpus {
             gold: Vec::new(),
             silver: Vec::new(),
             written: Vec::new(),
+            silver_written: Vec::new(),
             lexicon: Lexicon::default(),
         }
     }
@@ -88,6 +91,8 @@ impl Corpus {
             .iter()
             .map(|own| letters(own.words().iter().map(arclet::Word::form)))
             .collect();
+        self.silver_written
+            .retain(|own| !held.contains(&letters(own.words().iter().map(arclet::Word::form))));
         self.silver
             .extract_if(.., |example| {
                 held.contains(&letters(example.forms.iter().map(|form| &**form)))
@@ -107,6 +112,11 @@ impl Corpus {
     pub fn add_silver(&mut self, sentence: &Sentence) -> Result<()> {
         let example = self.example(sentence)?;
         self.silver.push(example);
+        // Where spaces part the words, silver holds nothing for the segmenter but its own guesses.
+        if 2 * sentence.tokens().filter(|token| token.space_after).count() < sentence.words().len()
+        {
+            self.silver_written.push(sentence.clone());
+        }
         Ok(())
     }
 

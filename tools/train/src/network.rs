@@ -38,7 +38,7 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, random: &mut Rng) -> 
             Parser::Joint(joint::create(corpus, &vocabulary, settings, &mut new))
         }
     };
-    let train = || segmenter::train(&corpus.written, &vocabulary, settings, &mut weights);
+    let train = || segmenter::train(corpus, &vocabulary, settings, &mut weights);
     let segmenter = (settings.segmenter > 0).then(train).transpose()?;
     let is_packed = settings.rounding == Rounding::Int4;
     Ok(Model { about: About::default(), vocabulary, segmenter, tagger, parser, is_packed, weights })

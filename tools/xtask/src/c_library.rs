@@ -8,8 +8,13 @@ use crate::{firmware, root, shell};
 /// The header, from the library's source.
 pub fn header() -> Result<Vec<u8>> {
     let (folder, mut text) = (root().join("firmware/c"), Vec::new());
-    let config = cbindgen::Config::from_file(folder.join("cbindgen.toml")).map_err(|error| anyhow!(error))?;
-    cbindgen::Builder::new().with_config(config).with_src(folder.join("src/lib.rs")).generate()?.write(&mut text);
+    let config = cbindgen::Config::from_file(folder.join("cbindgen.toml"))
+        .map_err(|error| anyhow!(error))?;
+    cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(folder.join("src/lib.rs"))
+        .generate()?
+        .write(&mut text);
     Ok(text)
 }
 
@@ -27,7 +32,9 @@ pub fn archive(cpu: Option<Cpu>, features: &str) -> Result<Vec<u8>> {
 pub fn write(only: Option<Cpu>) -> Result<()> {
     let shell = shell()?;
     shell.write_file("firmware/c/include/arclet.h", header()?)?;
-    for cpu in Cpu::ALL.map(Some).into_iter().chain([None]).filter(|&cpu| only.is_none() || cpu == only) {
+    for cpu in
+        Cpu::ALL.map(Some).into_iter().chain([None]).filter(|&cpu| only.is_none() || cpu == only)
+    {
         for (name, features) in [("libarclet.a", "int8"), ("libarclet-full.a", "full")] {
             let path = format!("target/c/{}/{name}", cpu.map_or("host".into(), Cpu::name));
             shell.write_file(&path, archive(cpu, features)?)?;

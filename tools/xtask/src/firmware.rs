@@ -13,7 +13,12 @@ pub fn build(cpu: Cpu, arguments: &[&str], product: &str) -> Result<Vec<u8>> {
 }
 
 /// The same for any target, or for the host, with a flag for the compiler.
-pub fn build_for(target: Option<&str>, flag: &str, arguments: &[&str], product: &str) -> Result<Vec<u8>> {
+pub fn build_for(
+    target: Option<&str>,
+    flag: &str,
+    arguments: &[&str],
+    product: &str,
+) -> Result<Vec<u8>> {
     // Builds with other features write to the same file.
     let _lock = toolchain::lock()?;
     let (shell, folder) = (shell()?, root().join("target/firmware"));
@@ -24,7 +29,8 @@ pub fn build_for(target: Option<&str>, flag: &str, arguments: &[&str], product: 
         .env("DEFMT_LOG", "info")
         .quiet()
         .run()?;
-    Ok(shell.read_binary_file(folder.join(target.unwrap_or_default()).join("release").join(product))?)
+    Ok(shell
+        .read_binary_file(folder.join(target.unwrap_or_default()).join("release").join(product))?)
 }
 
 /// A linked program.

@@ -3,12 +3,12 @@
 pub mod bench;
 pub mod board;
 pub mod c_library;
-pub mod treebank;
 pub mod device;
 pub mod emulator;
 pub mod firmware;
 pub mod toolchain;
 pub mod trace;
+pub mod treebank;
 
 use std::path::Path;
 

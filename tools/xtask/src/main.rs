@@ -67,7 +67,11 @@ fn test(arguments: &[String]) -> Result<()> {
     toolchain::program("qemu-system-arm")?;
     Cpu::ALL.iter().try_for_each(|cpu| toolchain::target(cpu.target()))?;
     // `tests/build.rs` reads these variables.
-    let optional = [("C_TOOLS", &["arm-none-eabi-gcc", "cmake"][..]), ("QEMU_USER", &["qemu-aarch64"]), ("UDTOOLS", &["udeval"])];
+    let optional = [
+        ("C_TOOLS", &["arm-none-eabi-gcc", "cmake"][..]),
+        ("QEMU_USER", &["qemu-aarch64"]),
+        ("UDTOOLS", &["udeval"]),
+    ];
     for (name, programs) in optional {
         match programs.iter().try_for_each(|program| toolchain::program(program)) {
             Ok(()) => shell.set_var(format!("ARCLET_{name}"), "1"),

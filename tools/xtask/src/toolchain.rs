@@ -41,7 +41,9 @@ pub fn target(name: &str) -> Result<()> {
 pub fn program(name: &str) -> Result<()> {
     let remedy = match name {
         "qemu-system-arm" => "`sudo apt-get install qemu-system-arm`, or `brew install qemu`",
-        "arm-none-eabi-gcc" => "`sudo apt-get install gcc-arm-none-eabi libnewlib-arm-none-eabi`, or `brew install --cask gcc-arm-embedded`",
+        "arm-none-eabi-gcc" => {
+            "`sudo apt-get install gcc-arm-none-eabi libnewlib-arm-none-eabi`, or `brew install --cask gcc-arm-embedded`"
+        }
         "qemu-aarch64" => "`sudo apt-get install qemu-user`, on Linux",
         "udeval" => "`pip install udtools`",
         _ => &format!("`sudo apt-get install {name}`, or `brew install {name}`"),

@@ -19,7 +19,8 @@ pub const GSD: Treebank = Treebank("UD_Chinese-GSDSimp/zh_gsdsimp");
 impl Treebank {
     /// The file of `train`, `dev` or `test`.
     pub fn path(self, split: &str) -> Result<PathBuf> {
-        let folder = std::env::var_os("ARCLET_TREEBANKS").context("set ARCLET_TREEBANKS to the folder that holds the treebanks")?;
+        let folder = std::env::var_os("ARCLET_TREEBANKS")
+            .context("set ARCLET_TREEBANKS to the folder that holds the treebanks")?;
         Ok(Path::new(&folder).join(format!("{}-ud-{split}.conllu", self.0)))
     }
 
@@ -42,7 +43,11 @@ impl Treebank {
             GSD => "",
             _ => " ",
         };
-        Ok(self.trees(split)?.iter().map(|sentence| [gap(sentence), &sentence.text()].concat()).collect())
+        Ok(self
+            .trees(split)?
+            .iter()
+            .map(|sentence| [gap(sentence), &sentence.text()].concat())
+            .collect())
     }
 
     /// Its trees in lower case and without punctuation, as CoNLL-U.
@@ -50,10 +55,17 @@ impl Treebank {
         let mut text = String::new();
         for sentence in self.trees(split)? {
             let (words, heads) = (sentence.words(), sentence.heads()?);
-            let said: Vec<_> = (0..words.len()).filter(|&at| words[at].upos() != "PUNCT" || heads.contains(&(at + 1))).collect();
+            let said: Vec<_> = (0..words.len())
+                .filter(|&at| words[at].upos() != "PUNCT" || heads.contains(&(at + 1)))
+                .collect();
             for (id, &at) in (1..).zip(&said) {
                 let (word, head) = (&words[at], said.partition_point(|&other| other < heads[at]));
-                text += &format!("{id}\t{}\t_\t{}\t_\t_\t{head}\t{}\t_\t_\n", word.form().to_lowercase(), word.upos(), word.deprel());
+                text += &format!(
+                    "{id}\t{}\t_\t{}\t_\t_\t{head}\t{}\t_\t_\n",
+                    word.form().to_lowercase(),
+                    word.upos(),
+                    word.deprel()
+                );
             }
             text += "\n";
         }

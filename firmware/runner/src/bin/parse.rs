@@ -21,7 +21,9 @@ fn run() -> Result<(), Error> {
     let mut host = Host::connect();
     ram.paint();
 
-    let model = Model::from_bytes(loaded())?;
+    // Borrowed, and not moved out of its result, a model takes its room on the stack once.
+    let model = &Model::from_bytes(loaded());
+    let model = model.as_ref().map_err(|error| *error)?;
     let (order, mut rest): (Order, _) =
         unwrap!(postcard::take_from_bytes(&loaded()[model.as_bytes().len()..]).ok());
     #[cfg(feature = "beam")]
@@ -37,9 +39,9 @@ fn run() -> Result<(), Error> {
     );
     let workspace = defmt::expect!(ram.claim(workspace_bytes), "the board has too little RAM");
     #[cfg(feature = "beam")]
-    let mut parser = Parser::with_beam(&model, workspace, order.beam)?;
+    let mut parser = Parser::with_beam(model, workspace, order.beam)?;
     #[cfg(not(feature = "beam"))]
-    let mut parser = Parser::new(&model, workspace)?;
+    let mut parser = Parser::new(model, workspace)?;
     let heap_bytes = order.heap_bytes;
     #[cfg(feature = "alloc")]
     {
@@ -61,9 +63,11 @@ fn run() -> Result<(), Error> {
                 Request::Spaced(text) => Input::Spaced(text),
                 Request::Words(words) => Input::Words(words),
             };
-            let mut job = meter.measure(|| parser.start(input));
-            while order.in_steps && !meter.measure(|| job.step())? {}
-            let tree = meter.measure(|| job.finish())?;
+            let tree = if order.in_steps {
+                in_steps(&mut parser, input, &mut meter)
+            } else {
+                at_once(&mut parser, input, &mut meter)
+            }?;
             report(&tree, &mut host);
             host.send(&Report::Sentence { request, offset });
             offset += tree.end();
@@ -84,6 +88,26 @@ fn run() -> Result<(), Error> {
         heap_bytes,
     }));
     Ok(())
+}
+
+#[inline(never)]
+fn at_once<'p>(
+    parser: &'p mut Parser,
+    input: Input<'p>,
+    meter: &mut Meter,
+) -> Result<Tree<'p>, Error> {
+    meter.measure(|| parser.parse(input))
+}
+
+#[inline(never)]
+fn in_steps<'p>(
+    parser: &'p mut Parser,
+    input: Input<'p>,
+    meter: &mut Meter,
+) -> Result<Tree<'p>, Error> {
+    let mut job = parser.start(input);
+    while !meter.measure(|| job.step())? {}
+    job.finish()
 }
 
 #[inline(never)]

@@ -10,16 +10,31 @@ use arclet_float::{Form, RELU, Segmenter, Weights};
 use fastrand::Rng;
 
 use self::text::{Casing, Paragraph};
-use crate::Settings;
 use crate::graph::{Graph, Verdict};
 use crate::initial::Initialiser;
 use crate::operations::Picks;
 use crate::optimiser::{Optimiser, SHARDS};
 use crate::tagger::mask;
+use crate::{Corpus, Settings};
 
 /// For text with spaces between its words, where the work is in punctuation and sentences.
-const SPACED: [&str; 15] =
-    ["c", "d", "b", "e", "bc", "cd", "ABCD", "CDE", "cD", "DEF", "chunk", "word", "sentence", "chunk-start", "marks"];
+const SPACED: [&str; 15] = [
+    "c",
+    "d",
+    "b",
+    "e",
+    "bc",
+    "cd",
+    "ABCD",
+    "CDE",
+    "cD",
+    "DEF",
+    "chunk",
+    "word",
+    "sentence",
+    "chunk-start",
+    "marks",
+];
 /// For text without, where it is in knowing words.
 const UNSPACED: [&str; 13] = [
     "c",
@@ -51,7 +66,7 @@ struct Example {
 
 /// Trains a segmenter, and adds its tensors to `weights`.
 pub(crate) fn train(
-    sentences: &[Sentence],
+    Corpus { written: sentences, silver_written, .. }: &Corpus,
     vocabulary: &[Form],
     settings: &Settings,
     weights: &mut Weights,
@@ -97,7 +112,9 @@ pub(crate) fn train(
             buckets: settings.segmenter_buckets,
             vocabulary: Lexicon(&lexicon),
         };
-        for sentences in &paragraphs {
+        // Each silver sentence has a turn in every third epoch.
+        let silver = silver_written.chunks(1).skip(epoch % 3).step_by(3).filter(|_| !is_spaced);
+        for sentences in paragraphs.iter().copied().chain(silver) {
             let casing: Casing = match random.u8(..20) {
                 0 => str::to_uppercase,
                 1 => str::to_lowercase,

@@ -22,7 +22,10 @@ fn heading(title: &str, columns: &[&str]) {
 }
 
 fn row(name: &str, cells: impl IntoIterator<Item = impl ToString>) {
-    println!("| {name} | {} |", Vec::from_iter(cells.into_iter().map(|cell| cell.to_string())).join(" | "));
+    println!(
+        "| {name} | {} |",
+        Vec::from_iter(cells.into_iter().map(|cell| cell.to_string())).join(" | ")
+    );
 }
 
 impl Bench {
