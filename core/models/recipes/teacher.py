@@ -86,9 +86,8 @@ class Teacher(nn.Module):
             cases.append([*case, 0])
             starts.append(start)
         embedded = self.encoder.embeddings.word_embeddings(pad(ids, 0)) + self.case(pad(cases, 0))
-        with torch.autocast("cpu", torch.bfloat16):
-            states = self.encoder(inputs_embeds=embedded, attention_mask=pad(ids, -1) >= 0)[0]
-        return pick(states.float(), pad(starts, 0))
+        states = self.encoder(inputs_embeds=embedded, attention_mask=pad(ids, -1) >= 0)[0]
+        return pick(states, pad(starts, 0))
 
     def forward(self, batch: list[Sentence], heads: Tensor | None) -> tuple[Tensor, Tensor, Tensor]:
         """Scores of tags, heads and labels. Labels are those of `heads`, or of the best heads."""
@@ -188,7 +187,7 @@ def main() -> None:
             command.add_argument(path, type=Path)
         if run is train:
             command.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
-            command.add_argument("--epochs", type=int, default=6)
+            command.add_argument("--epochs", type=int, default=4)
     arguments = parser.parse_args()
     arguments.run(arguments)
 
