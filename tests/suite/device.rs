@@ -1,7 +1,9 @@
 //! Host against device, and the guards on instructions, code and RAM.
 
+use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
+use std::os::unix::net::UnixListener;
+use std::time::Duration;
 
 use arclet::{Input, Model, Output, Reader};
 use xtask::board::{Cpu, MICROBIT};
@@ -150,24 +152,14 @@ fn the_application_answers_over_its_uart() {
     )
     .unwrap());
     let mut emulator = Emulator::new("netduinoplus2", &elf).unwrap();
-    // The log comes on standard output, so the UART has the two other streams.
-    let log = tempfile::NamedTempFile::new().unwrap();
-    let uart = emulator.command.args([
-        "-chardev",
-        "file,id=uart,path=/dev/stderr,input-path=/dev/stdin",
-        "-serial",
-        "chardev:uart",
-    ]);
-    let mut child = uart
-        .stdin(Stdio::piped())
-        .stderr(Stdio::piped())
-        .stdout(log.reopen().unwrap())
-        .spawn()
-        .unwrap();
-    let (mut input, mut lines) = (
-        child.stdin.take().unwrap(),
-        BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap),
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let [socket, log] = ["uart", "log"].map(|name| folder.path().join(name));
+    let listener = UnixListener::bind(&socket).unwrap();
+    emulator.command.args(["-serial", &format!("unix:{}", socket.display())]);
+    let mut child = emulator.command.stdout(File::create(&log).unwrap()).spawn().unwrap();
+    let mut input = &listener.accept().unwrap().0;
+    input.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    let mut lines = BufReader::new(input).lines().map(Result::unwrap);
     let mut ask = |line: &[u8]| {
         input.write_all(line).unwrap();
         Vec::from_iter(lines.by_ref().take_while(|line| !line.is_empty())).join("\n")
