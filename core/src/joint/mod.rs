@@ -128,14 +128,12 @@ impl Progress {
                 .ok_or(INCONSISTENT)?
                 .characters;
             self.length = 0;
-            for (span, word) in work
-                .spans
-                .iter_mut()
-                .zip(characters.chunk_by(|_, next| next.boundary == Character::JOIN))
-            {
-                let (first, last) = word.first().zip(word.last()).ok_or(INCONSISTENT)?;
-                (*span, self.length) =
-                    (Span::new(first.start as usize, last.end as usize), self.length + word.len());
+            for span in work.spans.iter_mut() {
+                let Some([first, rest @ ..]) = characters.get(self.length..) else { break };
+                let word = rest.iter().take_while(|next| next.boundary == Character::JOIN);
+                *span = Span::new(first.start as usize, first.end as usize);
+                self.length += 1;
+                word.for_each(|next| (span.end, self.length) = (next.end, self.length + 1));
             }
         }
         if let Some(last) = work.spans.last().filter(|_| words > limit) {
