@@ -84,6 +84,12 @@ pub fn sections(blob: &[u8]) -> impl Iterator<Item = Option<(Tag, &[u8])>> {
     })
 }
 
+/// The section with this tag.
+#[inline(never)]
+pub fn find(blob: &[u8], tag: Tag) -> Option<Reader<'_>> {
+    sections(blob).map_while(|own| own).find(|own| own.0 == tag).map(|(_, bytes)| Reader(bytes))
+}
+
 /// The unread remainder of a section. Each method gives `None` for malformed bytes.
 pub struct Reader<'a>(pub &'a [u8]);
 

@@ -3,7 +3,7 @@
 /// The result of a call into the core.
 pub type Result<T> = core::result::Result<T, Error>;
 
-/// Why a blob could not be loaded, or a sentence could not be parsed.
+/// Why a blob could not be loaded, or a sentence could not be parsed. Words and rules count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]

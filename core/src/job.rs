@@ -61,8 +61,8 @@ impl<'p, 'a> Job<'p, 'a> {
         }
     }
 
-    /// Does a bounded piece of work: one boundary, one word or one transition. Returns whether the
-    /// parse is complete. After an error, every later call gives that error again.
+    /// Does a bounded piece of work: for a greedy model one boundary, one word or one transition. Returns
+    /// whether the parse is complete. After an error, every later call gives that error again.
     pub fn step(&mut self) -> Result<bool> {
         self.run(|_| false)?;
         Ok(matches!(self.stage, Stage::Done))

@@ -21,7 +21,7 @@
 //! | `alloc` | Biaffine and joint models, which need a heap |
 //! | `beam` | Beam search |
 //! | `helium` | Vector kernels for the Cortex-M55 |
-//! | `defmt` | `defmt::Format` on the public types |
+//! | `defmt` | `defmt::Format` on errors, trees and words |
 
 #![cfg_attr(not(test), no_std)]
 #![cfg_attr(

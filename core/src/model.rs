@@ -83,19 +83,11 @@ fn section<'a, T>(
     tag: Tag,
     read: impl FnOnce(&mut Reader<'a>) -> Option<T>,
 ) -> Result<Option<T>> {
-    let Some(mut reader) = find(blob, tag) else { return Ok(None) };
+    let Some(mut reader) = blob::find(blob, tag) else { return Ok(None) };
     match read(&mut reader) {
         Some(value) if reader.0.is_empty() => Ok(Some(value)),
         _ => Err(Error::Malformed { tag }),
     }
-}
-
-#[inline(never)]
-fn find(blob: &[u8], tag: Tag) -> Option<Reader<'_>> {
-    blob::sections(blob)
-        .map_while(|own| own)
-        .find(|section| section.0 == tag)
-        .map(|(_, bytes)| Reader(bytes))
 }
 
 impl<'a> Model<'a> {

@@ -23,8 +23,9 @@ pub enum Error {
     #[non_exhaustive]
     Sentence { line: usize, cause: arclet_core::Error },
     /// Gold and predicted sentences are not of the same text.
-    #[error("the texts differ: {0}")]
-    DifferentText(String),
+    #[error("the texts differ: {place}")]
+    #[non_exhaustive]
+    DifferentText { place: String },
 }
 
 impl Error {

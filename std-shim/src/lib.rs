@@ -13,6 +13,7 @@
 //! # Ok::<(), arclet::Error>(())
 //! ```
 
+mod columns;
 mod error;
 mod matching;
 mod model;
@@ -22,7 +23,7 @@ mod score;
 mod sentence;
 mod write;
 
-pub use arclet_core::Decoder;
+pub use arclet_core::{self, Column, Decoder};
 pub use error::{Error, Result};
 pub use matching::Match;
 pub use model::{MAX_WORDS, Model, Parser};
@@ -35,8 +36,9 @@ pub use write::Output;
 /// What Arclet's own tools need beyond the API. This is no part of the stable API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::columns::{Columns, composed};
     pub use crate::read::decoded;
     pub use crate::read::source::Source;
     pub use crate::read::text::{Piece, sentence_of};
-    pub use crate::sentence::{Columns, Prediction};
+    pub use crate::sentence::Prediction;
 }

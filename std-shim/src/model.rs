@@ -4,7 +4,8 @@ use std::path::Path;
 
 use arclet_core::Model as View;
 
-use crate::sentence::{Columns, Prediction};
+use crate::columns::Columns;
+use crate::sentence::Prediction;
 use crate::{Decoder, Error, Input, Match, Reader, Result, Sentence};
 
 /// The most words that a sentence may have.

@@ -2,12 +2,15 @@
 
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::{Parser, Reader, Result, Sentence};
 
 /// Enough to make the locks cheap, and little enough to stay in the processor's cache.
 const BATCH_WORDS: usize = 1024;
+/// In place of a batch's number: no more are to be delivered.
+const ABANDONED: usize = usize::MAX;
 
 /// Parses all that a [`Reader`] gives, in memory that does not grow with the input.
 #[derive(Clone, Debug)]
@@ -69,8 +72,10 @@ impl<'m> Pipeline<'m> {
                 let rendered = render(batch);
 
                 let mut turn =
-                    has_moved.wait_while(turn.lock().ok()?, |turn| turn.batch != number).ok()?;
-                if turn.outcome.is_ok() {
+                    has_moved.wait_while(turn.lock().ok()?, |turn| turn.batch < number).ok()?;
+                if turn.batch == ABANDONED {
+                    return None;
+                } else if turn.outcome.is_ok() {
                     turn.outcome = (turn.deliver)(rendered).map_err(Into::into).and(outcome);
                 }
                 turn.batch += 1;
@@ -78,6 +83,14 @@ impl<'m> Pipeline<'m> {
                 if is_last || turn.outcome.is_err() {
                     return None;
                 }
+            }
+        };
+        // A panic in the caller's code must not leave the other threads waiting for their turns.
+        let work = || {
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(work)) {
+                turn.lock().unwrap_or_else(PoisonError::into_inner).batch = ABANDONED;
+                has_moved.notify_all();
+                resume_unwind(panic);
             }
         };
         std::thread::scope(|scope| {

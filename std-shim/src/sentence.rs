@@ -68,8 +68,14 @@ pub struct Token<'s> {
 impl Sentence {
     /// A sentence of these words, still to be parsed.
     pub fn from_words(forms: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let words = forms.into_iter().map(|form| Word::new(form.as_ref().into(), 1)).collect();
+        let words = forms.into_iter().map(|form| Word::new(tidy(form.as_ref()), 1)).collect();
         Self { words, line: 1, ..Self::default() }
+    }
+
+    /// The same, with a universal tag for each, for [`Parser::parse_tagged`](crate::Parser::parse_tagged).
+    pub fn from_tagged<'t>(words: impl IntoIterator<Item = (&'t str, &'t str)>) -> Self {
+        let word = |(form, upos)| Word { upos: tidy(upos), ..Word::new(tidy(form), 1) };
+        Self { words: words.into_iter().map(word).collect(), line: 1, ..Self::default() }
     }
 
     /// The words. The one at index `i` has the id `i + 1`.
@@ -100,6 +106,7 @@ impl Sentence {
     }
 
     /// Whether a `# newpar` or `# newdoc` comment comes before the sentence.
+    #[doc(hidden)]
     pub fn starts_paragraph(&self) -> bool {
         self.comments
             .iter()
@@ -254,40 +261,11 @@ impl From<arclet_core::Word<'_, '_>> for Prediction {
     }
 }
 
-/// A sentence as the core's input.
-pub struct Columns<'s> {
-    sentence: &'s Sentence,
-    keep_tags: bool,
-    has_tagger: bool,
-}
-
-impl<'s> Columns<'s> {
-    /// With `keep_tags` the model sees more than the forms.
-    pub fn new(sentence: &'s Sentence, keep_tags: bool, model: &arclet_core::Model) -> Self {
-        Self { sentence, keep_tags, has_tagger: model.tags().next().is_some() }
+/// A word may hold white space, but a column of CoNLL-U has no tab or line end, and is never empty.
+pub(crate) fn tidy(text: &str) -> CompactString {
+    if !text.is_empty() && !text.contains(char::is_whitespace) {
+        return text.into();
     }
-}
-
-impl arclet_core::Words for Columns<'_> {
-    fn count(&self) -> usize {
-        self.sentence.words.len()
-    }
-
-    fn column(&self, index: usize, column: Column) -> Option<&str> {
-        let word = self.sentence.words.get(index)?;
-        match column {
-            Column::Form => Some(&word.form),
-            _ if !self.keep_tags => None,
-            // An underscore is a form and a lemma like any other.
-            Column::Lemma => Some(&word.lemma),
-            // So is it a tag, in a tagged file, to a model that cannot guess a better one.
-            Column::Upos | Column::Xpos
-                if !self.has_tagger
-                    && self.sentence.file_has_tags[usize::from(column == Column::Xpos)] =>
-            {
-                Some(word.column(column))
-            }
-            _ => Some(word.column(column)).filter(|text| *text != BLANK),
-        }
-    }
+    let parts = Vec::from_iter(text.split_whitespace());
+    if parts.is_empty() { BLANK } else { parts.join(" ").into() }
 }

@@ -49,6 +49,7 @@ int main(int count, char **arguments) {
   arclet_token tokens[] = {{.form = "a"}, {.form = "b"}, {.form = "c"}, {.form = "d"}};
   assert(arclet_parser_init(&other, &model, workspace[1], four, heap + 4096, needed) == ARCLET_OK);
   assert(arclet_start(&parser, "a b c d", 7, ARCLET_SPACED) == ARCLET_OK);
+  assert(arclet_start_tokens(&other, tokens, SIZE_MAX) == ARCLET_BAD_ARGUMENT);
   assert(arclet_start_tokens(&other, tokens, 4) == ARCLET_OK);
   while (arclet_step(&parser) == ARCLET_PENDING) arclet_step(&other);
   assert(arclet_finish(&other) == ARCLET_OK);

@@ -79,6 +79,28 @@ fn convert_is_deterministic_and_keeps_to_its_budget() {
 }
 
 #[test]
+fn a_blob_keeps_its_rules_and_outlives_a_closed_pipe() {
+    let folder = Folder::new().with("rules", "r: {$}=top");
+    folder.output(&format!("convert {} --rules rules -o ruled", golden::path("int8.arclet")), "");
+    let (arclet, (reader, writer)) =
+        (env!("CARGO_BIN_EXE_arclet-tested"), std::io::pipe().unwrap());
+    drop(reader);
+    let convert = xshell::cmd!(folder.shell, "{arclet} convert ruled --precision f16 -o wide");
+    assert!(Command::from(convert).stderr(writer).status().unwrap().success());
+    assert!(folder.output("match --model wide", "stop").contains("top"));
+}
+
+#[test]
+fn a_panic_in_a_pipeline_stops_all_its_threads() {
+    let (model, text) = (golden::blob("int8"), toy_treebank(1, 2000));
+    let pipeline = arclet::Pipeline::new(model.parser()).threads(3.try_into().unwrap());
+    let render =
+        |batch: Vec<arclet::Sentence>| assert_ne!(batch.first().map(|own| own.line()), Some(1));
+    let run = || pipeline.run(arclet::Reader::conllu(text.as_bytes()), render, Ok);
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).is_err());
+}
+
+#[test]
 fn a_flag_that_does_not_suit_the_model_is_refused() {
     let folder = Folder::new().with("junk", "junk");
     folder.refuses("parse --decoder mst", "go", &["biaffine"]);

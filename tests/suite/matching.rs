@@ -79,6 +79,7 @@ fn an_error_points_at_line_and_column() {
         ("r: {word:/(/}", 10, "regular expression"),
         ("r: {} !>obj {}=x", 16, "cannot be captured"),
         ("r: {word:é} >obj", 17, "expected a node"),
+        ("r: {word:a,upos:X}", 10, "`;`"),
         ("{}", 1, "name"),
     ] {
         Folder::new().with("rules", format!("# first\n\n{rule}")).refuses(

@@ -68,6 +68,18 @@ fn quotes_and_capitals_change_no_tree() {
 }
 
 #[test]
+fn a_decomposed_accent_is_the_same_letter() {
+    let model = shipped("en");
+    let [composed, decomposed] = ["r\u{e9}sum\u{e9}", "re\u{301}sume\u{301}"].map(|form| {
+        let mut sentence = arclet::Sentence::from_tagged([("send", "VERB"), (form, "NOUN")]);
+        model.parser().parse_tagged(&mut sentence).unwrap();
+        assert_eq!(forms(&sentence)[1], form);
+        (arcs(&sentence), sentence.words()[1].confidence())
+    });
+    assert_eq!(composed, decomposed);
+}
+
+#[test]
 fn a_spoken_command_has_its_verb_and_its_object() {
     for name in ["en", "en-large"] {
         for command in [

@@ -87,11 +87,18 @@ fn fine_tuning_takes_in_new_words_and_labels() {
 
 #[test]
 fn a_bad_setting_or_lexicon_is_refused() {
-    let folder = Folder::with_treebank().with("short", "a 1 2\nb 1\n");
+    let folder = Folder::with_treebank()
+        .with("short", "a 1 2\nb 1\n")
+        .with("long", "2 1\na 0.1 0.2\n")
+        .with("cut", "2 1\na 0.1\n");
     for (options, cause) in [
         ("--set hiden=3", "hidden"),
         ("--set hidden=3", "multiple"),
         ("--vectors short", "short: line 2"),
+        ("--vectors long", "long: line 2"),
+        ("--vectors cut", "1 of its 2"),
+        ("--set spoken=25", "from 0 to 1"),
+        ("--init en", "shape"),
         ("--clusters short", "short: line 1"),
         ("--system swap --oracle dynamic", "dynamic oracle"),
     ] {

@@ -35,6 +35,7 @@ impl Precision {
     }
 
     /// The size of a stored weight.
+    #[doc(hidden)]
     pub const fn weight_bytes(self) -> usize {
         match self {
             Self::Int8 => 1,

@@ -34,7 +34,8 @@ int main(void) {
   check(status);
 
   arclet_string rule;
-  while (arclet_next_match(&parser, &rule) == ARCLET_OK) {
+  while ((status = arclet_next_match(&parser, &rule)) != ARCLET_NONE) {
+    check(status);
     printf("%.*s", (int)rule.bytes, rule.start);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
       arclet_word word;

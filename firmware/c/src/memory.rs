@@ -1,5 +1,6 @@
 //! The caller's pointers, checked as far as they can be.
 
+use core::alloc::Layout;
 use core::ffi::{CStr, c_char};
 
 use crate::status::{Outcome, arclet_status::*};
@@ -18,6 +19,11 @@ pub fn check<T>(pointer: *const T) -> Outcome<*mut T> {
         _ if !pointer.is_aligned() => Err(ARCLET_MISALIGNED),
         _ => Ok(pointer.cast_mut()),
     }
+}
+
+/// Also refuses a length that no object has, such as -1.
+fn check_all<T>(start: *const T, count: usize) -> Outcome<*mut T> {
+    Layout::array::<T>(count).or(Err(ARCLET_BAD_ARGUMENT)).and(check(start))
 }
 
 impl<T> Sealed<T> {
@@ -58,13 +64,13 @@ impl<T> Sealed<T> {
 /// `start` is null, or `count` items that outlive their use.
 pub unsafe fn slice<T>(start: *const T, count: usize) -> Outcome<&'static [T]> {
     // SAFETY: as the caller promises.
-    Ok(unsafe { core::slice::from_raw_parts(check(start)?, count) })
+    Ok(unsafe { core::slice::from_raw_parts(check_all(start, count)?, count) })
 }
 
 /// The same, for items that nothing else uses meanwhile.
 pub unsafe fn slice_mut<T>(start: *mut T, count: usize) -> Outcome<&'static mut [T]> {
     // SAFETY: as the caller promises.
-    Ok(unsafe { core::slice::from_raw_parts_mut(check(start)?, count) })
+    Ok(unsafe { core::slice::from_raw_parts_mut(check_all(start, count)?, count) })
 }
 
 /// `text` is null, or a terminated string that outlives its use.

@@ -10,11 +10,11 @@ use crate::status::{Outcome, arclet_status, status};
 /// A validated view of a blob.
 #[repr(C)]
 pub struct arclet_model {
-    opaque: [usize; 320],
+    opaque: [usize; 384],
 }
 
 pub unsafe fn open(model: *const arclet_model) -> Outcome<&'static Model<'static>> {
-    // SAFETY: nothing writes to a model once it is sealed.
+    // SAFETY: by the header's contract, nothing writes to a model while it is in use.
     unsafe { Ok(&*Sealed::open(model)?) }
 }
 

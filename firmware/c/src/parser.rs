@@ -11,7 +11,7 @@ use crate::status::{Outcome, arclet_status, arclet_status::*, status};
 /// A parser, and the sentence that it is at.
 #[repr(C)]
 pub struct arclet_parser {
-    opaque: [usize; 352],
+    opaque: [usize; 416],
 }
 
 /// What a text is.
@@ -33,6 +33,7 @@ pub struct arclet_token {
     upos: *const c_char,
     xpos: *const c_char,
     feats: *const c_char,
+    misc: *const c_char,
 }
 
 struct Tokens(&'static [arclet_token]);
@@ -50,6 +51,7 @@ impl Words for Tokens {
             Column::Upos => token.upos,
             Column::Xpos => token.xpos,
             Column::Feats => token.feats,
+            Column::Misc => token.misc,
             _ => return None,
         };
         // SAFETY: the header's contract.

@@ -85,7 +85,7 @@ pub extern "C" fn arclet_status_text(status: i32) -> *const c_char {
         (ARCLET_HEAP_TOO_SMALL, c"the heap has no room for the sentence"),
         (ARCLET_TOO_MANY_WORDS, c"the workspace has no room for the sentence"),
         (ARCLET_TOO_LONG, c"a word or the text is longer than the limit"),
-        (ARCLET_NEEDS_TAGS, c"the model needs words with their tags"),
+        (ARCLET_NEEDS_TAGS, c"the model needs words, or words with their tags"),
         (ARCLET_TOO_MANY_STEPS, c"a rule takes more steps than the limit"),
     ];
     texts

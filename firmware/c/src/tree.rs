@@ -50,6 +50,8 @@ pub struct arclet_word {
     subtree_span: arclet_span,
     /// From 0, a toss-up, to 255.
     confidence: u8,
+    /// Whether it belongs to the same multiword token as the word before it, as `n't` does.
+    is_joined: bool,
 }
 
 impl From<&str> for arclet_string {
@@ -73,6 +75,7 @@ impl From<Word<'_, '_>> for arclet_word {
             span,
             subtree_span,
             confidence: word.confidence(),
+            is_joined: word.is_joined(),
         }
     }
 }

@@ -33,16 +33,20 @@ pub trait Slot: NorFlash {
 }
 
 /// Why an update failed. The old model stays in use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error<E> {
     /// Erasing or writing failed.
+    #[error("the flash failed: {0:?}")]
     Flash(E),
     /// The blob does not fit the slot.
+    #[error("the blob does not fit the slot")]
     TooLarge,
     /// It did not validate.
+    #[error("{0}")]
     Invalid(arclet_core::Error),
     /// The caller's own check refused it.
+    #[error("the blob does not suit the firmware")]
     Refused,
 }
 

@@ -54,7 +54,8 @@ impl<R: Read> Source<R> {
     pub fn fill(&mut self) -> Result<()> {
         if self.is_invalid {
             self.consume(self.buffered().len());
-            let (offset, encoding) = (self.offset, "the file may be UTF-16 or a legacy encoding");
+            let (offset, encoding) =
+                (self.offset, "the file may be compressed, binary, UTF-16 or in a legacy encoding");
             return Err(Error::at(
                 self.line,
                 format!("invalid UTF-8 at byte {offset}: {encoding}; save it as UTF-8"),

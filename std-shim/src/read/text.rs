@@ -6,7 +6,7 @@ use std::ops::Range;
 use compact_str::CompactString;
 
 use super::source::Source;
-use crate::sentence::{BLANK, Multiword, NO_SPACE_AFTER};
+use crate::sentence::{BLANK, Multiword, NO_SPACE_AFTER, tidy};
 use crate::{Error, Input, MAX_WORDS, Parser, Result, Sentence, Word};
 
 /// A word as the core finds it.
@@ -105,13 +105,4 @@ pub fn sentence_of<'t>(
     let text = ["# text = ", &sentence.joined_tokens()].concat();
     sentence.comments = vec![["# sent_id = ", itoa::Buffer::new().format(id)].concat(), text];
     sentence
-}
-
-/// A word may hold white space, but in CoNLL-U no tab or line end.
-fn tidy(form: &str) -> CompactString {
-    if form.contains(char::is_whitespace) {
-        form.split_whitespace().collect::<Vec<_>>().join(" ").into()
-    } else {
-        form.into()
-    }
 }

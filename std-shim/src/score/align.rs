@@ -66,9 +66,8 @@ pub(super) fn align(gold: &Layout, predicted: &Layout) -> Result<Vec<Option<usiz
     if gold.text != predicted.text {
         let at = gold.text.bytes().zip(predicted.text.bytes()).take_while(|(a, b)| a == b).count();
         let (gold, predicted) = (gold.describe(at), predicted.describe(at));
-        return Err(Error::DifferentText(format!(
-            "where the gold file {gold}, the predicted file {predicted}"
-        )));
+        let place = format!("where the gold file {gold}, the predicted file {predicted}");
+        return Err(Error::DifferentText { place });
     }
     let (gold, predicted) = (&gold.words[..], &predicted.words[..]);
     let mut partners = vec![None; predicted.len()];

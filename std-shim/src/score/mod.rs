@@ -54,6 +54,7 @@ fn percent(part: usize, whole: usize) -> f64 {
 
 /// Whether words tagged `PUNCT` count. The gold tag decides, for a word that has one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Punctuation {
     /// As in the official scores.
     Counted,

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use anstream::{eprint, eprintln};
 use anyhow::{Context, Result};
+use arclet_convert::rules::Rules;
 use arclet_convert::{Conversion, Options, needs_calibration};
 use arclet_files::{Destination, Loaded, each_sentence};
 use arclet_float::{About, Model};
 use clap::ValueEnum;
 
-use crate::inspect::Report;
+use crate::inspect::{LENGTHS, Report};
 
 /// Below this percentage of words, a blob is a poor copy of its float model.
 const POOR_AGREEMENT: f64 = 95.0;
@@ -97,7 +99,7 @@ impl Arguments {
             .rules
             .iter()
             .try_fold(renamed, |blob, path| arclet_files::with_rules(&blob, path))?;
-        eprint!("{}", Report::of(&blob).costs());
+        eprint!("{}", Report::of(&blob, &LENGTHS).costs());
         Ok(Some(blob))
     }
 
@@ -118,7 +120,8 @@ impl Arguments {
         }
     }
 
-    fn convert(&self, mut model: Model) -> Result<arclet::Model> {
+    /// `carried` are the rules of the blob that the model was.
+    fn convert(&self, mut model: Model, carried: Option<Rules>) -> Result<arclet::Model> {
         model.about = self.about(model.about);
         if let Some(name) = &self.tagger {
             let warnings =
@@ -130,6 +133,7 @@ impl Arguments {
             .as_ref()
             .map(|path| arclet_files::rules(path, model.tags(), model.parser.labels()))
             .transpose()?
+            .or(carried)
             .unwrap_or_default();
         let mut calibration = Vec::new();
         if let Some(path) = &self.calibrate {
@@ -166,7 +170,7 @@ impl Arguments {
 fn report(
     Conversion { model, rows, possible_rows, saving, dropped_words, dropped_stored_rows }: &Conversion,
 ) {
-    eprint!("{}", Report::of(model).costs());
+    eprint!("{}", Report::of(model, &LENGTHS).costs());
     if *possible_rows > 0 {
         eprintln!(
             "Precomputed: {rows} of {possible_rows} rows, which save about {:.0}% of what all would",
@@ -190,10 +194,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
         models.chain(arguments.calibrate.clone()).chain(arguments.rules.clone()),
     )?;
     let loaded = arclet_files::load(&arguments.model)?;
-    let amended = match &loaded {
-        Loaded::Blob(blob) => arguments.amend(blob)?,
-        Loaded::Float(_) => None,
+    let (amended, rules) = match &loaded {
+        Loaded::Blob(blob) => (arguments.amend(blob)?, Rules::of(blob)),
+        Loaded::Float(_) => (None, None),
     };
-    let blob = amended.map_or_else(|| arguments.convert(loaded.into_float()?), Ok)?;
+    let blob = amended.map_or_else(|| arguments.convert(loaded.into_float()?, rules), Ok)?;
     destination.write(blob.core().as_bytes())
 }

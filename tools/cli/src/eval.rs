@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use arclet::{Count, Punctuation, Scores};
 use arclet_files::trees;
 use serde_json::{Map, Value, json};
@@ -28,7 +28,9 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let punctuation = if arguments.no_punct { Punctuation::Ignored } else { Punctuation::Counted };
-    let scores = Scores::of(&trees(&arguments.gold)?, &trees(&arguments.predicted)?, punctuation)?;
+    let gold = trees(&arguments.gold)?;
+    ensure!(!gold.is_empty(), "{} has no sentences", arguments.gold.display());
+    let scores = Scores::of(&gold, &trees(&arguments.predicted)?, punctuation)?;
     let Scores { tokens, sentences, words, upos, uas, las, relations, .. } = &scores;
     let metrics = [
         ("Tokens", tokens),

@@ -8,7 +8,7 @@ use arclet_core::internal::blob;
 use serde::Serialize;
 
 /// The sentence lengths to give the workspace for.
-const LENGTHS: [usize; 4] = [16, 32, 64, 128];
+pub const LENGTHS: [usize; 4] = [16, 32, 64, 128];
 
 /// Say what a model holds, and what it costs in flash and RAM
 #[derive(clap::Args)]
@@ -16,6 +16,9 @@ const LENGTHS: [usize; 4] = [16, 32, 64, 128];
 pub struct Arguments {
     /// A shipped name, a blob, or a float model
     model: String,
+    /// The lengths of sentence to give the RAM for. A joint model's heap counts them in characters
+    #[arg(long, value_name = "N", value_delimiter = ',', default_values_t = LENGTHS)]
+    words: Vec<usize>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -46,7 +49,7 @@ pub struct Report<'m> {
 }
 
 impl<'m> Report<'m> {
-    pub fn of(model: &'m arclet::Model) -> Self {
+    pub fn of(model: &'m arclet::Model, lengths: &[usize]) -> Self {
         let is = |tag| arclet_files::has_section(model, tag);
         let architecture = if is(blob::BIAFFINE) {
             "biaffine"
@@ -81,12 +84,15 @@ impl<'m> Report<'m> {
             precision: model.precision().name(),
             architecture,
             features,
-            heap_bytes: LENGTHS.map(|length| (length, model.heap_bytes(length))).into(),
+            heap_bytes: lengths.iter().map(|&length| (length, model.heap_bytes(length))).collect(),
             rules: model.rules().collect(),
             format_version: model.format_version(),
             model_bytes: model.as_bytes().len(),
             section_bytes,
-            workspace_bytes: LENGTHS.map(|words| (words, model.workspace_bytes(words))).into(),
+            workspace_bytes: lengths
+                .iter()
+                .map(|&words| (words, model.workspace_bytes(words)))
+                .collect(),
             workspace_fixed_bytes: model.workspace_bytes(0),
             workspace_bytes_per_word: model.workspace_bytes(1) - model.workspace_bytes(0),
             takes_raw_text: model.has_segmenter(),
@@ -132,7 +138,7 @@ impl<'m> Report<'m> {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let model = arclet_files::model(&arguments.model)?;
-    let (report, mut out) = (Report::of(&model), std::io::stdout());
+    let (report, mut out) = (Report::of(&model, &arguments.words), std::io::stdout());
     if arguments.json {
         return Ok(writeln!(out, "{}", serde_json::to_string(&report)?)?);
     }
@@ -144,10 +150,9 @@ pub fn run(arguments: Arguments) -> Result<()> {
         (false, false) => "words",
         (false, true) => "words with their tags",
     };
-    writeln!(
-        out,
-        "Model: {name}, version {version}, in format {format_version}; {architecture}; takes {input}"
-    )?;
+    let title =
+        if name.is_empty() { arguments.model } else { format!("{name}, version {version}") };
+    writeln!(out, "Model: {title}, in format {format_version}; {architecture}; takes {input}")?;
     if !licence.is_empty() {
         writeln!(out, "Licence: {licence}")?;
     }

@@ -1,5 +1,7 @@
 //! The `arclet` command. It is a library only so that the tests can build it too.
 
+#![doc(hidden)]
+
 mod convert;
 mod eval;
 mod inspect;

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::PathBuf;
 
+use anstream::eprintln;
 use anyhow::{Context, Result, ensure};
 use arclet::Reader;
 use arclet_files::{Destination, Format, each_cluster, each_sentence, each_vector, trees};
@@ -100,7 +101,12 @@ impl Arguments {
             settings = settings.continuing(model);
         }
         for change in &self.changes {
+            let shape = settings.shape();
             settings.set(change).with_context(|| format!("--set {change}"))?;
+            ensure!(
+                start.is_none() || settings.shape() == shape,
+                "--set {change} cannot change the shape of the --init model"
+            );
         }
         Ok(settings)
     }

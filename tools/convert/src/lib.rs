@@ -1,4 +1,6 @@
 //! From a float model to a blob: precomputing, calibrating and quantising.
+//!
+//! This is a part of the `arclet` command, and has no stable API.
 
 mod biaffine;
 mod budget;

@@ -1,5 +1,7 @@
 //! The models, texts and outputs that commands name. `arclet` and `cargo xtask` share these, so that
 //! a flag means the same to both.
+//!
+//! This is a part of the `arclet` command, and has no stable API.
 
 mod destination;
 mod lexicon;
@@ -9,7 +11,7 @@ mod rules;
 mod source;
 
 pub use destination::Destination;
-pub use lexicon::{each_cluster, each_line, each_vector};
+pub use lexicon::{each_cluster, each_vector};
 pub use model::{Loaded, features, has_section, load, model, shipped};
 pub use rendering::{Rendering, exit_code};
 pub use rules::{rules, with_rules};

@@ -74,7 +74,7 @@ impl Loaded {
 
 /// Whether a blob has a section.
 pub fn has_section(model: &arclet::Model, tag: blob::Tag) -> bool {
-    blob::sections(model.core().as_bytes()).flatten().any(|section| section.0 == tag)
+    blob::find(model.core().as_bytes(), tag).is_some()
 }
 
 /// The features of `arclet-core` that a blob needs.

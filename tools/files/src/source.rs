@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use anstream::eprintln;
 use anyhow::{Context, Result, anyhow, ensure};
 use arclet::{Error, Input, MAX_WORDS, Reader, Sentence};
 use arclet_core::internal::blob;
@@ -110,6 +111,7 @@ impl Source {
             None => (Box::new(std::io::stdin()), None),
             Some(path) => {
                 let file = File::open(path).with_context(|| self.name())?;
+                ensure!(!path.is_dir(), "{} is a folder", self.name());
                 let length =
                     file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
                 (Box::new(file), length)
@@ -153,6 +155,8 @@ impl Source {
                 {
                     "--from text finds the sentences in a long line"
                 }
+                // The output may be at fault, as much as the input.
+                Error::Io(_) => return error.into(),
                 _ => return anyhow::Error::new(error).context(self.name()),
             };
             anyhow!("{}: {error}; {way_out}", self.name())
@@ -177,6 +181,27 @@ pub fn warn_of_cuts(sentences: &[Sentence]) -> &[Sentence] {
         );
     }
     sentences
+}
+
+/// Calls `visit` with each line that is not blank. An error gets the file and the line.
+pub(crate) fn each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+    let mut read = || {
+        let mut source =
+            arclet::internal::Source::new(arclet::internal::decoded(File::open(path)?, true));
+        loop {
+            while let Some(line) = source.line()? {
+                if !line.text.trim().is_empty() {
+                    visit(&arclet::internal::composed(line.text))
+                        .with_context(|| format!("line {}", line.number))?;
+                }
+            }
+            if source.has_ended {
+                return anyhow::Ok(());
+            }
+            source.fill()?;
+        }
+    };
+    read().with_context(|| path.display().to_string())
 }
 
 /// Calls `visit` with each sentence of a CoNLL-U file.

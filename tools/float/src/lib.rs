@@ -1,7 +1,9 @@
 //! The float model: what training and importing make, and what conversion reads.
 //!
 //! A [`Model`] is a description and a set of named tensors. Its checkpoint is a safetensors file,
-//! with the description as JSON in the metadata. `docs/format.md` lists the tensors.
+//! with the description as JSON in the metadata.
+//!
+//! This is a part of the `arclet` command, and has no stable API.
 
 mod checkpoint;
 mod greedy;

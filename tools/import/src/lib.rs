@@ -1,4 +1,6 @@
 //! Other tools' parsers, as float models. What each tool does differently becomes data.
+//!
+//! This is a part of the `arclet` command, and has no stable API.
 
 mod builder;
 mod bytes;

@@ -49,5 +49,9 @@ pub fn join_tagger(model: &mut Model, donor: Model) -> Result<Vec<String>> {
     model.weights.0.extend(donor.weights.0.into_iter().filter(|(name, _)| is_wanted(name)));
     (model.vocabulary, model.segmenter, model.tagger, model.is_packed) =
         (donor.vocabulary, donor.segmenter, donor.tagger, donor.is_packed);
+    if !donor.about.licence.is_empty() {
+        let both = format!("{} The tagger: {}", model.about.licence, donor.about.licence);
+        model.about.licence = both.trim_start().into();
+    }
     Ok(warnings)
 }

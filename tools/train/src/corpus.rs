@@ -78,6 +78,24 @@ impl Corpus {
         }
     }
 
+    /// What suggests that the data is not as its user thinks.
+    pub(crate) fn doubts(&self) -> impl Iterator<Item = &'static str> {
+        let mut words = self.written.iter().flat_map(Sentence::words);
+        let vectors = &self.lexicon.vectors;
+        let has_vector = |word: &arclet::Word| vectors.contains_key(&folded_hash(word.form()));
+        [
+            (self.tags == ["_"], "the treebank has no UPOS tags"),
+            (self.labels.iter().skip(1).all(|label| label == "_"), "the treebank has no relations"),
+            (
+                words.clone().any(|word| word.head() == Some(0) && word.deprel() != self.labels[0]),
+                "the model will give a root word the relation `root`, where the treebank has another: LAS counts that as wrong",
+            ),
+            (!vectors.is_empty() && !words.any(has_vector), "no word of the treebank has a vector"),
+        ]
+        .into_iter()
+        .filter_map(|(holds, doubt)| holds.then_some(doubt))
+    }
+
     /// Drops the model-labelled sentences that spell one of `sentences`. Returns how many those were.
     pub fn hold_out(&mut self, sentences: &[Sentence]) -> usize {
         fn letters<'f>(forms: impl Iterator<Item = &'f str>) -> String {
@@ -153,7 +171,10 @@ impl Corpus {
             sentence.line()
         );
         Ok(Example {
-            forms: words.iter().map(|word| word.form().into()).collect(),
+            forms: words
+                .iter()
+                .map(|word| arclet::internal::composed(word.form()).into())
+                .collect(),
             tags,
             heads,
             labels,

@@ -1,4 +1,6 @@
 //! From a treebank to a float model.
+//!
+//! This is a part of the `arclet` command, and has no stable API.
 
 mod batches;
 mod biaffine;
@@ -96,13 +98,14 @@ pub fn train(
             "the treebank has neither SpaceAfter=No nor # text, so the segmenter cannot learn to split punctuation off",
         ))?;
     }
+    corpus.doubts().try_for_each(|doubt| tell(Event::Warning(doubt)))?;
     corpus.hold_out(dev);
     let batch = settings.batch.min((corpus.gold_words() / FEWEST_BATCHES).max(64));
     let (settings, mut random) =
         (&Settings { batch, ..settings.clone() }, Rng::with_seed(settings.seed));
     let mut optimiser = Optimiser::new(settings.rate, settings.decay, settings.rounding)?;
     let mut marks =
-        Marks { fingerprint: snapshot::fingerprint(&corpus, settings), ..Marks::default() };
+        Marks { fingerprint: snapshot::fingerprint(&corpus, dev, settings), ..Marks::default() };
     let mut model = match (start, &mut random.fork()) {
         (Start::Nothing, random) => network::create(&corpus, settings, random)?,
         (Start::Model(model), random) => network::extend(*model, &corpus, settings, random)?,

@@ -71,6 +71,8 @@ pub(crate) fn extend(
         Parser::Biaffine(own) => biaffine::extend(own, corpus, &mut new),
         Parser::Joint(own) => joint::extend(own, vocabulary, corpus, settings, &mut new),
     }?;
+    // It is another model now, under the same licence.
+    model.about = About { licence: model.about.licence, ..About::default() };
     model.is_packed = settings.rounding == Rounding::Int4;
     Ok(model)
 }
@@ -89,7 +91,7 @@ impl Network {
         ensure!(
             settings.oracle == Oracle::Static
                 || matches!(system, Some(System::ArcStandard | System::ArcEager)),
-            "only the arc-standard and arc-eager systems have a dynamic oracle"
+            "only the greedy architecture, with arc-standard or arc-eager, has a dynamic oracle"
         );
         let tagger = || {
             model

@@ -124,6 +124,30 @@ impl Settings {
         Self { rate: 0.002, decay: 0.0, epochs: 20, rounding, ..self }
     }
 
+    /// The settings that a model has for good, once it is made.
+    pub fn shape(&self) -> impl PartialEq + use<> {
+        let words = (self.buckets, self.embedding, self.tagger, self.projection, self.lstm);
+        let slots = (
+            self.word_slots,
+            self.tag_slots,
+            self.child_slots,
+            self.counts,
+            self.feature_embedding,
+        );
+        let recurrent =
+            (self.layers, self.units, self.label_projection, self.tag_embedding, self.stack);
+        (
+            self.arch,
+            self.system,
+            self.hidden,
+            words,
+            slots,
+            recurrent,
+            self.segmenter,
+            self.segmenter_buckets,
+        )
+    }
+
     /// Changes one setting, given as `name=value`.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
         let (name, value) =
@@ -142,31 +166,15 @@ impl Settings {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        let Self {
-            embedding,
-            tagger,
-            projection,
-            lstm,
-            hidden,
-            segmenter,
-            units,
-            label_projection,
-            tag_embedding,
-            ..
-        } = *self;
-        let widths = [
-            embedding,
-            tagger,
-            projection,
-            lstm,
-            hidden,
-            segmenter,
-            units,
-            label_projection,
-            tag_embedding,
-        ];
+        let Self { embedding, tagger, projection, lstm, hidden, units, label_projection, .. } =
+            *self;
+        let others = [self.segmenter, self.tag_embedding];
+        let widths = [embedding, tagger, projection, lstm, hidden, units, label_projection];
         ensure!(
-            widths.iter().all(|width| width.is_multiple_of(TABLE_STEP) && *width <= 4096),
+            widths
+                .iter()
+                .chain(&others)
+                .all(|width| width.is_multiple_of(TABLE_STEP) && *width <= 4096),
             "the width of each layer must be a multiple of {TABLE_STEP}, up to 4096"
         );
         ensure!(
@@ -192,7 +200,20 @@ impl Settings {
             "only the greedy architecture has a choice of system"
         );
         ensure!((0.0..1.0).contains(&self.dropout), "dropout must be at least 0 and below 1");
-        ensure!((0.0..=1000.0).contains(&self.silver_share), "silver-share must be from 0 to 1000");
+        for (name, value, most) in [
+            ("tag-slots", self.tag_slots as f32, 6.0),
+            ("child-slots", self.child_slots as f32, 12.0),
+            ("rarest-row", self.rarest_row, 1.0),
+            ("rate", self.rate, 1.0),
+            ("decay", self.decay, 10.0),
+            ("spoken", self.spoken, 1.0),
+            ("exploration", self.exploration, 1.0),
+            ("mistakes", self.mistakes, 1.0),
+            ("silver-share", self.silver_share, 1000.0),
+            ("silver-weight", self.silver_weight, 1000.0),
+        ] {
+            ensure!((0.0..=most).contains(&value), "{name} must be from 0 to {most}");
+        }
         Ok(())
     }
 }

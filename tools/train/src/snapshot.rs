@@ -3,9 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::{Context, Result, ensure};
+use arclet::{Output, Sentence};
 use arclet_float::{Model, Tensor};
 use serde::{Deserialize, Serialize};
 
+use crate::lexicon::Lexicon;
 use crate::optimiser::Moments;
 use crate::{Corpus, Settings};
 
@@ -28,9 +30,11 @@ pub(crate) struct Marks {
     pub best_las: f64,
 }
 
-pub(crate) fn fingerprint(corpus: &Corpus, settings: &Settings) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (format!("{settings:?}"), &corpus.gold, &corpus.silver).hash(&mut hasher);
+pub(crate) fn fingerprint(corpus: &Corpus, dev: &[Sentence], settings: &Settings) -> u64 {
+    let (mut hasher, dev) = (DefaultHasher::new(), Output::Conllu.render(dev));
+    let Lexicon { clusters, spellings, .. } = &corpus.lexicon;
+    (format!("{settings:?}"), &corpus.gold, &corpus.silver, dev, clusters, spellings)
+        .hash(&mut hasher);
     hasher.finish()
 }
 

@@ -6,7 +6,7 @@ mod recurrent;
 
 use anyhow::{Context, Result};
 use arclet_core::internal::WINDOW;
-use arclet_core::internal::blob::{self, Reader, Tag};
+use arclet_core::internal::blob::{self, Tag};
 use arclet_core::internal::segmenter::PIECE_BITS;
 use arclet_float::{About, Form, Model, Parser, Segmenter, Tagger, Weights};
 
@@ -19,8 +19,7 @@ pub fn restore(blob: &arclet::Model) -> Result<Model> {
 
 fn read(core: &arclet_core::Model) -> Option<Model> {
     let section = |tag: Tag| {
-        let (_, bytes) = blob::sections(core.as_bytes()).flatten().find(|own| own.0 == tag)?;
-        Some(Section { reader: Reader(bytes), precision: core.precision() })
+        Some(Section { reader: blob::find(core.as_bytes(), tag)?, precision: core.precision() })
     };
     let (mut weights, mut vector, mut is_packed) = (Weights::default(), Vec::new(), false);
     let hashes: &[u32] =

@@ -17,9 +17,13 @@ pub(super) struct Automaton(dense::DFA<Vec<u32>>);
 
 impl Automaton {
     pub fn new(expression: &str) -> Result<Self> {
-        regex_syntax::ast::parse::Parser::new()
-            .parse(expression)
-            .map_err(|error| anyhow!("bad regular expression: {}", error.kind()))?;
+        // The last line has the cause, and those before it a picture of the place.
+        regex_syntax::parse(expression).map_err(|error| {
+            anyhow!(
+                "bad regular expression: {}",
+                error.to_string().rsplit("error: ").next().unwrap_or_default()
+            )
+        })?;
         let config = dense::Config::new()
             .start_kind(StartKind::Anchored)
             .match_kind(regex_automata::MatchKind::All)
@@ -29,7 +33,7 @@ impl Automaton {
             .configure(config)
             .thompson(thompson::Config::new().nfa_size_limit(Some(MOST_BYTES)))
             .build(expression);
-        built.map(Self).map_err(|_| anyhow!("the regular expression is too large, or uses what an automaton cannot do, such as \\b"))
+        built.map(Self).map_err(|_| anyhow!("the regular expression is too large (`[a-z]` is far smaller than `\\w`), or uses what an automaton cannot do, such as \\b"))
     }
 
     fn start(&self) -> regex_automata::util::primitives::StateID {

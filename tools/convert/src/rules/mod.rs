@@ -6,8 +6,8 @@ mod syntax;
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
-use arclet_core::internal::blob;
 use arclet_core::internal::rules::{Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Rule};
+use arclet_core::internal::{Names, blob};
 
 use self::automaton::Automaton;
 use self::syntax::{Pattern, Scanner, Value};
@@ -154,6 +154,19 @@ impl Compiler {
 }
 
 impl Rules {
+    /// Those that a blob carries.
+    pub fn of(model: &arclet::Model) -> Option<Self> {
+        let reader = &mut blob::find(model.core().as_bytes(), blob::RULES)?;
+        let mut names = || Some(Names::read(reader)?.iter().map(String::from).collect());
+        Some(Self {
+            names: names()?,
+            captures: names()?,
+            starts: reader.table()?.split_last()?.1.into(),
+            expressions: reader.table()?.into(),
+            edges: reader.table()?.into(),
+        })
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.names.is_empty()
     }

@@ -179,6 +179,13 @@ impl<'p> Scanner<'p> {
         let (rest, at) = (self.rest(), self.at);
         let Some(body) = rest.strip_prefix('/') else {
             let literal = self.take(belongs);
+            let is_quoted = literal.len() > 2 && literal.starts_with('"') && literal.ends_with('"');
+            if is_quoted || literal.split_once(',').is_some_and(|(_, next)| next.contains(':')) {
+                self.at = at;
+                bail!(
+                    "a value has no quotes, and `;` parts two tests; to match this very text, put it between slashes"
+                );
+            }
             return Ok((!literal.is_empty()).then_some(Pattern::Test {
                 operation,
                 value: Value::Literal(literal),

@@ -1,0 +1,54 @@
+//! What a model sees of a sentence.
+
+use std::borrow::Cow;
+
+use arclet_core::Column;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use crate::Sentence;
+use crate::sentence::BLANK;
+
+/// The text in normalisation form C, which treebanks are in.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
+}
+
+/// A sentence as the core's input.
+pub struct Columns<'s> {
+    sentence: &'s Sentence,
+    forms: Vec<Cow<'s, str>>,
+    keep_tags: bool,
+    has_tagger: bool,
+}
+
+impl<'s> Columns<'s> {
+    /// With `keep_tags` the model sees more than the forms.
+    pub fn new(sentence: &'s Sentence, keep_tags: bool, model: &arclet_core::Model) -> Self {
+        let forms = sentence.words.iter().map(|word| composed(&word.form)).collect();
+        Self { sentence, forms, keep_tags, has_tagger: model.tags().next().is_some() }
+    }
+}
+
+impl arclet_core::Words for Columns<'_> {
+    fn count(&self) -> usize {
+        self.sentence.words.len()
+    }
+
+    fn column(&self, index: usize, column: Column) -> Option<&str> {
+        let word = self.sentence.words.get(index)?;
+        match column {
+            Column::Form => Some(&self.forms[index]),
+            _ if !self.keep_tags => None,
+            // An underscore is a form and a lemma like any other.
+            Column::Lemma => Some(&word.lemma),
+            // So is it a tag, in a tagged file, to a model that cannot guess a better one.
+            Column::Upos | Column::Xpos
+                if !self.has_tagger
+                    && self.sentence.file_has_tags[usize::from(column == Column::Xpos)] =>
+            {
+                Some(word.column(column))
+            }
+            _ => Some(word.column(column)).filter(|text| *text != BLANK),
+        }
+    }
+}
