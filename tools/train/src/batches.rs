@@ -21,11 +21,15 @@ pub(crate) struct Dealer<'c> {
     settings: &'c Settings,
     /// The silver sentences that have not had their turn.
     waiting: Vec<&'c Example>,
+    /// Each noun of the gold sentences, as often as they have it.
+    nouns: Vec<&'c str>,
 }
 
 impl<'c> Dealer<'c> {
     pub fn new(corpus: &'c Corpus, settings: &'c Settings) -> Self {
-        Self { corpus, settings, waiting: Vec::new() }
+        let words = corpus.written.iter().flat_map(Sentence::words);
+        let nouns = words.filter(|word| word.upos() == "NOUN").map(arclet::Word::form).collect();
+        Self { corpus, settings, waiting: Vec::new(), nouns }
     }
 
     pub fn epoch(&mut self, random: &mut Rng) -> Vec<Shard> {
@@ -78,15 +82,29 @@ impl<'c> Dealer<'c> {
         Ok(())
     }
 
+    /// The sentence as it is, or changed as the settings ask.
+    fn vary(&self, example: &Example, random: &mut Rng) -> Example {
+        let tag = |name| self.corpus.tags.iter().position(|tag| tag == name).map(|tag| tag as u8);
+        let Settings { verbing, spoken, .. } = *self.settings;
+        // In "water the plants", only the words that follow show that the first is a verb.
+        if let ([0, 3..=usize::MAX, ..], &[first, second, ..]) =
+            (&example.heads[..], &example.tags[..])
+            && Some(first) == tag("VERB")
+            && [tag("DET"), tag("PRON")].contains(&Some(second))
+            && verbing > 0.0
+            && random.f32() < verbing
+            && let Some(&noun) = random.choice(&self.nouns)
+        {
+            let mut command = example.clone();
+            command.forms[0] = noun.into();
+            return command.spoken(tag("PUNCT"));
+        }
+        if random.f32() < spoken { example.spoken(tag("PUNCT")) } else { example.clone() }
+    }
+
     fn shards(&self, examples: Vec<&Example>, weight: f32, random: &mut Rng) -> Vec<Shard> {
-        let punctuation =
-            self.corpus.tags.iter().position(|tag| tag == "PUNCT").map(|tag| tag as u8);
         let vary = |example: &Example| {
-            let example = if random.f32() < self.settings.spoken {
-                example.spoken(punctuation)
-            } else {
-                example.clone()
-            };
+            let example = self.vary(example, random);
             ((example.len() as f32 + 4.0) * (1.0 + 0.5 * random.f32()), example)
         };
         let mut examples: Vec<_> = examples.into_iter().map(vary).collect();

@@ -135,6 +135,7 @@ impl Settings {
             decay: 0.05,
             dropout: 0.15,
             spoken: 0.25,
+            verbing: 0.0,
             oracle: Oracle::Static,
             exploration: 0.7,
             mistakes: 0.0,

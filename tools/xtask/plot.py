@@ -1,0 +1,60 @@
+"""Draws docs/accuracy.svg from the tables of docs/performance.md. Run it in the checkout's root."""
+
+import re
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+
+Point = tuple[str, float, float]
+
+MODELS = ("en", "en-large", "en-biaffine")
+
+
+def cells(page: str, heading: str, row: str) -> list[float]:
+    """The numbers of the first row of that name under a heading."""
+    section = page[page.index(f"# {heading}\n") :]
+    line = next(line for line in section.splitlines() if line.startswith(f"| {row}"))
+    numbers = re.findall(r"(?<=\| )[\d,.]+", line)
+    return [float(number.replace(",", "")) for number in numbers]
+
+
+def main() -> None:
+    page = Path("docs/performance.md").read_text(encoding="utf-8")
+    flash: list[Point] = []
+    work: list[Point] = []
+    for name in MODELS:
+        kib, _, _, las, *_ = cells(page, "Accuracy", f"`{name}`")
+        flash.append((name, kib, las))
+        if name == "en-biaffine":
+            work.append((name, cells(page, "Parsers with a heap", f"`{name}`")[0], las))
+        else:
+            work.append((name, cells(page, "Instructions", f"`{name}`, from words")[2], las))
+    peer = "Chen and Manning's network"
+    peer_las = cells(page, "The paper's network", "With all rows")[1]
+    peer_work = cells(page, "Instructions", peer)[1]
+    udpipe_kib, udpipe_las, *_ = cells(page, "Accuracy", "UDPipe 1")
+
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "arclet"})
+    figure, panels = plt.subplots(1, 2, figsize=(9, 3.4), sharey=True, layout="constrained")
+    for panel, label, own, other in (
+        (panels[0], "Flash, KiB", flash, ("UDPipe 1", udpipe_kib, udpipe_las)),
+        (
+            panels[1],
+            "Instructions a word, M4 or M7",
+            work,
+            (f"{peer}\non CMSIS-NN", peer_work, peer_las),
+        ),
+    ):
+        panel.plot([point[1] for point in own], [point[2] for point in own], "o-")
+        panel.plot(*other[1:], "s", color="grey")
+        for name, x, y in [*own, other]:
+            panel.annotate(name, (x, y), xytext=(0, 7), textcoords="offset points", ha="center")
+        panel.set(xscale="log", xlabel=label)
+        panel.margins(0.2)
+        panel.grid(alpha=0.3)
+    panels[0].set_ylabel("LAS, EWT test, gold words")
+    figure.savefig("docs/accuracy.svg", metadata={"Date": None, "Creator": None})
+
+
+if __name__ == "__main__":
+    main()
