@@ -1,8 +1,10 @@
 // Arclet, a dependency parser for microcontrollers. docs/c.md is the manual.
 // `cargo xtask c-library` generates this file.
 //
-// The caller owns all memory. A model, a parser, and all that they were given must stay where they
-// are while in use. Any number of parsers may share a model; each is for one thread at a time.
+// The caller owns all memory. While a model or a parser is in use, it must stay where it is, the blob,
+// text and tokens that it was given must stay unchanged, and nothing else may touch its workspace or
+// its heap. Any number of parsers may share a model; each is for one thread at a time. After opening a
+// model again, set each of its parsers up again.
 
 #ifndef ARCLET_H
 #define ARCLET_H
@@ -68,12 +70,12 @@ typedef int32_t arclet_input;
 
 // A validated view of a blob.
 typedef struct arclet_model {
-  size_t opaque[320];
+  size_t opaque[384];
 } arclet_model;
 
 // A parser, and the sentence that it is at.
 typedef struct arclet_parser {
-  size_t opaque[352];
+  size_t opaque[416];
 } arclet_parser;
 
 // A word and what is known of it, as terminated strings. All but the form may be null.
@@ -83,6 +85,7 @@ typedef struct arclet_token {
   const char *upos;
   const char *xpos;
   const char *feats;
+  const char *misc;
 } arclet_token;
 
 // A parsed sentence.
@@ -123,6 +126,8 @@ typedef struct arclet_word {
   struct arclet_span subtree_span;
   // From 0, a toss-up, to 255.
   uint8_t confidence;
+  // Whether it belongs to the same multiword token as the word before it, as `n't` does.
+  bool is_joined;
 } arclet_word;
 
 #ifdef __cplusplus
