@@ -92,7 +92,7 @@ pub fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) -> Option<()> {
         return None;
     }
     if is_fast(address(matrix) | address(input) | address(sums), columns)
-        && columns <= fast::MAX_COLUMNS
+        && (..=fast::MAX_COLUMNS).contains(&columns)
     {
         // SAFETY: the matrix is whole tiles, as many as `input` and `sums` imply, with 1 to
         // `MAX_COLUMNS` columns, and `is_fast` holds.

@@ -37,10 +37,11 @@ pub(super) fn moves(example: &Example, words: &[Range<usize>]) -> Vec<Move> {
     loop {
         // The state takes forced shifts by itself.
         let taken = usize::from(state.configuration().buffer(0) - 1).min(words.len());
-        for word in std::mem::replace(&mut shifted, taken)..taken {
-            moves.push(Move { number: SHIFT + usize::from(example.tags[word]), label: 0 });
-            moves.extend(words[word].clone().skip(1).map(|_| Move { number: APPEND, label: 0 }));
+        for (word, &tag) in words[..taken].iter().zip(&example.tags).skip(shifted) {
+            moves.push(Move { number: SHIFT + usize::from(tag), label: 0 });
+            moves.extend(word.clone().skip(1).map(|_| Move { number: APPEND, label: 0 }));
         }
+        shifted = taken;
         if state.is_final() {
             return moves;
         }

@@ -66,12 +66,12 @@ impl Oracle {
         // have, each with its least loss.
         let wrong = |head, dependent| usize::from(self.head(dependent) != head);
         let mut above: Vec<Vec<(Position, usize)>> = Vec::new();
-        for i in 0..left.len() {
+        for (i, &next) in left.iter().enumerate() {
             let mut row: Vec<Vec<(Position, usize)>> = Vec::new();
             for j in 0..=right.len() {
                 let mut cell = if i + j == 0 { vec![(top, 0)] } else { Vec::new() };
                 let smaller = [
-                    above.get(j).map(|own| (own, left[i])),
+                    above.get(j).map(|own| (own, next)),
                     row.last().map(|own| (own, right[j - 1])),
                 ];
                 for (subtrees, word) in smaller.into_iter().flatten() {
