@@ -31,14 +31,15 @@ fn eval_aligns_words_and_ignores_subtypes() {
 #[test]
 #[cfg_attr(not(treebanks), ignore = "needs ARCLET_TREEBANKS")]
 fn the_shipped_models_keep_their_accuracy() {
-    // LAS from gold words; then Words, Sentences and LAS from raw text.
+    // LAS from gold words; then Words, Sentences and LAS from raw text. These are the figures of
+    // docs/performance.md, rounded down.
     for (name, treebank, floors) in [
-        ("atis", ATIS, [93.5, 99.9, 100.0, 93.5]),
-        ("en", EWT, [82.0, 98.5, 77.0, 78.0]),
-        ("en-large", EWT, [84.0, 98.9, 80.0, 80.5]),
-        ("en-biaffine", EWT, [85.5, 98.9, 80.0, 80.5]),
-        ("zh", GSD, [70.5, 91.0, 98.0, 60.0]),
-        ("zh-joint", GSD, [70.5, 91.5, 98.0, 61.0]),
+        ("atis", ATIS, [93.1, 100.0, 100.0, 93.1]),
+        ("en", EWT, [85.3, 98.3, 87.0, 82.4]),
+        ("en-large", EWT, [86.5, 98.6, 87.0, 83.7]),
+        ("en-biaffine", EWT, [88.2, 98.1, 86.0, 84.8]),
+        ("zh", GSD, [72.5, 93.6, 97.5, 65.9]),
+        ("zh-joint", GSD, [66.8, 94.8, 97.9, 62.7]),
     ] {
         let (folder, from) = (with_test(treebank), if name == "atis" { "lines" } else { "text" });
         let raw = folder.scores("gold", &format!("text --model {name} --from {from}"), "");

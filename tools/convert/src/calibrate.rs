@@ -16,7 +16,7 @@ const RANGES: [(f32, f32); 6] =
     [(0.9995, 4.0), (0.9999, 3.5), (0.998, 3.0), (0.995, 2.75), (0.99, 2.5), (0.98, 2.25)];
 /// Below this percentage, a hidden layer may be widened, up to [`NARROW`] units.
 const GOOD_AGREEMENT: f64 = 97.5;
-const NARROW: usize = 256;
+const NARROW: usize = 128;
 /// How much wider each copy's range is than the one before.
 const STAGGER: f32 = 0.06;
 /// So many sentences are enough to choose among those.

@@ -35,7 +35,7 @@ impl Bench {
             return accuracy::print().and_then(|()| device::print());
         };
         let (shell, conllu) = (crate::shell()?, EWT.path("test")?);
-        cmd!(shell, "cargo build --quiet --release").run()?;
+        cmd!(shell, "cargo build --quiet --release --bin arclet").run()?;
         shell.write_file("target/ewt-test.txt", EWT.text("test")?)?;
         Ok(cmd!(shell, "python3 tools/xtask/peers.py target/release/arclet {udpipe} {conllu} target/ewt-test.txt").run()?)
     }
