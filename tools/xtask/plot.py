@@ -29,29 +29,25 @@ def main() -> None:
             work.append((name, cells(page, "Parsers with a heap", f"`{name}`")[0], las))
         else:
             work.append((name, cells(page, "Instructions", f"`{name}`, from words")[2], las))
-    peer = "Chen and Manning's network"
-    peer_las = cells(page, "The paper's network", "With all rows")[1]
-    peer_work = cells(page, "Instructions", peer)[1]
     udpipe_kib, udpipe_las, *_ = cells(page, "Accuracy", "UDPipe 1")
 
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "arclet"})
     figure, panels = plt.subplots(1, 2, figsize=(9, 3.4), sharey=True, layout="constrained")
-    for panel, label, own, other in (
-        (panels[0], "Flash, KiB", flash, ("UDPipe 1", udpipe_kib, udpipe_las)),
-        (
-            panels[1],
-            "Instructions a word, M4 or M7",
-            work,
-            (f"{peer}\non CMSIS-NN", peer_work, peer_las),
-        ),
+    for panel, label, own in (
+        (panels[0], "Flash, KiB", flash),
+        (panels[1], "Instructions a word, M4 or M7", work),
     ):
         panel.plot([point[1] for point in own], [point[2] for point in own], "o-")
-        panel.plot(*other[1:], "s", color="grey")
-        for name, x, y in [*own, other]:
+        for name, x, y in own:
             panel.annotate(name, (x, y), xytext=(0, 7), textcoords="offset points", ha="center")
         panel.set(xscale="log", xlabel=label)
         panel.margins(0.2)
         panel.grid(alpha=0.3)
+    panels[0].plot(udpipe_kib, udpipe_las, "s", color="grey")
+    panels[0].annotate("UDPipe 1", (udpipe_kib, udpipe_las), (-55, -3), textcoords="offset points")
+    baseline = cells(page, "Instructions", "Chen and Manning")[1]
+    panels[1].axvline(baseline, color="grey", linestyle="--")
+    panels[1].text(baseline, udpipe_las, "Chen and Manning's \nnetwork on CMSIS-NN ", ha="right")
     panels[0].set_ylabel("LAS, EWT test, gold words")
     figure.savefig("docs/accuracy.svg", metadata={"Date": None, "Creator": None})
 
