@@ -12,8 +12,18 @@ use crate::{Options, reference};
 
 /// Shares of a unit's sums for its range to cover, each with a range for tanh. The rest are clamped: a
 /// wide range loses the small sums, and a narrow one the large.
-const RANGES: [(f32, f32); 6] =
-    [(0.9995, 4.0), (0.9999, 3.5), (0.998, 3.0), (0.995, 2.75), (0.99, 2.5), (0.98, 2.25)];
+const RANGES: [(f32, f32); 10] = [
+    (0.9995, 4.0),
+    (0.9999, 3.75),
+    (0.998, 3.5),
+    (0.9965, 3.25),
+    (0.995, 3.0),
+    (0.9925, 2.75),
+    (0.99, 2.5),
+    (0.9875, 2.375),
+    (0.985, 2.25),
+    (0.98, 2.0),
+];
 /// Below this percentage, a hidden layer may be widened, up to [`NARROW`] units.
 const GOOD_AGREEMENT: f64 = 97.5;
 const NARROW: usize = 128;
