@@ -3,12 +3,14 @@
 //! Each function needs what `kernel/mod.rs` checks before calling it.
 
 use core::arch::x86_64::*;
+use core::mem::MaybeUninit;
 
 use super::{GROUP_TRAILER, TILE_BYTES};
 use crate::layer::{LOOKUP, TILE_COLUMNS, TILE_ROWS};
 
 pub const NAME: &str = "avx2";
-pub const MAX_COLUMNS: usize = usize::MAX;
+/// For these, `multiply` keeps two bytes each on the stack.
+pub const MAX_COLUMNS: usize = 1536;
 
 cpufeatures::new!(detect, "avx2");
 
@@ -19,20 +21,19 @@ pub fn is_available() -> bool {
 
 #[target_feature(enable = "avx2")]
 pub unsafe fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
-    let width = sums.len();
+    let (width, mut column) = (sums.len(), table.as_ptr());
     let offset = _mm256_set1_epi16((rows.len() as i16).wrapping_mul(128));
-    let (pairs, rest) = sums.as_chunks_mut::<16>();
+    let (wide, sums) = sums.as_chunks_mut::<80>();
+    let (narrow, rest) = sums.as_chunks_mut::<16>();
     // SAFETY: each row has `width` bytes, and `column` and the loads stay below that.
     unsafe {
-        let mut column = table.as_ptr();
-        for sums in pairs {
-            let mut total = _mm256_sub_epi16(_mm256_loadu_si256(sums.as_ptr().cast()), offset);
-            for &row in rows {
-                let bytes = _mm_loadu_si128(column.add(row as usize * width).cast());
-                total = _mm256_add_epi16(total, _mm256_cvtepu8_epi16(bytes));
-            }
-            _mm256_storeu_si256(sums.as_mut_ptr().cast(), total);
-            column = column.add(16);
+        for sums in wide {
+            add_columns::<5>(column, width, rows, offset, sums);
+            column = column.add(sums.len());
+        }
+        for sums in narrow {
+            add_columns::<1>(column, width, rows, offset, sums);
+            column = column.add(sums.len());
         }
         if !rest.is_empty() {
             let mut total = _mm_sub_epi16(
@@ -48,6 +49,31 @@ pub unsafe fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
     }
 }
 
+/// Adds `N` vectors' worth of each row, in one pass: the end of each pass is a mispredicted branch.
+#[inline]
+#[target_feature(enable = "avx2")]
+unsafe fn add_columns<const N: usize>(
+    column: *const u8,
+    width: usize,
+    rows: &[u32],
+    offset: __m256i,
+    sums: &mut [i16],
+) {
+    let sums = sums.as_mut_ptr().cast::<[__m256i; N]>();
+    // SAFETY: the caller gives `16 × N` sums, and each row has as many bytes from `column` on.
+    unsafe {
+        let mut totals = sums.read_unaligned().map(|total| _mm256_sub_epi16(total, offset));
+        for &row in rows {
+            let row = column.add(row as usize * width).cast::<__m128i>();
+            for (at, total) in totals.iter_mut().enumerate() {
+                *total =
+                    _mm256_add_epi16(*total, _mm256_cvtepu8_epi16(_mm_loadu_si128(row.add(at))));
+            }
+        }
+        sums.write_unaligned(totals);
+    }
+}
+
 #[target_feature(enable = "avx2")]
 pub unsafe fn add(other: &[i16], sums: &mut [i16]) {
     for (sums, other) in sums.as_chunks_mut::<8>().0.iter_mut().zip(other.as_chunks::<8>().0) {
@@ -55,43 +81,74 @@ pub unsafe fn add(other: &[i16], sums: &mut [i16]) {
     }
 }
 
-/// `maddubs` multiplies unsigned bytes by signed ones, and saturates. Moving each weight's sign on
-/// to the input makes the weights the unsigned side, and keeps a pair's sum below 2 × 128 × 127.
+/// `maddubs` multiplies unsigned bytes by signed ones, so the inputs' signs move on to the weights.
+/// Flipping a weight's bits gives `-w - 1`, which unlike `-w` always fits, and takes the same `xor` as
+/// undoes the even columns' offset. What the `-1`s take away is the same for every row.
 #[target_feature(enable = "avx2")]
 pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
-    let (evens, ones) = (_mm256_set1_epi16(0x80), _mm256_set1_epi16(1));
-    let mut next = matrix.as_ptr();
-    for sums in sums.as_chunks_mut::<TILE_ROWS>().0 {
-        // Rows 0 and 1, then rows 2 and 3, a row in each half.
-        let mut dots = [_mm256_setzero_si256(); 2];
-        // SAFETY: the matrix has a tile for each 16 inputs and then a trailer, for each 4 sums.
-        unsafe {
-            for input in input.as_chunks::<TILE_COLUMNS>().0 {
-                let input = _mm256_broadcastsi128_si256(bytemuck::cast(*input));
-                for (half, dot) in dots.iter_mut().enumerate() {
-                    let weights =
-                        _mm256_xor_si256(_mm256_loadu_si256(next.add(32 * half).cast()), evens);
-                    let pairs = _mm256_maddubs_epi16(
-                        _mm256_abs_epi8(weights),
-                        _mm256_sign_epi8(input, weights),
-                    );
-                    *dot = _mm256_add_epi32(*dot, _mm256_madd_epi16(pairs, ones));
-                }
-                next = next.add(TILE_BYTES);
-            }
-            let folded = _mm256_hadd_epi32(dots[0], dots[1]);
-            let folded = _mm_hadd_epi32(
-                _mm256_castsi256_si128(folded),
-                _mm256_extracti128_si256::<1>(folded),
-            );
-            let dots = _mm_shuffle_epi32::<0b11_01_10_00>(folded);
-            let scaled = _mm_mullo_epi32(dots, _mm_loadu_si128(next.cast()));
-            let shifted =
-                _mm_srai_epi32::<16>(_mm_add_epi32(scaled, _mm_loadu_si128(next.add(16).cast())));
-            _mm_storel_epi64(sums.as_mut_ptr().cast(), _mm_packs_epi32(shifted, shifted));
-            next = next.add(GROUP_TRAILER);
+    let mut prepared = [MaybeUninit::<[__m128i; 2]>::uninit(); MAX_COLUMNS / TILE_COLUMNS];
+    let (inputs, zero) = (input.as_chunks::<TILE_COLUMNS>().0, _mm_setzero_si128());
+    let mut taken = zero;
+    for (place, &input) in prepared.iter_mut().zip(inputs) {
+        let input = bytemuck::cast(input);
+        let (sizes, signs) = (_mm_abs_epi8(input), _mm_cmpgt_epi8(zero, input));
+        place.write([sizes, _mm_xor_si128(signs, _mm_set1_epi16(0x80))]);
+        taken = _mm_add_epi32(taken, _mm_sad_epu8(_mm_and_si128(sizes, signs), zero));
+    }
+    let taken = _mm256_broadcastd_epi32(_mm_add_epi32(taken, _mm_unpackhi_epi64(taken, taken)));
+    // SAFETY: the loop wrote a place for each tile, of which there are no more than places.
+    let prepared = unsafe { prepared.get_unchecked(..inputs.len()).assume_init_ref() };
+
+    let (stride, mut group) = (inputs.len() * TILE_BYTES + GROUP_TRAILER, matrix.as_ptr());
+    let (eights, last) = sums.as_chunks_mut::<{ 2 * TILE_ROWS }>();
+    // SAFETY: the matrix has a group of `stride` bytes for each four sums.
+    unsafe {
+        for sums in eights {
+            *sums = two_groups(group, stride, prepared, taken);
+            group = group.add(2 * stride);
+        }
+        if let Some(sums) = last.first_chunk_mut() {
+            let [a, b, c, d, ..] = two_groups(group, 0, prepared, taken);
+            *sums = [a, b, c, d];
         }
     }
+}
+
+/// The sums of the group at `next`, and of the one that starts `apart` bytes later.
+#[inline]
+#[target_feature(enable = "avx2")]
+unsafe fn two_groups(
+    mut next: *const u8,
+    apart: usize,
+    inputs: &[[__m128i; 2]],
+    taken: __m256i,
+) -> [i16; 2 * TILE_ROWS] {
+    // Two rows each, a row in each half.
+    let mut dots = [_mm256_setzero_si256(); 4];
+    for &[sizes, flips] in inputs {
+        let (sizes, flips) =
+            (_mm256_broadcastsi128_si256(sizes), _mm256_broadcastsi128_si256(flips));
+        for (dot, offset) in dots.iter_mut().zip([0, 32, apart, apart + 32]) {
+            // SAFETY: each group has a tile for each input.
+            let weights = unsafe { _mm256_loadu_si256(next.add(offset).cast()) };
+            // A pair's sum is within 2 × 128 × 127, so it does not saturate.
+            let pairs = _mm256_maddubs_epi16(sizes, _mm256_xor_si256(weights, flips));
+            *dot = _mm256_add_epi32(*dot, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+        }
+        next = next.wrapping_add(TILE_BYTES);
+    }
+    let [a, b, c, d] = dots;
+    let dots = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
+    let dots = _mm256_permutevar8x32_epi32(dots, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    // SAFETY: each group ends with its trailer.
+    let trailers =
+        |at| unsafe { _mm256_loadu2_m128i(next.add(apart + at).cast(), next.add(at).cast()) };
+    let scaled = _mm256_mullo_epi32(_mm256_add_epi32(dots, taken), trailers(0));
+    let sums = _mm256_srai_epi32::<16>(_mm256_add_epi32(scaled, trailers(16)));
+    bytemuck::cast(_mm_packs_epi32(
+        _mm256_castsi256_si128(sums),
+        _mm256_extracti128_si256::<1>(sums),
+    ))
 }
 
 /// Clamps eight sums at once. The loads stay scalar: a gather is slower on most processors.
