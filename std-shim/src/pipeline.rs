@@ -1,5 +1,6 @@
 //! Parses a stream on several threads, and keeps its order.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -9,8 +10,8 @@ use crate::{Parser, Reader, Result, Sentence};
 
 /// Enough to make the locks cheap, and little enough to stay in the processor's cache.
 const BATCH_WORDS: usize = 1024;
-/// In place of a batch's number: no more are to be delivered.
-const ABANDONED: usize = usize::MAX;
+/// How many batches may wait for an earlier one, for each thread. With none, threads would idle.
+const WAITING: usize = 4;
 
 /// Parses all that a [`Reader`] gives, in memory that does not grow with the input.
 #[derive(Clone, Debug)]
@@ -20,11 +21,27 @@ pub struct Pipeline<'m> {
     keep_tags: bool,
 }
 
-/// Whose turn it is to deliver.
-struct Turn<Deliver> {
-    batch: usize,
+/// Puts the batches back in order.
+struct Delivery<T, Deliver> {
+    /// The number of the next batch to deliver.
+    next: usize,
+    /// Later batches, each with the error that follows it.
+    waiting: BTreeMap<usize, (T, Result<()>)>,
     deliver: Deliver,
-    outcome: Result<()>,
+    /// Set once no more is to be delivered.
+    outcome: Option<Result<()>>,
+}
+
+impl<T, Deliver: FnMut(T) -> io::Result<()>> Delivery<T, Deliver> {
+    fn accept(&mut self, number: usize, rendered: T, outcome: Result<()>) {
+        self.waiting.insert(number, (rendered, outcome));
+        while self.outcome.is_none()
+            && let Some((rendered, outcome)) = self.waiting.remove(&self.next)
+        {
+            self.outcome = (self.deliver)(rendered).map_err(Into::into).and(outcome).err().map(Err);
+            self.next += 1;
+        }
+    }
 }
 
 impl<'m> Pipeline<'m> {
@@ -45,15 +62,16 @@ impl<'m> Pipeline<'m> {
 
     /// Calls `render` with each batch of parsed sentences, on any thread, and `deliver` with its
     /// results, in the input's order. All that comes before an error is delivered.
-    pub fn run<T>(
+    pub fn run<T: Send>(
         self,
         reader: Reader<'_, impl Read + Send>,
         render: impl Fn(Vec<Sentence>) -> T + Sync,
         deliver: impl FnMut(T) -> io::Result<()> + Send,
     ) -> Result<()> {
         let input = Mutex::new((0, reader));
-        let (turn, has_moved) =
-            (Mutex::new(Turn { batch: 0, deliver, outcome: Ok(()) }), Condvar::new());
+        let delivery =
+            Mutex::new(Delivery { next: 0, waiting: BTreeMap::new(), deliver, outcome: None });
+        let (has_moved, lead) = (Condvar::new(), self.threads.get().saturating_mul(WAITING));
         let work = || -> Option<()> {
             let mut parser = self.parser.clone();
             loop {
@@ -71,24 +89,21 @@ impl<'m> Pipeline<'m> {
                 batch.truncate(parsed.unwrap_or(batch.len()));
                 let rendered = render(batch);
 
-                let mut turn =
-                    has_moved.wait_while(turn.lock().ok()?, |turn| turn.batch < number).ok()?;
-                if turn.batch == ABANDONED {
-                    return None;
-                } else if turn.outcome.is_ok() {
-                    turn.outcome = (turn.deliver)(rendered).map_err(Into::into).and(outcome);
-                }
-                turn.batch += 1;
+                let mut delivery = delivery.lock().ok()?;
+                delivery.accept(number, rendered, outcome);
                 has_moved.notify_all();
-                if is_last || turn.outcome.is_err() {
+                let delivery = has_moved.wait_while(delivery, |delivery| {
+                    delivery.outcome.is_none() && number.saturating_sub(delivery.next) >= lead
+                });
+                if is_last || delivery.ok()?.outcome.is_some() {
                     return None;
                 }
             }
         };
-        // A panic in the caller's code must not leave the other threads waiting for their turns.
+        // A panic in the caller's code must not leave the other threads waiting for its batch.
         let work = || {
             if let Err(panic) = catch_unwind(AssertUnwindSafe(work)) {
-                turn.lock().unwrap_or_else(PoisonError::into_inner).batch = ABANDONED;
+                delivery.lock().unwrap_or_else(PoisonError::into_inner).outcome = Some(Ok(()));
                 has_moved.notify_all();
                 resume_unwind(panic);
             }
@@ -100,6 +115,6 @@ impl<'m> Pipeline<'m> {
             }
             work();
         });
-        turn.into_inner().unwrap_or_else(PoisonError::into_inner).outcome
+        delivery.into_inner().unwrap_or_else(PoisonError::into_inner).outcome.unwrap_or(Ok(()))
     }
 }

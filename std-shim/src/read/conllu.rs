@@ -129,23 +129,20 @@ fn shorten(text: &str) -> &str {
 }
 
 fn split(line: &str) -> Result<[&str; 10], String> {
-    let (line, mut columns) = (line.trim_end_matches([' ', '\t']), [""; 10]);
-    let (mut count, mut start) = (0, 0);
-    for end in
-        (0..=line.len()).filter(|&at| line.as_bytes().get(at).is_none_or(|&byte| byte == b'\t'))
-    {
-        if let Some(column) = columns.get_mut(count) {
-            *column = &line[start..end];
-        }
-        (count, start) = (count + 1, end + 1);
+    let line = line.trim_end_matches([' ', '\t']);
+    // Columns are short and uneven, so a branch at each tab would be mispredicted. There is none here.
+    let (mut ends, mut tabs) = ([line.len(); 16], 0);
+    for (at, byte) in line.bytes().enumerate() {
+        ends[tabs % ends.len()] = at;
+        tabs += usize::from(byte == b'\t');
     }
-    if line.contains('\0') && !line.starts_with(|first: char| first.is_ascii_digit())
-        || columns[0].contains('\0')
-    {
+    ends[tabs % ends.len()] = line.len();
+    let (count, starts_with_id) =
+        (tabs + 1, line.starts_with(|first: char| first.is_ascii_digit()));
+    if !starts_with_id && line.contains('\0') || line.as_bytes().get(1) == Some(&0) {
         return Err("the line has zero bytes: the file may be UTF-16; save it as UTF-8".into());
     }
-    if count != columns.len() {
-        let starts_with_id = line.starts_with(|first: char| first.is_ascii_digit());
+    if count != COLUMNS.len() {
         return Err(match count {
             1 if starts_with_id && line.split_whitespace().count() == 10 => {
                 "the columns are separated by spaces, and CoNLL-U needs tabs".into()
@@ -157,6 +154,9 @@ fn split(line: &str) -> Result<[&str; 10], String> {
             _ => format!("the line has {count} columns, and CoNLL-U has 10"),
         });
     }
+    let mut start = 0;
+    let columns: [_; 10] =
+        std::array::from_fn(|at| &line[std::mem::replace(&mut start, ends[at] + 1)..ends[at]]);
     match columns.iter().position(|column| column.is_empty()) {
         Some(empty) => {
             Err(format!("the {} column is empty; CoNLL-U marks that with _", COLUMNS[empty]))
