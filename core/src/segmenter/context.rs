@@ -10,7 +10,7 @@ use crate::lexicon::Lexicon;
 ///
 /// `a b c | d e f` are the atoms around the boundary, and capitals their shapes. A chunk is what
 /// lies between white space.
-pub const FEATURES: [&str; 19] = [
+pub const FEATURES: [&str; 20] = [
     "c",
     "d",
     "b",
@@ -30,6 +30,7 @@ pub const FEATURES: [&str; 19] = [
     "known-ahead",
     "chunk-start",
     "marks",
+    "quotes",
 ];
 
 /// How many bytes of a chunk are searched for marks, on each side.
@@ -174,7 +175,6 @@ impl Context {
             2 * known(next) + known(extend(next, text, f))
         });
         feature!(self.chunk_start, gap, self.word_atoms.min(3));
-        debug_assert_eq!(number as usize + 1, FEATURES.len());
         if features.mask >> number & 1 != 0 && d.gap == Gap::Tight {
             let mut marks =
                 marks(text.as_bytes(), c.start, -1) | marks(text.as_bytes(), d.end - 1, 1);
@@ -183,6 +183,13 @@ impl Context {
                 marks &= marks - 1;
             }
         }
+        number += 1;
+        // Hashes fold “ and ” together, and without spaces nothing else says which side a quote is on.
+        let last_byte = |atom: &Atom| {
+            text.as_bytes().get(atom.end.wrapping_sub(1)).map_or(0, |&byte| byte.into())
+        };
+        feature!(sc, sd, if d.first == Class::Other { last_byte(d) } else { 0 });
+        debug_assert_eq!(number as usize, FEATURES.len());
     }
 }
 

@@ -4,6 +4,7 @@ pub(crate) mod text;
 
 use anyhow::Result;
 use arclet::Sentence;
+use arclet_core::internal::character::Class;
 use arclet_core::internal::segmenter::{Atoms, Boundary, Context, FEATURES, Features, Gap};
 use arclet_core::internal::{Lexicon, Picked};
 use arclet_float::{Form, RELU, Segmenter, Weights};
@@ -36,7 +37,7 @@ const SPACED: [&str; 15] = [
     "marks",
 ];
 /// For text without, where it is in knowing words.
-const UNSPACED: [&str; 13] = [
+const UNSPACED: [&str; 14] = [
     "c",
     "d",
     "b",
@@ -50,12 +51,16 @@ const UNSPACED: [&str; 13] = [
     "word+d",
     "known-word",
     "known-ahead",
+    "quotes",
 ];
 
 const SHARD_BOUNDARIES: usize = 512;
-const EPOCHS: usize = 10;
+const EPOCHS: usize = 16;
 const FEWEST_STEPS: usize = 600;
 const FEATURE_DROPOUT: f32 = 0.15;
+/// The share of letters and numbers that pass for ones never seen. In other text those pick rows that
+/// belong to something else, and the segmenter must learn to decide from their neighbours.
+const UNSEEN: f32 = 0.15;
 
 /// A place between two atoms.
 struct Example {
@@ -99,7 +104,7 @@ pub(crate) fn train(
         arclet_float::Tensor::from_fn(1, settings.segmenter, |_, _| 1.0),
     );
 
-    let mut optimiser = Optimiser::new(0.01, 0.2, settings.rounding)?;
+    let mut optimiser = Optimiser::new(0.02, 0.1, settings.rounding)?;
     let steps = tokens().count().div_ceil(SHARDS * SHARD_BOUNDARIES);
     let epochs = EPOCHS.max(FEWEST_STEPS / steps);
     for epoch in 0..epochs {
@@ -120,12 +125,8 @@ pub(crate) fn train(
                 1 => str::to_lowercase,
                 _ => str::to_owned,
             };
-            collect(
-                &Paragraph::of(sentences, casing, &segmenter.expansions),
-                &segmenter,
-                &features,
-                &mut examples,
-            );
+            let paragraph = Paragraph::of(sentences, casing, &segmenter.expansions);
+            collect(&paragraph, &segmenter, &features, &mut random, &mut examples);
         }
         random.shuffle(&mut examples);
         let shards: Vec<_> = examples.chunks(SHARD_BOUNDARIES).collect();
@@ -147,12 +148,19 @@ fn collect(
     paragraph: &Paragraph,
     segmenter: &Segmenter,
     features: &Features,
+    random: &mut Rng,
     examples: &mut Vec<Example>,
 ) {
     for sentence in &paragraph.sentences {
         let text = &paragraph.text[sentence.start..];
         let mut atoms = Atoms::new(text);
-        let mut next = || atoms.next(text, segmenter.splits, true);
+        let mut next = || {
+            let mut atom = atoms.next(text, segmenter.splits, true);
+            if atom.first != Class::Other && random.f32() < UNSEEN {
+                atom.hash = random.u32(..);
+            }
+            atom
+        };
         let mut context = Context::start(text, &mut next);
         while context.after().gap != Gap::End && context.before().end <= sentence.len() {
             let (gap, at) = (context.after().gap, sentence.start + context.after().start);

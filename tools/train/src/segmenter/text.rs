@@ -8,7 +8,7 @@ use arclet_core::internal::character::{Class, classify, folded_hash};
 use arclet_core::internal::segmenter::{Atoms, Boundary, Gap, PIECE_BITS, Pairs};
 
 /// A pair of character classes is cut into atoms if the treebank parts it at least this often.
-const SPLIT_SHARE: f32 = 0.005;
+const SPLIT_SHARE: f32 = 0.05;
 
 /// Sentences with no blank line between them.
 #[derive(Default)]
