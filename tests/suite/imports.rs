@@ -69,13 +69,11 @@ fn each_import_agrees_with_its_tool() {
             (Folder::new().with("own", input(model, own)), real(model).display().to_string());
         assert!(folder.run(&format!("convert {path} -o f16"), "").2.contains("becomes f16"));
         folder.output(&format!("convert {path} -o int8 --calibrate own"), "");
-        // This one falls short of the 97 that the others meet: docs/importing.md says why.
-        let least = if model.contains("zh-nodev") { 96.6 } else { 97.0 };
         for (name, theirs) in predictions(model) {
             let agreement = |blob| agreement(&folder, blob, &input(model, &name), &theirs);
             assert_eq!(agreement(&path), 100.0, "{model} on {name}");
             assert!(agreement("f16") >= 99.5, "{model} on {name}: {}", agreement("f16"));
-            assert!(name != own || agreement("int8") >= least, "{model}: {}", agreement("int8"));
+            assert!(name != own || agreement("int8") >= 97.0, "{model}: {}", agreement("int8"));
         }
         // This one gives several roots, which cannot be scored.
         if !model.contains("link2") {

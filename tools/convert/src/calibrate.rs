@@ -25,10 +25,10 @@ const RANGES: [(f32, f32); 10] = [
     (0.98, 2.0),
 ];
 /// Below this percentage, a hidden layer may be widened, up to [`NARROW`] units.
-const GOOD_AGREEMENT: f64 = 97.5;
-const NARROW: usize = 128;
-/// How much wider each copy's range is than the one before.
-const STAGGER: f32 = 0.06;
+const GOOD_AGREEMENT: f64 = 98.0;
+const NARROW: usize = 256;
+/// How far the copies' biases spread on each side, as a share of the range.
+const STAGGER: f32 = 0.05;
 /// So many sentences are enough to choose among those.
 const MOST_COMPARED: usize = 1000;
 /// More configurations than this tell no more, and take memory.
@@ -70,11 +70,9 @@ pub(crate) fn bounded(model: &Model, options: &Options) -> Result<Model> {
                     .get((sizes.len() as f32 * covered) as usize)
                     .map_or(1.0, |size| size.max(1e-3))
             };
-            let ranges = (0..copies).flat_map(|copy| {
-                sizes.iter().map(move |sizes| range(sizes) * (1.0 + STAGGER * copy as f32))
-            });
-            let mut candidate = repeat_units(model, sizes.len(), copies);
-            bound(&mut candidate, &Vec::from_iter(ranges), limit);
+            let mut candidate = model.clone();
+            bound(&mut candidate, &Vec::from_iter(sizes.iter().map(range)), limit);
+            repeat_units(&mut candidate, sizes.len(), copies);
             if sentences.is_empty() {
                 return Ok(candidate);
             }
@@ -106,11 +104,10 @@ fn reads_hidden_layer(name: &str) -> bool {
     name.starts_with("parser.") && name.ends_with(".weight") && !feeds_hidden_layer(name)
 }
 
-/// The same function, from several copies of each hidden unit. With ranges of their own they round
-/// differently, so their errors partly cancel, as those of a wide layer do.
-fn repeat_units(model: &Model, units: usize, copies: usize) -> Model {
-    let (mut model, order) =
-        (model.clone(), Vec::from_iter((0..units).cycle().take(copies * units)));
+/// Nearly the same function, from several copies of each hidden unit. Their weights share out their
+/// rounding, and their biases are staggered so that their outputs round both ways.
+fn repeat_units(model: &mut Model, units: usize, copies: usize) {
+    let order = Vec::from_iter((0..copies * units).map(|unit| unit / copies));
     for (name, tensor) in &mut model.weights.0 {
         if feeds_hidden_layer(name) && tensor.columns == units {
             *tensor = tensor.select_columns(&order);
@@ -118,8 +115,12 @@ fn repeat_units(model: &Model, units: usize, copies: usize) -> Model {
             *tensor = tensor.select_rows(order.iter().copied());
             tensor.values.iter_mut().for_each(|weight| *weight /= copies as f32);
         }
+        if name == Greedy::BIAS {
+            for (bias, copy) in tensor.values.iter_mut().zip((0..copies).cycle()) {
+                *bias += STAGGER * ((2 * copy + 1) as f32 / copies as f32 - 1.0);
+            }
+        }
     }
-    model
 }
 
 /// Rescales each hidden unit so that its range is ±1, and clamps it there. A cube or a ReLU passes such

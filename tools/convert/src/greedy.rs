@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
+use arclet_core::Precision;
 use arclet_core::internal::{
     Attribute, NO_ROW, Selector, Slot as Record, TABLE_STEP, TILE_COLUMNS,
 };
 use arclet_float::{Greedy, Linear, Lookup, Model, Tensor};
 use bytemuck::Zeroable;
 
-use crate::quantise::{Units, byte_unit, fraction, matrix, numbers, score_unit};
+use crate::quantise::{Units, byte_unit, fraction, matrix, numbers, score_unit, share_rounding};
 use crate::slots::{self, FEW_VALUES};
 use crate::writer::Writer;
 
@@ -40,6 +41,9 @@ pub(crate) fn write(
         hidden.precompute(number, values)?;
     }
     let units = Units::for_table(parser.activation, &hidden.rows);
+    if out.precision == Precision::Int8 {
+        hidden.rows.chunks_mut(width).for_each(|row| share_rounding(row, units.sum));
+    }
     let (products, embeddings) = hidden.multiply_the_rest(out, precomputed, vector, units.sum)?;
     let score = score_unit(labellers.iter().chain([&actions]), units.value);
 

@@ -78,6 +78,18 @@ fn byte(steps: f32) -> i8 {
     steps.round().clamp(-MOST, MOST) as i8
 }
 
+/// Rounds each run of equal numbers to whole units, some up and some down, so that their mean stays. The
+/// copies of a hidden unit then have between them more bits than one byte has.
+pub(crate) fn share_rounding(values: &mut [f32], unit: f32) {
+    for run in values.chunk_by_mut(|a, b| a == b) {
+        let steps = run[0] / unit;
+        for (before, value) in run.iter_mut().enumerate() {
+            let total = |count: usize| (count as f32 * steps).round();
+            *value = (total(before + 1) - total(before)) * unit;
+        }
+    }
+}
+
 /// Numbers as a blob stores weights. `offset` is added to each fixed-point one.
 pub(crate) fn numbers(precision: Precision, values: &[f32], unit: f32, offset: u8) -> Vec<u8> {
     let half =
@@ -133,6 +145,7 @@ pub(crate) fn matrix(
                 .for_each(|(weight, input)| *weight *= input / output * FRACTION);
             let multiplier = (largest(row.iter().copied()) / MOST).ceil().max(1.0);
             row.iter_mut().for_each(|weight| *weight /= multiplier);
+            share_rounding(row, 1.0);
             multiplier as i32
         });
         let multipliers: Vec<_> = multipliers.collect();
