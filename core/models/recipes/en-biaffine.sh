@@ -2,7 +2,7 @@
 # Run en-silver.sh first.
 . "$(dirname "$0")/common.sh"
 
-train "$ewt" en-biaffine-gold --arch biaffine --preset large epochs=24 spoken=0.1
+train "$ewt" en-biaffine-gold --arch biaffine --preset large segmenter-buckets=65535 epochs=24 spoken=0.1
 arclet convert "$work/en-biaffine-gold.safetensors" -o "$work/en-biaffine-gold.arclet"
 
 train "$ewt" en-biaffine --init "$work/en-biaffine-gold.arclet" \
