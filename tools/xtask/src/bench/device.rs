@@ -1,6 +1,7 @@
 //! What the shipped models take on the emulated boards.
 
 use anyhow::Result;
+use arclet::arclet_core::MAX_WORD_BYTES;
 use arclet::{Input, Output, Sentence};
 
 use super::{heading, row};
@@ -35,6 +36,8 @@ pub(super) fn print() -> Result<()> {
     instructions()?;
     stages()?;
     memory()?;
+    worst_step()?;
+    code()?;
     heap()
 }
 
@@ -116,6 +119,25 @@ fn memory() -> Result<()> {
             ],
         );
     }
+    Ok(())
+}
+
+/// A sentence's first step reads four words and the gaps between them, so those are as long as they can be.
+fn worst_step() -> Result<()> {
+    heading("The longest step on the longest words", &["", "M0", "M4", "M55"]);
+    let model = arclet_files::model("en")?;
+    for (name, letter) in [("ASCII", "a"), ("Cyrillic", "Ж"), ("Combining marks", "\u{483}")] {
+        let [word, gap] = [letter, " "].map(|own| own.repeat((MAX_WORD_BYTES - 1) / own.len()));
+        let text = [&*word; 5].join(&gap);
+        let mut task = Task::new(&model, text.as_bytes(), Input::Text, false)?;
+        task.order.in_steps = true;
+        let steps = [Cpu::M0, Cpu::M4, Cpu::M55].map(|cpu| Ok(task.run(cpu)?.usage.longest_call));
+        row(name, steps.into_iter().collect::<Result<Vec<_>>>()?);
+    }
+    Ok(())
+}
+
+fn code() -> Result<()> {
     heading("Code", &["Features", "M0", "M4", "M55"]);
     for features in ["int8", "int8 matching", "int8 beam", "f16 lookups", "int8 alloc"] {
         let bytes = [Cpu::M0, Cpu::M4, Cpu::M55]
