@@ -3,13 +3,16 @@
     teacher.py train TRAIN.conllu DEV.conllu TEACHER.pt
     teacher.py label TEACHER.pt WORDS.conllu > LABELLED.conllu
 
-What it writes is model-labelled data for `arclet train --silver`.
+What it writes is model-labelled data for `arclet train --silver`. A teacher that is trained with
+--characters, for a script without spaces, also finds the words afresh.
 """
 
 import argparse
+import os
 import random
 import sys
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 import torch
@@ -17,18 +20,56 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
 Sentence = list[list[str]]
-FORM, UPOS, HEAD, DEPREL = 1, 3, 6, 7
+FORM, UPOS, HEAD, DEPREL, MISC = 1, 3, 6, 7, 9
+TIGHT = "SpaceAfter=No"
+# The tag and the label of a character that goes on with a word.
+APPEND = "append"
 BATCH_WORDS = 400
+BFLOAT16 = "ARCLET_BFLOAT16" in os.environ
 # Longer sentences could pass the encoder's 512 pieces.
 MAX_WORDS = 100
+MAX_CHARACTERS = 170
 MAX_PIECES_A_WORD = 5
 
 
-def read(path: Path) -> list[Sentence]:
+def read(path: Path, characters: bool) -> list[Sentence]:
     blocks = path.read_text(encoding="utf-8").split("\n\n")
     rows = ([line.split("\t") for line in block.split("\n")] for block in blocks)
     sentences = ([row for row in block if row[0].isdigit()] for block in rows)
+    if characters:
+        return [own for own in map(spell, sentences) if 0 < len(own) <= MAX_CHARACTERS]
     return [sentence for sentence in sentences if 0 < len(sentence) <= MAX_WORDS]
+
+
+def spell(sentence: Sentence) -> Sentence:
+    """A row for each character. A word's first stands for it, and the others hang from that."""
+    starts = [0, *accumulate((len(row[FORM]) for row in sentence), initial=1)]
+    rows = []
+    for word, start in zip(sentence, starts[1:]):
+        for place, character in enumerate(word[FORM]):
+            row = [str(start + place), character, *word[2:MISC], TIGHT]
+            row[HEAD] = str(starts[int(word[HEAD])])
+            if place > 0:
+                row[UPOS], row[HEAD], row[DEPREL] = APPEND, str(start), APPEND
+            rows.append(row)
+        rows[-1][MISC] = TIGHT if TIGHT in word[MISC] else "_"
+    return rows
+
+
+def gather(characters: Sentence) -> Sentence:
+    """Undoes `spell`."""
+    words: Sentence = []
+    owners = [0]
+    for row in characters:
+        if row[UPOS] == APPEND and words and words[-1][MISC] == TIGHT:
+            words[-1][FORM] += row[FORM]
+            words[-1][MISC] = row[MISC]
+        else:
+            words.append([str(len(words) + 1), *row[1:]])
+        owners.append(len(words))
+    for word in words:
+        word[HEAD] = str(owners[int(word[HEAD])])
+    return words
 
 
 def batches(sentences: list[Sentence], words: int, jitter: float) -> Iterator[list[Sentence]]:
@@ -53,14 +94,16 @@ def is_tree(heads: list[int]) -> bool:
 class Teacher(nn.Module):
     """An encoder under the biaffine scorers of Dozat and Manning (2017)."""
 
-    def __init__(self, encoder: str, tags: list[str], labels: list[str]) -> None:
+    def __init__(self, encoder: str, layers: int, tags: list[str], labels: list[str]) -> None:
         super().__init__()
-        self.settings = (encoder, tags, labels)
+        self.settings = (encoder, layers, tags, labels)
         self.tags, self.labels = tags, labels
         self.tokenizer = AutoTokenizer.from_pretrained(encoder)
         # SentencePiece puts this piece before most Chinese words, where it only takes time.
         self.space = self.tokenizer.get_vocab().get("\u2581")
-        self.encoder = AutoModel.from_pretrained(encoder, attention_probs_dropout_prob=0.0)
+        self.encoder = AutoModel.from_pretrained(
+            encoder, num_hidden_layers=layers, attention_probs_dropout_prob=0.0
+        )
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
         width = self.encoder.config.hidden_size
         # The encoder may be uncased, and capitals matter to tags.
@@ -86,8 +129,9 @@ class Teacher(nn.Module):
             cases.append([*case, 0])
             starts.append(start)
         embedded = self.encoder.embeddings.word_embeddings(pad(ids, 0)) + self.case(pad(cases, 0))
-        states = self.encoder(inputs_embeds=embedded, attention_mask=pad(ids, -1) >= 0)[0]
-        return pick(states, pad(starts, 0))
+        with torch.autocast("cpu", enabled=BFLOAT16):
+            states = self.encoder(inputs_embeds=embedded, attention_mask=pad(ids, -1) >= 0)[0]
+        return pick(states.float(), pad(starts, 0))
 
     def forward(self, batch: list[Sentence], heads: Tensor | None) -> tuple[Tensor, Tensor, Tensor]:
         """Scores of tags, heads and labels. Labels are those of `heads`, or of the best heads."""
@@ -141,20 +185,20 @@ def as_spoken(sentence: Sentence) -> Sentence:
 def train(arguments: argparse.Namespace) -> None:
     random.seed(1)
     torch.manual_seed(1)
-    gold, dev = read(arguments.train), read(arguments.dev)
+    gold, dev = (read(path, arguments.characters) for path in (arguments.train, arguments.dev))
     tags, labels = (sorted({row[column] for s in gold for row in s}) for column in (UPOS, DEPREL))
-    teacher = Teacher(arguments.encoder, tags, labels)
+    teacher = Teacher(arguments.encoder, arguments.layers, tags, labels)
     own = [p for name, p in teacher.named_parameters() if not name.startswith("encoder.")]
     groups = [{"params": list(teacher.encoder.parameters())}, {"params": own}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     for epoch in range(arguments.epochs):
         teacher.train()
-        sentences = [as_spoken(s) if random.random() < 0.2 else s for s in gold]
+        sentences = [as_spoken(s) if random.random() < arguments.spoken else s for s in gold]
         shuffled = list(batches(sentences, BATCH_WORDS, 0.3))
         random.shuffle(shuffled)
         for number, batch in enumerate(shuffled):
             done = (epoch + (number + 1) / len(shuffled)) / arguments.epochs
-            for group, peak in zip(optimiser.param_groups, (3e-4, 2e-3)):
+            for group, peak in zip(optimiser.param_groups, (arguments.rate, 2e-3)):
                 group["lr"] = peak * min(done / 0.06, 1 - done)
             optimiser.zero_grad()
             teacher.loss(batch).backward()
@@ -171,9 +215,11 @@ def label(arguments: argparse.Namespace) -> None:
     settings, weights = torch.load(arguments.teacher)
     teacher = Teacher(*settings)
     teacher.load_state_dict(weights)
-    for _, rows in teacher.parse(read(arguments.words)):
+    for _, rows in teacher.parse(read(arguments.words, APPEND in teacher.tags)):
+        rows = gather(rows)
         is_rooted = all((row[HEAD] == "0") == (row[DEPREL] == "root") for row in rows)
-        if is_rooted and is_tree([int(row[HEAD]) for row in rows]):
+        is_whole = all(APPEND not in (row[UPOS], row[DEPREL]) for row in rows)
+        if is_rooted and is_whole and is_tree([int(row[HEAD]) for row in rows]):
             print("\n".join(map("\t".join, rows)), end="\n\n")
 
 
@@ -187,7 +233,11 @@ def main() -> None:
             command.add_argument(path, type=Path)
         if run is train:
             command.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
+            command.add_argument("--layers", type=int, default=6, help="how many of its to keep")
             command.add_argument("--epochs", type=int, default=4)
+            command.add_argument("--rate", type=float, default=3e-4)
+            command.add_argument("--spoken", type=float, default=0.2)
+            command.add_argument("--characters", action="store_true")
     arguments = parser.parse_args()
     arguments.run(arguments)
 
