@@ -35,11 +35,11 @@ fn the_shipped_models_keep_their_accuracy() {
     // docs/performance.md, rounded down.
     for (name, treebank, floors) in [
         ("atis", ATIS, [93.1, 100.0, 100.0, 93.1]),
-        ("en", EWT, [85.3, 98.3, 87.0, 82.4]),
-        ("en-large", EWT, [86.5, 98.6, 87.0, 83.7]),
-        ("en-biaffine", EWT, [88.2, 98.1, 86.0, 84.8]),
-        ("zh", GSD, [72.5, 93.6, 97.5, 65.9]),
-        ("zh-joint", GSD, [66.8, 94.8, 97.9, 62.7]),
+        ("en", EWT, [85.3, 98.5, 87.7, 82.7]),
+        ("en-large", EWT, [86.5, 98.8, 89.2, 84.1]),
+        ("en-biaffine", EWT, [88.2, 98.8, 89.2, 85.8]),
+        ("zh", GSD, [76.2, 93.9, 98.7, 69.0]),
+        ("zh-joint", GSD, [76.6, 96.4, 99.0, 72.9]),
     ] {
         let (folder, from) = (with_test(treebank), if name == "atis" { "lines" } else { "text" });
         let raw = folder.scores("gold", &format!("text --model {name} --from {from}"), "");
