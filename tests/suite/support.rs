@@ -1,6 +1,8 @@
 //! What the tests share.
 
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use arclet::{Model, Sentence};
 use tempfile::TempDir;
@@ -37,7 +39,10 @@ impl Folder {
     pub fn run(&self, arguments: &str, input: impl AsRef<[u8]>) -> (bool, String, String) {
         let command =
             self.shell.cmd(env!("CARGO_BIN_EXE_arclet-tested")).args(arguments.split(' '));
-        let output = command.stdin(input).ignore_status().output().unwrap();
+        // A pipe would break if the command refused its arguments without reading.
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(input.as_ref()).and_then(|()| file.rewind()).unwrap();
+        let output = Command::from(command).stdin(file).output().unwrap();
         assert!(matches!(output.status.code(), Some(0..=2)), "{arguments}: {output:?}");
         (
             output.status.success(),
