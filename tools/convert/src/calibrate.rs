@@ -84,13 +84,7 @@ pub(crate) fn bounded(model: &Model, options: &Options) -> Result<Model> {
             }
         }
         copies *= 2;
-        let can_rescale =
-            model.parser.greedy().is_some_and(|parser| parser.activation.curve != Curve::Tanh);
-        if best.0 >= GOOD_AGREEMENT
-            || options.flash.is_some()
-            || !can_rescale
-            || copies * sizes.len() > NARROW
-        {
+        if best.0 >= GOOD_AGREEMENT || options.flash.is_some() || copies * sizes.len() > NARROW {
             return Ok(best.1);
         }
     }
