@@ -72,12 +72,22 @@ impl<'m> Pipeline<'m> {
         let delivery =
             Mutex::new(Delivery { next: 0, waiting: BTreeMap::new(), deliver, outcome: None });
         let (has_moved, lead) = (Condvar::new(), self.threads.get().saturating_mul(WAITING));
+        // Waits until no more than `lead` batches before this one are still to be delivered.
+        let goes_on = |number: usize, lead| {
+            let is_early = |delivery: &mut Delivery<_, _>| {
+                delivery.outcome.is_none() && number.saturating_sub(delivery.next) > lead
+            };
+            let waited = delivery.lock().and_then(|own| has_moved.wait_while(own, is_early));
+            waited.is_ok_and(|delivery| delivery.outcome.is_none())
+        };
         let work = || -> Option<()> {
             let mut parser = self.parser.clone();
             loop {
                 let (number, (mut batch, mut outcome)) = {
                     let (next, reader) = &mut *input.lock().ok()?;
-                    (std::mem::replace(next, *next + 1), reader.batch(BATCH_WORDS))
+                    let number = std::mem::replace(next, *next + 1);
+                    // A read cannot be interrupted, so none may wait while an error could still come.
+                    (number, reader.batch(BATCH_WORDS, || goes_on(number, 0)))
                 };
                 let is_last = batch.is_empty();
                 let parsed = batch.iter_mut().position(|sentence| {
@@ -89,13 +99,9 @@ impl<'m> Pipeline<'m> {
                 batch.truncate(parsed.unwrap_or(batch.len()));
                 let rendered = render(batch);
 
-                let mut delivery = delivery.lock().ok()?;
-                delivery.accept(number, rendered, outcome);
+                delivery.lock().ok()?.accept(number, rendered, outcome);
                 has_moved.notify_all();
-                let delivery = has_moved.wait_while(delivery, |delivery| {
-                    delivery.outcome.is_none() && number.saturating_sub(delivery.next) >= lead
-                });
-                if is_last || delivery.ok()?.outcome.is_some() {
+                if is_last || !goes_on(number, lead) {
                     return None;
                 }
             }

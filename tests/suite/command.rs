@@ -1,5 +1,6 @@
 //! The command line's outputs and its manners.
 
+use std::io::Write;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
@@ -40,6 +41,43 @@ fn a_closed_pipe_ends_quietly() {
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn an_error_ends_a_pipeline_whose_input_stays_open() {
+    let (model, (reader, mut writer)) = (golden::blob("int8"), std::io::pipe().unwrap());
+    writer.write_all(b"dim the lamp\n").unwrap();
+    let pipeline = arclet::Pipeline::new(model.parser()).threads(4.try_into().unwrap());
+    let reader = arclet::Reader::new(reader, arclet::Input::Lines, &model);
+    // The other threads get time to ask for more input.
+    let render = |_| std::thread::sleep(std::time::Duration::from_millis(50));
+    assert!(pipeline.run(reader, render, |()| Err(std::io::Error::other("full"))).is_err());
+}
+
+#[test]
+fn a_paragraph_is_delivered_before_a_later_error() {
+    let (is_ok, output, _) = Folder::new().run("parse", b"Open the door.\n\ncaf\xe9 is open.");
+    assert!(!is_ok && output.contains("# text = Open the door."), "{output}");
+}
+
+#[test]
+fn a_dash_is_standard_input() {
+    let (folder, trees) = (Folder::with_treebank(), toy_treebank(1, 150));
+    assert!(folder.output("eval train - --json", &trees).contains("\"las\":100"));
+    let [piped, named] = ["-", "train"].map(|file| {
+        let flags = "--dev dev -o out --preset tiny --set epochs=1 --teacher en";
+        (folder.output(&format!("train {file} {flags}"), &trees), folder.read("out")).1
+    });
+    assert!(piped == named);
+}
+
+#[test]
+fn convert_writes_through_a_link_and_keeps_a_blobs_precision() {
+    let folder = Folder::new().with("real", "old");
+    std::os::unix::fs::symlink("real", folder.shell.current_dir().join("link")).unwrap();
+    folder.output(&format!("convert {} -o link --flash 1MiB", golden::path("f16.arclet")), "");
+    assert!(folder.output("inspect real", "").contains("f16"));
+    folder.refuses("convert atis -o new/", "", &["folder"]);
 }
 
 #[test]

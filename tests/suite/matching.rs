@@ -137,3 +137,10 @@ fn the_examples_find_what_they_say() {
         );
     }
 }
+
+#[test]
+fn either_apostrophe_matches_the_other() {
+    let folder = Folder::new().with("rules", "plain: {word:n't}\ncurly: {word:/n’t|not/}");
+    let found = folder.output("match --rules rules --from lines", "don't go\ndon’t go");
+    assert_eq!(found.lines().count(), 4, "{found}");
+}

@@ -119,7 +119,16 @@ impl<'a> Rules<'a> {
             };
             self.edges.get(state.into()..)?.iter().take(257).find(is_due)
         };
-        let end = text.bytes().try_fold(start, |state, byte| {
+        // Keyboards differ in which apostrophe they give, and a rule is written with one.
+        let mut rest = text.as_bytes();
+        let mut bytes = core::iter::from_fn(|| match rest.strip_prefix("’".as_bytes()) {
+            Some(after) => {
+                rest = after;
+                Some(b'\'')
+            }
+            None => rest.split_off_first().copied(),
+        });
+        let end = bytes.try_fold(start, |state, byte| {
             edge(state, Some(byte)).filter(|edge| edge.low <= edge.high).map(|edge| edge.next)
         });
         end.and_then(|state| edge(state, None)).is_some_and(|edge| edge.next != 0)

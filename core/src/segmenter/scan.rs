@@ -128,9 +128,11 @@ impl Scan {
                 .classify(text, context, is_running, scratch)
                 .ok_or(Error::Malformed { tag: blob::SEGMENTER })?
         };
-        // The search for marks goes further than the atoms, unless the text ends in white space.
-        self.atoms.saw_end |=
-            text.len() - after.end < MARKS_REACH && text.bytes().last() > Some(b' ');
+        // The search for marks goes further than the atoms, as far as white space.
+        let rest = text.as_bytes().get(after.end..).unwrap_or_default();
+        self.atoms.saw_end |= rest.len() < MARKS_REACH
+            && after.gap == Gap::Tight
+            && rest.iter().all(|&byte| byte > b' ');
         if boundary != Boundary::Sentence {
             context.advance(text, boundary, self.atoms.next(text, segmenter.splits, is_running));
         }

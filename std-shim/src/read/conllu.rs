@@ -24,6 +24,8 @@ impl Block {
     /// A sentence from what is buffered, if that completes one.
     pub fn take(&mut self, source: &mut Source<impl Read>) -> Result<Option<Sentence>> {
         while let Some(line) = source.line()? {
+            // Files that were joined have a byte-order mark at each joint.
+            let line = Line { text: line.text.trim_start_matches('\u{feff}'), ..line };
             if !line.text.trim_start().is_empty() {
                 self.add(line).map_err(|problem| Error::at(line.number, problem))?;
             } else if let Some(sentence) = self.finish()? {
@@ -51,8 +53,7 @@ impl Block {
     }
 
     fn add(&mut self, line: Line) -> Result<(), String> {
-        // Files that were joined have a byte-order mark at each joint.
-        let (text, sentence) = (line.text.trim_start_matches('\u{feff}'), &mut self.sentence);
+        let (text, sentence) = (line.text, &mut self.sentence);
         if self.bytes == 0 {
             sentence.line = line.number;
         }

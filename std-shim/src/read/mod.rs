@@ -75,8 +75,13 @@ impl<'m, R: Read> Reader<'m, R> {
     }
 
     /// About `words` words of sentences, and the error that follows them, if any. It waits for input
-    /// only until it has one sentence, so that someone who types gets an answer at once.
-    pub(crate) fn batch(&mut self, words: usize) -> (Vec<Sentence>, Result<()>) {
+    /// only until it has one sentence, so that someone who types gets an answer at once, and
+    /// not at all unless it `may_wait`.
+    pub(crate) fn batch(
+        &mut self,
+        words: usize,
+        may_wait: impl Fn() -> bool,
+    ) -> (Vec<Sentence>, Result<()>) {
         let (mut batch, mut taken) = (Vec::new(), 0);
         while taken < words && !self.has_failed {
             let outcome = match self.take() {
@@ -86,6 +91,7 @@ impl<'m, R: Read> Reader<'m, R> {
                     continue;
                 }
                 Ok(None) if taken > 0 || self.source.has_ended => break,
+                Ok(None) if self.source.is_drained && !may_wait() => break,
                 Ok(None) => self.source.fill(),
                 Err(error) => Err(error),
             };
@@ -102,7 +108,7 @@ impl<R: Read> Iterator for Reader<'_, R> {
     type Item = Result<Sentence>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (mut batch, outcome) = self.batch(1);
+        let (mut batch, outcome) = self.batch(1, || true);
         outcome.map(|()| batch.pop()).transpose()
     }
 }

@@ -20,6 +20,8 @@ pub struct Source<R> {
     searched: usize,
     is_invalid: bool,
     was_carriage_return: bool,
+    /// Whether the last read took all that there was, so that the next may wait long.
+    pub is_drained: bool,
     /// Whether everything is buffered.
     pub has_ended: bool,
     /// How many bytes are consumed.
@@ -39,6 +41,7 @@ impl<R: Read> Source<R> {
             searched: 0,
             is_invalid: false,
             was_carriage_return: false,
+            is_drained: false,
             has_ended: false,
             offset: 0,
             line: 1,
@@ -71,6 +74,7 @@ impl<R: Read> Source<R> {
             }
         };
         self.undecoded.truncate(kept + count);
+        self.is_drained = count < CHUNK_BYTES / 2;
         let valid = std::str::from_utf8(&self.undecoded).unwrap_or_else(|error| {
             self.is_invalid = error.error_len().is_some() || count == 0;
             self.undecoded.utf8_chunks().next().map_or("", |chunk| chunk.valid())

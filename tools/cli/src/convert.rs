@@ -31,7 +31,7 @@ pub struct Arguments {
     /// Where to write the blob
     #[arg(short, long, value_name = "MODEL.arclet")]
     output: PathBuf,
-    /// How to store the numbers [default: int8, but f16 for an import with no --calibrate]
+    /// How to store the numbers [default: int8, but f16 for an f16 blob, or an import with no --calibrate]
     #[arg(long)]
     precision: Option<Precision>,
     /// The most flash that the blob may take. Spare room buys speed, and rare words go if they must
@@ -160,7 +160,8 @@ impl Arguments {
                 "Agreement: the float model's head and relation on {agreement:.2}% of the calibration words"
             );
             if agreement < POOR_AGREEMENT {
-                eprintln!("warning: that agreement is poor; try more --flash, or --precision f16");
+                let more = if self.flash.is_some() { "more --flash, or " } else { "" };
+                eprintln!("warning: that agreement is poor; try {more}--precision f16");
             }
         }
         Ok(conversion.model)
@@ -187,7 +188,7 @@ fn report(
     }
 }
 
-pub fn run(arguments: Arguments) -> Result<()> {
+pub fn run(mut arguments: Arguments) -> Result<()> {
     let models = arguments.tagger.iter().chain([&arguments.model]).map(PathBuf::from);
     let destination = Destination::new(
         &arguments.output,
@@ -198,6 +199,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
         Loaded::Blob(blob) => (arguments.amend(blob)?, Rules::of(blob)),
         Loaded::Float(_) => (None, None),
     };
+    if let Loaded::Blob(blob) = &loaded
+        && blob.core().precision() == arclet_core::Precision::F16
+    {
+        arguments.precision.get_or_insert(Precision::F16);
+    }
     let blob = amended.map_or_else(|| arguments.convert(loaded.into_float()?, rules), Ok)?;
     destination.write(blob.core().as_bytes())
 }

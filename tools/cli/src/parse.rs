@@ -85,8 +85,8 @@ fn print(
     let reader = source.reader(model)?;
     if output != Output::Svg {
         let render = |batch: Vec<Sentence>| output.render(warn_of_cuts(&batch));
-        return source
-            .explain(pipeline.run(reader, render, |text| stdout.write_all(text.as_bytes())));
+        let write = |text: String| stdout.write_all(text.as_bytes()).map_err(of_output);
+        return source.explain(pipeline.run(reader, render, write));
     }
 
     let mut sentences = Vec::new();
@@ -97,5 +97,9 @@ fn print(
         if sentences.len() > MOST_PICTURED { Err(too_many()) } else { Ok(()) }
     };
     source.explain(pipeline.run(reader, |batch| batch, keep))?;
-    Ok(output.write(warn_of_cuts(&sentences), stdout)?)
+    Ok(output.write(warn_of_cuts(&sentences), stdout).map_err(of_output)?)
+}
+
+fn of_output(error: std::io::Error) -> std::io::Error {
+    std::io::Error::new(error.kind(), format!("cannot write the output: {error}"))
 }

@@ -1,12 +1,13 @@
 //! `arclet train`.
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use anstream::eprintln;
 use anyhow::{Context, Result, ensure};
 use arclet::Reader;
-use arclet_files::{Destination, Format, each_cluster, each_sentence, each_vector, trees};
+use arclet_files::{
+    Destination, Format, each_cluster, each_sentence, each_vector, trees, with_file,
+};
 use arclet_float::Model;
 use arclet_train::{
     Architecture, Corpus, Event, Oracle, Preset, Settings, Snapshot, Start, System, Teachers,
@@ -45,9 +46,9 @@ pub struct Arguments {
     /// One seed gives one model
     #[arg(long, default_value = "1")]
     seed: u64,
-    /// The parser's moves
-    #[arg(long, default_value = "arc-standard")]
-    system: System,
+    /// The parser's moves [default: arc-standard]
+    #[arg(long)]
+    system: Option<System>,
     /// Which configurations to learn from
     #[arg(long, default_value = "static")]
     oracle: Oracle,
@@ -82,7 +83,8 @@ pub struct Arguments {
 
 impl Arguments {
     fn settings(&self, start: Option<&Model>) -> Result<Settings> {
-        let Self { seed, system, oracle, .. } = *self;
+        let Self { seed, oracle, .. } = *self;
+        let system = self.system.unwrap_or(System::ArcStandard);
         let arch = start.map(Architecture::of).or(self.arch).unwrap_or(Architecture::Greedy);
         ensure!(
             self.arch.is_none_or(|own| own == arch),
@@ -91,7 +93,7 @@ impl Arguments {
         let mut settings = Settings { seed, system, oracle, ..Settings::of(arch, self.preset)? };
         if let Some(model) = start {
             ensure!(
-                system == System::ArcStandard
+                self.system.is_none()
                     || model
                         .parser
                         .greedy()
@@ -113,32 +115,26 @@ impl Arguments {
 
     fn corpus(&self, start: Option<&Model>) -> Result<Corpus> {
         let mut corpus = start.map(Corpus::continuing).unwrap_or_default();
+        let models = self.teacher.iter().map(|name| arclet_files::model(name));
+        let models = models.collect::<Result<Vec<_>>>()?;
+        let mut teachers = Teachers::new(&models);
         for path in &self.train {
-            each_sentence(path, |sentence| corpus.add_gold(sentence))?;
+            each_sentence(path, |sentence| {
+                if !models.is_empty() && self.text.is_empty() {
+                    corpus.add_silver(&teachers.label(&sentence)?)?;
+                }
+                corpus.add_gold(sentence)
+            })?;
         }
         for path in &self.silver {
             each_sentence(path, |sentence| corpus.add_silver(&sentence))?;
         }
-        let models = self
-            .teacher
-            .iter()
-            .map(|name| arclet_files::model(name))
-            .collect::<Result<Vec<_>>>()?;
-        if let Some(first) = models.first() {
-            let mut teachers = Teachers::new(&models);
-            let (paths, from) = if self.text.is_empty() {
-                (&self.train, Format::Conllu)
-            } else {
-                (&self.text, self.from)
-            };
-            for path in paths {
-                let mut label = || {
-                    let mut sentences = Reader::new(File::open(path)?, from.into(), first);
-                    sentences
-                        .try_for_each(|sentence| corpus.add_silver(&teachers.label(&sentence?)?))
-                };
-                label().with_context(|| path.display().to_string())?;
-            }
+        for path in &self.text {
+            let first = models.first().context("--text needs a --teacher")?;
+            with_file(path, |file| {
+                Reader::new(file, self.from.into(), first)
+                    .try_for_each(|sentence| corpus.add_silver(&teachers.label(&sentence?)?))
+            })?;
         }
         for path in &self.hold_out {
             let count = corpus.hold_out(&trees(path)?);

@@ -15,4 +15,4 @@ pub use lexicon::{each_cluster, each_vector};
 pub use model::{Loaded, features, has_section, load, model, shipped};
 pub use rendering::{Rendering, exit_code};
 pub use rules::{rules, with_rules};
-pub use source::{Format, Source, each_sentence, trees, warn_of_cuts};
+pub use source::{Format, Source, each_sentence, trees, warn_of_cuts, with_file};

@@ -13,6 +13,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Less than this is parsed before a progress bar could be read.
 const LONG_JOB_BYTES: u64 = 1 << 20;
+const STANDARD_INPUT: &str = "-";
 
 /// What to parse, and with what.
 #[derive(clap::Args, Clone)]
@@ -107,18 +108,12 @@ impl Source {
 
     /// The input's bytes. On a terminal, reading a long input moves a progress bar.
     pub fn stream(&self) -> Result<Box<dyn Read + Send>> {
-        let (stream, length): (Box<dyn Read + Send>, _) = match self.path() {
-            None => (Box::new(std::io::stdin()), None),
-            Some(path) => {
-                let file = File::open(path).with_context(|| self.name())?;
-                ensure!(!path.is_dir(), "{} is a folder", self.name());
-                let length =
-                    file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
-                (Box::new(file), length)
-            }
-        };
+        let stream = open(self.path()).with_context(|| name(self.path()))?;
+        let is_standard = self.path() == STANDARD_INPUT;
+        let about = self.path().metadata().ok().filter(|about| about.is_file() && !is_standard);
+        let length = about.map(|about| about.len());
         // A bar would tangle with trees or with typing on the same terminal.
-        let is_typed = self.path().is_none() && std::io::stdin().is_terminal();
+        let is_typed = is_standard && std::io::stdin().is_terminal();
         if is_typed
             || std::io::stdout().is_terminal()
             || length.is_some_and(|length| length < LONG_JOB_BYTES)
@@ -157,19 +152,32 @@ impl Source {
                 }
                 // The output may be at fault, as much as the input.
                 Error::Io(_) => return error.into(),
-                _ => return anyhow::Error::new(error).context(self.name()),
+                _ => return anyhow::Error::new(error).context(name(self.path())),
             };
-            anyhow!("{}: {error}; {way_out}", self.name())
+            anyhow!("{}: {error}; {way_out}", name(self.path()))
         })
     }
 
-    fn path(&self) -> Option<&Path> {
-        self.file.as_deref().filter(|path| *path != Path::new("-"))
+    fn path(&self) -> &Path {
+        self.file.as_deref().unwrap_or(STANDARD_INPUT.as_ref())
     }
+}
 
-    fn name(&self) -> String {
-        self.path().map_or("standard input".into(), |path| path.display().to_string())
+fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
+    if path == STANDARD_INPUT {
+        return Ok(Box::new(std::io::stdin()));
     }
+    ensure!(!path.is_dir(), "it is a folder");
+    Ok(Box::new(File::open(path)?))
+}
+
+fn name(path: &Path) -> String {
+    if path == STANDARD_INPUT { "standard input".into() } else { path.display().to_string() }
+}
+
+/// Calls `read` with a file's bytes. An error gets the file's name.
+pub fn with_file(path: &Path, read: impl FnOnce(Box<dyn Read + Send>) -> Result<()>) -> Result<()> {
+    open(path).and_then(read).with_context(|| name(path))
 }
 
 /// Says where running text was cut, and passes the sentences on.
@@ -185,9 +193,8 @@ pub fn warn_of_cuts(sentences: &[Sentence]) -> &[Sentence] {
 
 /// Calls `visit` with each line that is not blank. An error gets the file and the line.
 pub(crate) fn each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
-    let mut read = || {
-        let mut source =
-            arclet::internal::Source::new(arclet::internal::decoded(File::open(path)?, true));
+    with_file(path, |file| {
+        let mut source = arclet::internal::Source::new(arclet::internal::decoded(file, true));
         loop {
             while let Some(line) = source.line()? {
                 if !line.text.trim().is_empty() {
@@ -196,18 +203,16 @@ pub(crate) fn each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<()>) 
                 }
             }
             if source.has_ended {
-                return anyhow::Ok(());
+                return Ok(());
             }
             source.fill()?;
         }
-    };
-    read().with_context(|| path.display().to_string())
+    })
 }
 
 /// Calls `visit` with each sentence of a CoNLL-U file.
 pub fn each_sentence(path: &Path, mut visit: impl FnMut(Sentence) -> Result<()>) -> Result<()> {
-    let mut read = || Reader::conllu(File::open(path)?).try_for_each(|sentence| visit(sentence?));
-    read().with_context(|| path.display().to_string())
+    with_file(path, |file| Reader::conllu(file).try_for_each(|sentence| visit(sentence?)))
 }
 
 /// The sentences of a CoNLL-U file, each of which must be a tree.

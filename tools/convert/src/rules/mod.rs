@@ -128,6 +128,8 @@ impl Compiler {
                 ([if ignores_case { "(?i)" } else { "" }, text].concat(), format!("/{text}/"))
             }
         };
+        // The core reads words in the same way.
+        let expression = expression.replace('’', "'");
         let automaton = Automaton::new(&expression)?;
         let (kind, known) = match operation {
             Expression::UPOS => ("tag", &self.tags[..]),
