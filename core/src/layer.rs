@@ -214,9 +214,16 @@ impl<'a> Activation<'a> {
 /// A class's score.
 pub(crate) trait Score: Pod + PartialOrd {
     const LOWEST: Self;
+
+    /// `None` if there are no scores.
+    #[inline(always)]
+    fn podium(scores: &[Self]) -> Option<Podium<Self>> {
+        crate::kernel::portable::podium(scores)
+    }
 }
 
 /// The best of some classes, and the score of the second best. The first to enter wins a tie.
+#[derive(PartialEq)]
 pub(crate) struct Podium<S> {
     pub winner: usize,
     pub best: S,
@@ -230,18 +237,9 @@ impl<S: Score> Default for Podium<S> {
 }
 
 impl<S: Score> Podium<S> {
-    #[inline(never)]
+    #[inline(always)]
     pub fn of(scores: &[S]) -> Option<Self> {
-        let (mut winner, mut second) = (scores.first()?, S::LOWEST);
-        for score in scores.get(1..)? {
-            if *score > second {
-                second = *score;
-                if *score > *winner {
-                    (winner, second) = (score, *winner);
-                }
-            }
-        }
-        Some(Self { winner: scores.element_offset(winner)?, best: *winner, second })
+        S::podium(scores)
     }
 
     /// By how much the winner won, in sixteenths of a nat. See [`Arithmetic::gap`] for `unit`.

@@ -77,6 +77,10 @@ fn round(random: &mut Random, memory: &mut [u32]) -> Option<Result<(), &'static 
     let sums = weights.get_mut(..2 * width)?;
     let sums: &mut [i16] = bytemuck::try_cast_slice_mut(sums).ok()?;
     sums.iter_mut().for_each(|sum| *sum >>= shift);
+    let scores = sums.get(..random.below(width))?;
+    if super::podium(scores) != portable::podium(scores) {
+        return Some(Err("podium"));
+    }
     let ours: &mut [i8] = bytemuck::try_cast_slice_mut(ours).ok()?;
     let theirs: &mut [i8] = bytemuck::try_cast_slice_mut(theirs).ok()?;
     let table = input.first_chunk()?;

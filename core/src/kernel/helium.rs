@@ -3,7 +3,7 @@
 //! Each function needs what `kernel/mod.rs` checks before calling it. Stable Rust has no Helium
 //! intrinsics, so the loops are functions of assembly.
 
-use crate::layer::{LOOKUP, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
+use crate::layer::{LOOKUP, Podium, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
 
 pub const NAME: &str = "helium";
 pub const MAX_COLUMNS: usize = usize::MAX;
@@ -137,15 +137,19 @@ unsafe extern "C" fn dot_tiles(
         ".macro narrow tiles, later:vararg",
         "cmp r5, #\\tiles",
         "bne 3f",
+        ".ifnb \\later",
         ".irp input, \\later",
         "vldrb.u8 \\input, [r1, #16]!",
         ".endr",
+        ".endif",
         "dls lr, r3",
         "2:",
         "tile vmlav, q3",
+        ".ifnb \\later",
         ".irp input, \\later",
         "tile vmlava, \\input",
         ".endr",
+        ".endif",
         "requantise",
         "le lr, 2b",
         "b 4f",
@@ -159,18 +163,18 @@ unsafe extern "C" fn dot_tiles(
         "vldrb.u8 q3, [r1]",
         "narrow 3, q4, q5",
         "narrow 2, q4",
+        "narrow 1",
         "narrow 4, q4, q5, q6",
         "narrow 5, q4, q5, q6, q7",
         "subs r5, #1",
         "1:",
         "tile vmlav, q3",
         "mov r7, r1",
-        "wls lr, r5, 3f",
+        "dls lr, r5",
         "2:",
         "vldrb.u8 q1, [r7, #16]!",
         "tile vmlava, q1",
         "le lr, 2b",
-        "3:",
         "requantise",
         "subs r3, #1",
         "bne 1b",
@@ -213,5 +217,53 @@ unsafe extern "C" fn look_up_blocks(
         "pop {{pc}}",
         half = const LOOKUP / 2,
         spare = const 16 - LOOKUP.ilog2(),
+    )
+}
+
+#[inline(always)]
+pub(crate) unsafe fn podium(scores: &[i16]) -> Podium<i16> {
+    // SAFETY: there is a score, each has a 16-bit number, and the loops' tails are masked.
+    let ranks = unsafe { rank(scores.as_ptr(), scores.len()) };
+    Podium {
+        winner: usize::from((ranks >> 16) as u16),
+        best: ranks as i16,
+        second: (ranks >> 32) as i16,
+    }
+}
+
+/// Three passes: for the best score, for where it first stands, and for the best that stands elsewhere.
+/// The result has them in that order, 16 bits each.
+#[unsafe(naked)]
+unsafe extern "C" fn rank(scores: *const i16, count: usize) -> u64 {
+    helium!(
+        ".macro pass",
+        "mov r3, r0",
+        "movs r4, #0",
+        "dlstp.16 lr, r1",
+        "2:",
+        "vldrh.u16 q0, [r3], #16",
+        ".endm",
+        "push {{r4, r5, lr}}",
+        "mov r2, #0x8000",
+        "mov r12, r2",
+        "pass",
+        "vmaxv.s16 r2, q0",
+        "letp lr, 2b",
+        "mov r5, r1",
+        "pass",
+        "vidup.u16 q1, r4, #1",
+        "vpt.i16 eq, q0, r2",
+        "vminvt.u16 r5, q1",
+        "letp lr, 2b",
+        "pass",
+        "vidup.u16 q1, r4, #1",
+        "vpt.i16 ne, q1, r5",
+        "vmaxvt.s16 r12, q0",
+        "letp lr, 2b",
+        "bfi r2, r5, #16, #16",
+        "mov r0, r2",
+        "mov r1, r12",
+        "pop {{r4, r5, pc}}",
+        ".purgem pass",
     )
 }

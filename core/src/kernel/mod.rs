@@ -27,7 +27,7 @@ mod fast;
 #[cfg(feature = "f16")]
 pub(crate) use half_float::{LANES, widen};
 
-use crate::layer::{LOOKUP, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
+use crate::layer::{LOOKUP, MAX_SIZE, Podium, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
 
 const TILE_BYTES: usize = TILE_ROWS * TILE_COLUMNS;
 /// Four multipliers and four biases.
@@ -114,4 +114,16 @@ pub fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) -> Option
         portable::activate(table, sums, output);
     }
     Some(())
+}
+
+/// See [`portable::podium`].
+#[inline(always)]
+pub(crate) fn podium(scores: &[i16]) -> Option<Podium<i16>> {
+    // Only Helium takes a vector's maximum in one instruction.
+    #[cfg(kernel = "helium")]
+    if (1..MAX_SIZE).contains(&scores.len()) {
+        // SAFETY: there are 1 to `MAX_SIZE` scores.
+        return Some(unsafe { fast::podium(scores) });
+    }
+    portable::podium(scores)
 }

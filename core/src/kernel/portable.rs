@@ -1,7 +1,7 @@
 //! The specification of every kernel, in plain Rust.
 
 use super::{GROUP_TRAILER, TILE_BYTES};
-use crate::layer::{LOOKUP, TILE_COLUMNS, TILE_ROWS};
+use crate::layer::{LOOKUP, Podium, Score, TILE_COLUMNS, TILE_ROWS};
 
 /// Adds the numbered rows of a table as wide as `sums`. Its bytes are stored plus 128.
 pub fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
@@ -61,4 +61,19 @@ pub fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
     for (value, &sum) in output.iter_mut().zip(sums) {
         *value = look_up(table, sum);
     }
+}
+
+/// The first of the best scores, and the best of the others.
+#[inline(never)]
+pub(crate) fn podium<S: Score>(scores: &[S]) -> Option<Podium<S>> {
+    let (mut winner, mut second) = (scores.first()?, S::LOWEST);
+    for score in scores.get(1..)? {
+        if *score > second {
+            second = *score;
+            if *score > *winner {
+                (winner, second) = (score, *winner);
+            }
+        }
+    }
+    Some(Podium { winner: scores.element_offset(winner)?, best: *winner, second })
 }
