@@ -1,15 +1,13 @@
 #!/usr/bin/env bash
 . "$(dirname "$0")/common.sh"
 
+train "$atis" atis-teacher --init en-biaffine spoken=0 epochs=8
+arclet convert "$work/atis-teacher.safetensors" -o "$work/atis-teacher.arclet"
+python3 "$recipes/splice.py" "$atis-train.conllu" 60000 >"$work/atis-spliced.txt"
+
 # Instructions limit this model, and not flash: hence so few slots and units.
-lean=(--preset tiny --system arc-eager --oracle dynamic words=900 buckets=400 tagger=16 hidden=32
-  word-slots=2 tag-slots=4 child-slots=1 counts=false epochs=40 dropout=0.05 spoken=0)
-
-# The treebank is not always consistent, and three unlike models agree on what it usually does.
-train "$atis" atis-wide "${lean[@]}" segmenter=0 embedding=32 projection=32 tagger=32
-train "$atis" atis-lstm "${lean[@]}" segmenter=0 lstm=16
-train "$atis" atis-slots "${lean[@]}" segmenter=0 projection=32 hidden=64 word-slots=3 child-slots=6 counts=true
-teachers=(--teacher="$work"/atis-{wide,lstm,slots}.safetensors)
-
-train "$atis" atis "${lean[@]}" "${teachers[@]}" silver-share=1 epochs=25
+train "$atis" atis --preset tiny --system arc-eager --oracle dynamic \
+  --teacher "$work/atis-teacher.arclet" --text "$work/atis-spliced.txt" --from words --hold-out "$atis-test.conllu" \
+  words=900 tagger=16 word-slots=2 tag-slots=4 child-slots=1 counts=false \
+  epochs=40 silver-share=8 dropout=0.02 decay=0.02 spoken=0
 ship "$atis_licence" --flash 64KiB --calibrate "$atis-dev.conllu"

@@ -13,7 +13,7 @@ ewt=$treebanks/UD_English-EWT/en_ewt-ud
 gsd=$treebanks/UD_Chinese-GSDSimp/zh_gsdsimp-ud
 
 more="Full credits are in the README of arclet-models."
-atis_licence="CC BY-SA 4.0. Trained on UD English-Atis (Kuzgun, Cesur, Yıldız)."
+atis_licence="CC BY-SA 4.0. Trained on UD English-Atis (Kuzgun, Cesur, Yıldız), and on sentences spliced from it and model-labelled. $more"
 ewt_licence="CC BY-SA 4.0. Trained on UD English-EWT (Silveira and others), and on model-labelled text from MASC, WikiSplit, OneStopEnglish and CLINC150. $more"
 gsd_licence="CC BY-SA 4.0. Trained on UD Chinese-GSDSimp (Qi, Yasuoka), and on model-labelled text from CMRC 2018 and DRCD. $more"
 
