@@ -29,12 +29,18 @@ fn eval_aligns_words_and_ignores_subtypes() {
 }
 
 #[test]
+fn eval_refuses_a_blank_multiword_token() {
+    let folder = Folder::new().with("gold", conllu("1-2 + / 1 a 0 root / 2 b 1 obj"));
+    folder.refuses("eval gold gold", "", &["line 2", "white space"]);
+}
+
+#[test]
 #[cfg_attr(not(treebanks), ignore = "needs ARCLET_TREEBANKS")]
 fn the_shipped_models_keep_their_accuracy() {
     // LAS from gold words; then Words, Sentences and LAS from raw text. These are the figures of
     // docs/performance.md, rounded down.
     for (name, treebank, floors) in [
-        ("atis", ATIS, [93.1, 100.0, 100.0, 93.1]),
+        ("atis", ATIS, [94.1, 100.0, 100.0, 94.1]),
         ("en", EWT, [85.3, 98.5, 87.7, 82.7]),
         ("en-large", EWT, [86.5, 98.8, 89.2, 84.1]),
         ("en-biaffine", EWT, [88.2, 98.8, 89.2, 85.8]),

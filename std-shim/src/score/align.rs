@@ -26,7 +26,7 @@ pub(super) struct Placed<'s> {
 }
 
 impl<'s> Layout<'s> {
-    pub fn of(sentences: &'s [Sentence]) -> Self {
+    pub fn of(sentences: &'s [Sentence]) -> Result<Self> {
         let mut layout = Self::default();
         for sentence in sentences {
             let (start, first_word) = (layout.text.len(), layout.words.len());
@@ -34,6 +34,14 @@ impl<'s> Layout<'s> {
                 let start = layout.text.len();
                 layout.text.extend(token.form.split_whitespace());
                 let span = start..layout.text.len();
+                if span.is_empty()
+                    && let [first, _, ..] = token.words
+                {
+                    return Err(Error::at(
+                        first.line,
+                        "this word's multiword token is only white space",
+                    ));
+                }
                 layout.words.extend(token.words.iter().map(|word| {
                     Placed {
                         word,
@@ -49,7 +57,7 @@ impl<'s> Layout<'s> {
             }
             layout.sentences.push(start..layout.text.len());
         }
-        layout
+        Ok(layout)
     }
 
     /// What the file has at a place in the text.

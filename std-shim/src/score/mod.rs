@@ -85,7 +85,7 @@ pub struct Scores {
 impl Scores {
     /// Compares two analyses of one text. They may split it differently.
     pub fn of(gold: &[Sentence], predicted: &[Sentence], punctuation: Punctuation) -> Result<Self> {
-        let (gold, predicted) = (Layout::of(gold), Layout::of(predicted));
+        let (gold, predicted) = (Layout::of(gold)?, Layout::of(predicted)?);
         let partners = align(&gold, &predicted)?;
         let counts = |word: &Word| punctuation == Punctuation::Counted || word.upos != "PUNCT";
         let relation = |word: &Word| word.deprel.split(':').next().unwrap_or_default().to_owned();
