@@ -222,6 +222,15 @@ pub(crate) trait Score: Pod + PartialOrd {
     }
 }
 
+impl Score for i16 {
+    const LOWEST: Self = Self::MIN;
+
+    #[inline(always)]
+    fn podium(scores: &[Self]) -> Option<Podium<Self>> {
+        crate::kernel::podium(scores)
+    }
+}
+
 /// The best of some classes, and the score of the second best. The first to enter wins a tie.
 #[derive(PartialEq)]
 pub(crate) struct Podium<S> {

@@ -2,19 +2,10 @@
 
 use super::{Arithmetic, MAX_GAP, Precision};
 use crate::kernel::{self, portable::look_up};
-use crate::layer::{Activation, LOOKUP, Podium, Score, TABLE_STEP};
+use crate::layer::{Activation, LOOKUP, TABLE_STEP};
 use crate::lstm::{CELL_LIMIT, Lstm};
 
 pub(crate) struct Int8;
-
-impl Score for i16 {
-    const LOWEST: Self = Self::MIN;
-
-    #[inline(always)]
-    fn podium(scores: &[Self]) -> Option<Podium<Self>> {
-        kernel::podium(scores)
-    }
-}
 
 impl Arithmetic for Int8 {
     const PRECISION: Precision = Precision::Int8;
