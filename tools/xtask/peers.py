@@ -6,6 +6,7 @@ The peers are given their best case: their models are loaded before the clock st
 without its lemmatizer and its entity recogniser.
 """
 
+import math
 import os
 import subprocess
 import sys
@@ -16,41 +17,34 @@ from pathlib import Path
 
 # Arclet gets through the split too soon to be timed well, so it is given this many copies.
 COPIES = 20
-ROUNDS = 3
+ROUNDS = 5
+
+Work = Callable[[], object]
 
 
-def seconds(work: Callable[[], object]) -> float:
-    """The least of a few runs, which is the one that other programs disturbed least."""
-    times = []
+def seconds(works: dict[str, Work]) -> dict[str, float]:
+    """The least of a few runs of each. They take turns, because a machine's speed drifts."""
+    least = dict.fromkeys(works, math.inf)
     for _ in range(ROUNDS):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+        for name, work in works.items():
+            start = time.perf_counter()
+            work()
+            least[name] = min(least[name], time.perf_counter() - start)
+    return least
 
 
-def arclet(program: str, text: str, copies: int, *flags: str) -> float:
-    """The seconds for one copy of the text."""
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
-        file.write((text + "\n\n") * copies)
-        file.flush()
-        command = [program, "parse", file.name, *flags]
-        return seconds(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True)) / copies
-
-
-def udpipe(path: str, conllu: str) -> float:
+def udpipe(path: str, conllu: str) -> Work:
     from ufal.udpipe import Model, Pipeline
 
     model = Model.load(path)
-    pipeline = Pipeline(model, "conllu", Pipeline.DEFAULT, "beam_search=1", "conllu")
-    return seconds(lambda: pipeline.process(conllu))
+    return lambda: Pipeline(model, "conllu", Pipeline.DEFAULT, "beam_search=1", "conllu").process(conllu)
 
 
-def spacy(text: str) -> float:
+def spacy(text: str) -> Work:
     from spacy import load
 
     pipeline = load("en_core_web_sm", exclude=["ner", "lemmatizer"])
-    return seconds(lambda: list(pipeline.pipe(text.split("\n\n"))))
+    return lambda: list(pipeline.pipe(text.split("\n\n")))
 
 
 def main() -> None:
@@ -58,22 +52,35 @@ def main() -> None:
     program, model, *paths = sys.argv[1:]
     conllu, text = (Path(path).read_text(encoding="utf-8") for path in paths)
     words = sum(line.split("\t")[0].isdigit() for line in conllu.splitlines())
-    given = ("--from", "conllu")
-    times = {
-        "UDPipe 1, from words": udpipe(model, conllu),
-        "`en`, from words": arclet(program, conllu, COPIES, *given),
-        "`en`, from words, two threads": arclet(program, conllu, COPIES, *given, "--threads", "2"),
-        "`en-large`, from words": arclet(program, conllu, COPIES, *given, "--model", "en-large"),
-        "`en-biaffine`, from words": arclet(program, conllu, 1, *given, "--model", "en-biaffine"),
-        "spaCy, from raw text": spacy(text),
-        "`en`, from raw text": arclet(program, text, COPIES),
-        "`en`, from raw text, two threads": arclet(program, text, COPIES, "--threads", "2"),
-    }
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in (("conllu", conllu), ("text", text)):
+            Path(folder, name).write_text((content + "\n\n") * COPIES, encoding="utf-8")
+        Path(folder, "short").write_text("Turn off the light.", encoding="utf-8")
+
+        def arclet(arguments: str) -> Work:
+            command = [os.path.abspath(program), "parse", *arguments.split()]
+            return lambda: subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+
+        times = seconds(
+            {
+                "UDPipe 1, from words": udpipe(model, conllu),
+                "`en`, from words": arclet("conllu --from conllu"),
+                "`en`, from words, two threads": arclet("conllu --from conllu --threads 2"),
+                "`en-large`, from words": arclet("conllu --from conllu --model en-large"),
+                "`en-biaffine`, from words": arclet("conllu --from conllu --model en-biaffine"),
+                "spaCy, from raw text": spacy(text),
+                "`en`, from raw text": arclet("text"),
+                "`en`, from raw text, two threads": arclet("text --threads 2"),
+                "short": arclet("short"),
+            }
+        )
+    short = times.pop("short")
     print("| | Words a second | Times the peer |\n|---|--:|--:|")
-    for name, own in times.items():
+    for name, spent in times.items():
+        own = spent / COPIES if name.startswith("`") else spent
         peer = times["UDPipe 1, from words" if "words" in name else "spaCy, from raw text"]
         print(f"| {name} | {words / own:,.0f} | {peer / own:.1f} |")
-    print(f"\nOne sentence: {1000 * arclet(program, 'Turn off the light.', 1):.1f} ms")
+    print(f"\nOne sentence: {1000 * short:.1f} ms")
 
 
 if __name__ == "__main__":

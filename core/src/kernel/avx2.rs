@@ -6,7 +6,7 @@ use core::arch::x86_64::*;
 use core::mem::MaybeUninit;
 
 use super::{GROUP_TRAILER, TILE_BYTES};
-use crate::layer::{LOOKUP, TILE_COLUMNS, TILE_ROWS};
+use crate::layer::{LOOKUP, Podium, TILE_COLUMNS, TILE_ROWS};
 
 pub const NAME: &str = "avx2";
 /// For these, `multiply` keeps two bytes each on the stack.
@@ -72,6 +72,29 @@ unsafe fn add_columns<const N: usize>(
         }
         sums.write_unaligned(totals);
     }
+}
+
+/// For a width that is a multiple of 32, and up to 16 rows, whose sums fit a byte.
+#[target_feature(enable = "avx2")]
+pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
+    let (vectors, blocks) = (table.as_chunks::<16>().0, sums.as_chunks_mut::<32>().0);
+    let (stride, low) = (blocks.len(), _mm_set1_epi8(0x0f));
+    let (offset, step) = (_mm256_set1_epi16(8 * rows.len() as i16), _mm256_set1_epi16(step.into()));
+    for (block, sums) in blocks.iter_mut().enumerate() {
+        let [mut lows, mut highs] = [_mm_setzero_si128(); 2];
+        for &row in rows {
+            let bytes = bytemuck::cast(*vectors.get(row as usize * stride + block)?);
+            lows = _mm_add_epi8(lows, _mm_and_si128(bytes, low));
+            highs = _mm_add_epi8(highs, _mm_and_si128(_mm_srli_epi16::<4>(bytes), low));
+        }
+        let halves = [_mm_unpacklo_epi32(lows, highs), _mm_unpackhi_epi32(lows, highs)];
+        for (sums, half) in sums.as_chunks_mut::<16>().0.iter_mut().zip(halves) {
+            let added =
+                _mm256_mullo_epi16(_mm256_sub_epi16(_mm256_cvtepu8_epi16(half), offset), step);
+            *sums = bytemuck::cast(_mm256_add_epi16(bytemuck::cast(*sums), added));
+        }
+    }
+    Some(())
 }
 
 #[target_feature(enable = "avx2")]
@@ -166,4 +189,29 @@ pub unsafe fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
             *value = unsafe { *table.get_unchecked(usize::from(index)) };
         }
     }
+}
+
+/// Each score shares a 32-bit key with its place, counted down so that the first wins a tie. The
+/// last eight scores may overlap those before them, which changes no maximum.
+#[target_feature(enable = "avx2")]
+pub(crate) unsafe fn podium(scores: &[i16]) -> Podium<i16> {
+    let places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+    let lowest = _mm256_set1_epi32(i32::MIN);
+    let best_below = |bound: i32| {
+        let mut best = lowest;
+        for start in (0..scores.len()).step_by(8).map(|start| start.min(scores.len() - 8)) {
+            // SAFETY: there are at least eight scores, and these end at the last or before it.
+            let eight = unsafe { _mm_loadu_si128(scores.as_ptr().add(start).cast()) };
+            let keys = _mm256_or_si256(
+                _mm256_slli_epi32::<16>(_mm256_cvtepi16_epi32(eight)),
+                _mm256_sub_epi32(_mm256_set1_epi32(0xfffe - start as i32), places),
+            );
+            let counts = _mm256_cmpgt_epi32(_mm256_set1_epi32(bound), keys);
+            best = _mm256_max_epi32(best, _mm256_blendv_epi8(lowest, keys, counts));
+        }
+        bytemuck::cast::<_, [i32; 8]>(best).into_iter().fold(i32::MIN, i32::max)
+    };
+    let first = best_below(i32::MAX);
+    let [best, second] = [first, best_below(first)].map(|key| (key >> 16) as i16);
+    Podium { winner: 0xfffe - usize::from(first as u16), best, second }
 }

@@ -55,7 +55,7 @@ fn round(random: &mut Random, memory: &mut [u32]) -> Option<Result<(), &'static 
     macro_rules! compare {
         ($kernel:ident($($argument:expr),*), $width:expr) => {
             let _ = super::$kernel($($argument,)* ours.get_mut(..$width)?);
-            portable::$kernel($($argument,)* theirs.get_mut(..$width)?);
+            let _ = portable::$kernel($($argument,)* theirs.get_mut(..$width)?);
             if ours != theirs {
                 return Some(Err(stringify!($kernel)));
             }
@@ -66,6 +66,8 @@ fn round(random: &mut Random, memory: &mut [u32]) -> Option<Result<(), &'static 
     let rows = [(); 40].map(|()| random.below(weights.len() / width) as u32);
     let rows = rows.get(..random.below(rows.len()))?;
     compare!(add_rows(weights, rows), width);
+    let step = random.next() as u8;
+    compare!(add_packed_rows(weights, step, rows), width);
     compare!(add(bytemuck::try_cast_slice(weights.get(..2 * width)?).ok()?), width);
 
     let most_tiles = if random.below(2) == 0 { 8 } else { 34 };

@@ -70,6 +70,18 @@ pub fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) -> Option<()> {
     Some(())
 }
 
+/// See [`portable::add_packed_rows`].
+#[inline(always)]
+pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
+    // On a microcontroller the portable kernel's lanes already fill a register.
+    #[cfg(kernel = "avx2")]
+    if is_fast(address(table), sums.len()) && sums.len().is_multiple_of(32) && rows.len() <= 16 {
+        // SAFETY: `is_fast` holds.
+        return unsafe { fast::add_packed_rows(table, step, rows, sums) };
+    }
+    portable::add_packed_rows(table, step, rows, sums)
+}
+
 /// See [`portable::add`].
 #[inline(always)]
 pub fn add(other: &[i16], sums: &mut [i16]) {
@@ -119,10 +131,10 @@ pub fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) -> Option
 /// See [`portable::podium`].
 #[inline(always)]
 pub(crate) fn podium(scores: &[i16]) -> Option<Podium<i16>> {
-    // Only Helium takes a vector's maximum in one instruction.
-    #[cfg(kernel = "helium")]
-    if (1..MAX_SIZE).contains(&scores.len()) {
-        // SAFETY: there are 1 to `MAX_SIZE` scores.
+    // The others cannot take a vector's maximum in one instruction.
+    #[cfg(any(kernel = "avx2", kernel = "helium"))]
+    if (TABLE_STEP..MAX_SIZE).contains(&scores.len()) && fast::is_available() {
+        // SAFETY: there are 8 to `MAX_SIZE` scores, and the back end is available.
         return Some(unsafe { fast::podium(scores) });
     }
     portable::podium(scores)

@@ -2,7 +2,7 @@
 
 use super::{Arithmetic, MAX_GAP, Precision};
 use crate::kernel::{self, portable::look_up};
-use crate::layer::{Activation, LOOKUP, TABLE_STEP};
+use crate::layer::{Activation, LOOKUP};
 use crate::lstm::{CELL_LIMIT, Lstm};
 
 pub(crate) struct Int8;
@@ -19,29 +19,9 @@ impl Arithmetic for Int8 {
         kernel::add_rows(table, rows, sums)
     }
 
-    /// A word holds eight columns, plus 8 each: four in its bytes' low halves, then four in their
-    /// high halves. Sixteen rows can be summed a byte to a lane, on any processor.
-    #[inline(never)]
+    #[inline(always)]
     fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
-        const LOW: u32 = 0x0f0f_0f0f;
-        let words: &[u32] = bytemuck::try_cast_slice(table).ok()?;
-        let (blocks, step) = (sums.as_chunks_mut::<TABLE_STEP>().0, i16::from(step));
-        let stride = blocks.len();
-        for rows in rows.chunks(16) {
-            let offset = (8 * rows.len() as i16).wrapping_mul(step);
-            for (block, sums) in blocks.iter_mut().enumerate() {
-                let (column, mut lanes) = (words.get(block..)?, [0u32; 2]);
-                for &row in rows {
-                    let word = *column.get((row as usize).wrapping_mul(stride))?;
-                    lanes = [lanes[0] + (word & LOW), lanes[1] + (word >> 4 & LOW)];
-                }
-                for (sum, lane) in sums.iter_mut().zip(bytemuck::cast::<_, [u8; 8]>(lanes)) {
-                    *sum =
-                        sum.wrapping_add(i16::from(lane).wrapping_mul(step)).wrapping_sub(offset);
-                }
-            }
-        }
-        Some(())
+        kernel::add_packed_rows(table, step, rows, sums)
     }
 
     #[inline(always)]
