@@ -131,7 +131,7 @@ pub fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) -> Option
 /// See [`portable::podium`].
 #[inline(always)]
 pub(crate) fn podium(scores: &[i16]) -> Option<Podium<i16>> {
-    // The others cannot take a vector's maximum in one instruction.
+    // The other back ends use the portable scan.
     #[cfg(any(kernel = "avx2", kernel = "helium"))]
     if (TABLE_STEP..MAX_SIZE).contains(&scores.len()) && fast::is_available() {
         // SAFETY: there are 8 to `MAX_SIZE` scores, and the back end is available.
