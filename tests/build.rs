@@ -1,7 +1,13 @@
 //! A test whose data or tools are missing shows as ignored. Each of these variables turns some on.
 
 fn main() {
-    for name in ["treebanks", "foreign_models", "c_tools", "qemu_user", "udtools"] {
+    for name in [
+        "treebanks",
+        "foreign_models",
+        "c_tools",
+        "qemu_user",
+        "udtools",
+    ] {
         let variable = format!("ARCLET_{}", name.to_uppercase());
         println!("cargo::rerun-if-env-changed={variable}");
         println!("cargo::rustc-check-cfg=cfg({name})");

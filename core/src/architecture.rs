@@ -9,7 +9,10 @@ use crate::lexicon::Names;
 use crate::workspace::Needs;
 
 #[derive(Clone)]
-#[allow(clippy::large_enum_variant, reason = "a model is a view, and has no heap to box them in")]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a model is a view, and has no heap to box them in"
+)]
 pub(crate) enum Architecture<'a> {
     Greedy(Greedy<'a>),
     #[cfg(feature = "alloc")]

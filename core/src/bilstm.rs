@@ -22,7 +22,11 @@ impl<'a> BiLstm<'a> {
         let forward = Lstm::read(reader, precision, inputs)?;
         let backward = Lstm::read(reader, precision, inputs)?;
         require(forward.units == backward.units)?;
-        Some(Self { forward, backward, inputs })
+        Some(Self {
+            forward,
+            backward,
+            inputs,
+        })
     }
 
     /// The width of a position's output: the forward half, then the backward half.

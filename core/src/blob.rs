@@ -39,8 +39,18 @@ pub const RULES: Tag = *b"RULE";
 /// CRC-32 of what follows the header.
 pub fn checksum(body: &[u8]) -> u32 {
     // A desktop can spare 15 KiB more, to start several times sooner.
-    type Crc =
-        crc::Crc<u32, crc::Table<{ if cfg!(target_pointer_width = "64") { 16 } else { 1 } }>>;
+    type Crc = crc::Crc<
+        u32,
+        crc::Table<
+            {
+                if cfg!(target_pointer_width = "64") {
+                    16
+                } else {
+                    1
+                }
+            },
+        >,
+    >;
     static CRC: Crc = Crc::new(&crc::CRC_32_ISO_HDLC);
     CRC.checksum(body)
 }
@@ -51,15 +61,23 @@ pub fn open(bytes: &[u8]) -> Result<(u32, &[u8])> {
     if !bytes.starts_with(&MAGIC) {
         return Err(Error::NotABlob);
     }
-    let truncated = |expected| Error::Truncated { expected, found: bytes.len() };
+    let truncated = |expected| Error::Truncated {
+        expected,
+        found: bytes.len(),
+    };
     let &[_, version, length, sum, ..] = bytes.as_chunks().0 else {
         return Err(truncated(HEADER_BYTES));
     };
     let [version, length, sum] = [version, length, sum].map(u32::from_le_bytes);
     if version > FORMAT_VERSION {
-        return Err(Error::NewerFormat { found: version, supported: FORMAT_VERSION });
+        return Err(Error::NewerFormat {
+            found: version,
+            supported: FORMAT_VERSION,
+        });
     }
-    let blob = bytes.get(..length as usize).ok_or(truncated(length as usize))?;
+    let blob = bytes
+        .get(..length as usize)
+        .ok_or(truncated(length as usize))?;
     if !blob.as_ptr().addr().is_multiple_of(ALIGNMENT) {
         return Err(Error::Misaligned);
     }
@@ -87,7 +105,10 @@ pub fn sections(blob: &[u8]) -> impl Iterator<Item = Option<(Tag, &[u8])>> {
 /// The section with this tag.
 #[inline(never)]
 pub fn find(blob: &[u8], tag: Tag) -> Option<Reader<'_>> {
-    sections(blob).map_while(|own| own).find(|own| own.0 == tag).map(|(_, bytes)| Reader(bytes))
+    sections(blob)
+        .map_while(|own| own)
+        .find(|own| own.0 == tag)
+        .map(|(_, bytes)| Reader(bytes))
 }
 
 /// The unread remainder of a section. Each method gives `None` for malformed bytes.
@@ -116,7 +137,11 @@ impl<'a> Reader<'a> {
     #[inline(never)]
     fn aligned_bytes(&mut self) -> Option<&'a [u8]> {
         let (_padding, bytes): (&[u8], &[u8]) = self.value()?;
-        bytes.as_ptr().addr().is_multiple_of(ALIGNMENT).then_some(bytes)
+        bytes
+            .as_ptr()
+            .addr()
+            .is_multiple_of(ALIGNMENT)
+            .then_some(bytes)
     }
 
     #[inline(never)]
@@ -128,7 +153,11 @@ impl<'a> Reader<'a> {
 
     /// A part that a flag says is there or not.
     pub fn optional<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<Option<T>> {
-        if self.value()? { read(self).map(Some) } else { Some(None) }
+        if self.value()? {
+            read(self).map(Some)
+        } else {
+            Some(None)
+        }
     }
 }
 

@@ -79,7 +79,8 @@ pub fn folded_hash(text: &str) -> u32 {
 /// Extends such a hash by a string.
 #[inline(never)]
 pub(crate) fn extend_hash(hash: u32, text: &str) -> u32 {
-    text.chars().fold(hash, |hash, character| mix(hash, classify(character).1))
+    text.chars()
+        .fold(hash, |hash, character| mix(hash, classify(character).1))
 }
 
 /// Unicode's `White_Space`, in less flash than `char::is_whitespace` takes.

@@ -46,7 +46,9 @@ pub enum Error {
 }
 
 /// Validation rules this out, but the code must still have something to return.
-pub(crate) const INCONSISTENT: Error = Error::Malformed { tag: crate::blob::MAGIC };
+pub(crate) const INCONSISTENT: Error = Error::Malformed {
+    tag: crate::blob::MAGIC,
+};
 
 /// A cargo feature of this crate that a blob may need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -25,7 +25,10 @@ impl Heap<'_> {
                 block.push(0);
             }
         }
-        self.bytes().get(..needed).map(drop).ok_or(Error::OutOfMemory { needed })
+        self.bytes()
+            .get(..needed)
+            .map(drop)
+            .ok_or(Error::OutOfMemory { needed })
     }
 
     pub fn release(&mut self) {
@@ -57,5 +60,7 @@ pub(crate) fn row_mut<T>(matrix: &mut [T], number: usize, width: usize) -> Optio
 
 /// Copies `parts`, one after another, onto the front of `to`.
 pub(crate) fn concatenate<T: Copy>(parts: &[&[T]], mut to: &mut [T]) -> Option<()> {
-    parts.iter().try_for_each(|part| crate::layer::copy(part, to.split_off_mut(..part.len())?))
+    parts
+        .iter()
+        .try_for_each(|part| crate::layer::copy(part, to.split_off_mut(..part.len())?))
 }

@@ -110,23 +110,34 @@ impl Span {
     pub const AS_WRITTEN: u16 = u16::MAX;
 
     pub fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32, piece: Self::AS_WRITTEN, joined: 0 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+            piece: Self::AS_WRITTEN,
+            joined: 0,
+        }
     }
 }
 
 /// The words of a sentence, wherever they came from.
 #[derive(Clone, Copy)]
 pub(crate) enum Source<'a> {
-    Spans { text: &'a str, spans: &'a [Span], pieces: Names<'a> },
+    Spans {
+        text: &'a str,
+        spans: &'a [Span],
+        pieces: Names<'a>,
+    },
     Words(&'a dyn Words),
 }
 
 impl<'a> Source<'a> {
     pub fn new(input: Input<'a>, spans: &'a [Span], pieces: Names<'a>) -> Self {
         match input {
-            Input::Text(text) | Input::Line(text) | Input::Spaced(text) => {
-                Self::Spans { text, spans, pieces }
-            }
+            Input::Text(text) | Input::Line(text) | Input::Spaced(text) => Self::Spans {
+                text,
+                spans,
+                pieces,
+            },
             Input::Words(words) => Self::Words(words),
         }
     }
@@ -135,12 +146,14 @@ impl<'a> Source<'a> {
     pub fn form(&self, index: usize) -> &'a str {
         match *self {
             Self::Words(words) => words.column(index, Column::Form),
-            Self::Spans { text, spans, pieces } => {
-                spans.get(index).and_then(|span| match span.piece {
-                    Span::AS_WRITTEN => text.get(span.start as usize..span.end as usize),
-                    piece => pieces.get(piece.into()),
-                })
-            }
+            Self::Spans {
+                text,
+                spans,
+                pieces,
+            } => spans.get(index).and_then(|span| match span.piece {
+                Span::AS_WRITTEN => text.get(span.start as usize..span.end as usize),
+                piece => pieces.get(piece.into()),
+            }),
         }
         .unwrap_or_default()
     }

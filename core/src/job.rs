@@ -87,7 +87,13 @@ impl<'p, 'a> Job<'p, 'a> {
     #[doc(hidden)]
     pub fn hidden_sums(&mut self) -> Option<&[f32]> {
         crate::blob::require(matches!(self.stage, Stage::Parse(_)))?;
-        Some(self.parser.memory.numbers.scratch::<crate::precision::float::Float<f32>>()?.sums)
+        Some(
+            self.parser
+                .memory
+                .numbers
+                .scratch::<crate::precision::float::Float<f32>>()?
+                .sums,
+        )
     }
 
     fn into_tree(self) -> Tree<'p> {
@@ -135,8 +141,11 @@ impl<'p, 'a> Job<'p, 'a> {
                 heap: &mut self.parser.heap,
             };
             while !self.joint.advance(&mut work, scratch)? {
-                self.stage =
-                    if self.joint.has_words(self.input) { Stage::Joint } else { Stage::Segment };
+                self.stage = if self.joint.has_words(self.input) {
+                    Stage::Joint
+                } else {
+                    Stage::Segment
+                };
                 if !go_on(&self.stage) {
                     return Ok(());
                 }
@@ -144,8 +153,15 @@ impl<'p, 'a> Job<'p, 'a> {
             self.stage = Stage::Done;
         }
         while matches!(self.stage, Stage::Segment) {
-            if self.scan.advance(model.segmenter.as_ref(), self.input, spans, scratch)? {
-                self.stage = if self.scan.words == 0 { Stage::Done } else { Stage::Survey(0) };
+            if self
+                .scan
+                .advance(model.segmenter.as_ref(), self.input, spans, scratch)?
+            {
+                self.stage = if self.scan.words == 0 {
+                    Stage::Done
+                } else {
+                    Stage::Survey(0)
+                };
             }
             if !go_on(&self.stage) {
                 return Ok(());
@@ -252,7 +268,10 @@ impl<'s> Sentence<'s> {
     fn survey(&mut self, index: usize) -> Result<Stage> {
         let (form, word) = (self.source.form(index), index + 1);
         if form.len() > MAX_WORD_BYTES {
-            return Err(Error::WordTooLong { word, limit: MAX_WORD_BYTES });
+            return Err(Error::WordTooLong {
+                word,
+                limit: MAX_WORD_BYTES,
+            });
         }
         if cfg!(feature = "lookups") && self.model.tagger.is_none() && !self.is_tagged(index) {
             return Err(Error::NeedsTags { word });
@@ -277,19 +296,26 @@ impl<'s> Sentence<'s> {
     fn tag<A: Arithmetic>(&mut self, edge: usize, scratch: &mut Scratch<A>) -> Option<Stage> {
         let tagger = self.model.tagger.as_ref()?;
         let entering = edge.checked_sub(REACH).filter(|&index| index < self.words);
-        let word = entering
-            .map(|index| (self.source.form(index), Ignore::at(index, *self.has_lower_case)));
+        let word = entering.map(|index| {
+            (
+                self.source.form(index),
+                Ignore::at(index, *self.has_lower_case),
+            )
+        });
         // Sliding leaves the last embedding where it was, so padding that follows padding is there already.
         tagger.slide(scratch)?;
         if word.is_some() || edge == 0 || edge == REACH + self.words {
             tagger.embed(word, scratch)?;
         }
-        let Some(index) = edge.checked_sub(2 * REACH) else { return Some(Stage::Tag(edge + 1)) };
+        let Some(index) = edge.checked_sub(2 * REACH) else {
+            return Some(Stage::Tag(edge + 1));
+        };
 
         let guess = tagger.tag(index, scratch)?;
         let given = self.source.column(index, Column::Upos);
-        let tag =
-            given.map_or(guess, |given| tagger.tags.position(given).unwrap_or(tagger.tags.len()));
+        let tag = given.map_or(guess, |given| {
+            tagger.tags.position(given).unwrap_or(tagger.tags.len())
+        });
         self.nodes.get_mut(index + 1)?.tag = (tag + 1) as u8;
         Some(match (index + 1 < self.words, tagger.lstm) {
             (true, _) => Stage::Tag(edge + 1),
@@ -303,8 +329,15 @@ impl<'s> Sentence<'s> {
         index: usize,
         scratch: &mut Scratch<A>,
     ) -> Option<Stage> {
-        self.model.tagger.as_ref()?.look_ahead(index, index + 1 == self.words, scratch)?;
-        Some(index.checked_sub(1).map_or(Stage::LookUp(0), Stage::LookAhead))
+        self.model
+            .tagger
+            .as_ref()?
+            .look_ahead(index, index + 1 == self.words, scratch)?;
+        Some(
+            index
+                .checked_sub(1)
+                .map_or(Stage::LookUp(0), Stage::LookAhead),
+        )
     }
 
     /// Runs the model's lookups on a word. After the last, sets the parser up.
@@ -320,7 +353,11 @@ impl<'s> Sentence<'s> {
             #[cfg(feature = "beam")]
             if self
                 .beam
-                .start(&Configuration { nodes: self.nodes, order: self.order, cursor })
+                .start(&Configuration {
+                    nodes: self.nodes,
+                    order: self.order,
+                    cursor,
+                })
                 .is_some()
             {
                 return Some(Stage::Search);
@@ -335,8 +372,11 @@ impl<'s> Sentence<'s> {
                 .or(guess.filter(|_| column == Column::Upos))
                 .unwrap_or_default()
         };
-        for (value, lookup) in
-            self.found.get_mut((index + 1) * lookups.len()..)?.iter_mut().zip(lookups)
+        for (value, lookup) in self
+            .found
+            .get_mut((index + 1) * lookups.len()..)?
+            .iter_mut()
+            .zip(lookups)
         {
             *value = lookup.find(&column);
         }
@@ -345,7 +385,11 @@ impl<'s> Sentence<'s> {
 
     fn parse<A: Arithmetic>(&mut self, cursor: Cursor, scratch: &mut Scratch<A>) -> Option<Stage> {
         let parser = self.greedy()?;
-        let mut configuration = Configuration { nodes: self.nodes, order: self.order, cursor };
+        let mut configuration = Configuration {
+            nodes: self.nodes,
+            order: self.order,
+            cursor,
+        };
         parser.advance(&mut configuration, self.found, scratch)?;
         Some(if configuration.is_final() {
             Stage::Done

@@ -41,13 +41,26 @@ impl<'a> Table<'a> {
     pub fn read(reader: &mut Reader<'a>, precision: Precision) -> Option<Self> {
         let (width, packing): (_, u8) = (reader.size()?, reader.value()?);
         let (rows, bias): (&[u8], &[u8]) = (reader.table()?, reader.table()?);
-        let row_bytes = if packing > 0 { width / 2 } else { width * precision.weight_bytes() };
+        let row_bytes = if packing > 0 {
+            width / 2
+        } else {
+            width * precision.weight_bytes()
+        };
         require(packing == 0 || precision == Precision::Int8)?;
         require(width.is_multiple_of(TABLE_STEP) && bias.len() == width * precision.sum_bytes())?;
         require(rows.len().checked_rem(row_bytes)? == 0)?;
-        let (count, activation) =
-            (rows.len().checked_div(row_bytes)?, Activation::read(reader, precision)?);
-        Some(Self { width, count, packing, rows, bias, activation })
+        let (count, activation) = (
+            rows.len().checked_div(row_bytes)?,
+            Activation::read(reader, precision)?,
+        );
+        Some(Self {
+            width,
+            count,
+            packing,
+            rows,
+            bias,
+            activation,
+        })
     }
 
     /// Sets the front of `sums` to the bias, and returns that part.
@@ -103,7 +116,11 @@ impl<'a> Matrix<'a> {
         let columns = inputs.next_multiple_of(TILE_COLUMNS);
         require(rows > 0 && columns > 0)?;
         require(Some(data.len()) == precision.matrix_bytes(rows, columns))?;
-        Some(Self { rows, columns, data })
+        Some(Self {
+            rows,
+            columns,
+            data,
+        })
     }
 
     /// Multiplies the front of `input` into the front of `sums`, and returns that part.
@@ -131,7 +148,10 @@ impl<'a> Dense<'a> {
     pub fn read(reader: &mut Reader<'a>, precision: Precision, inputs: usize) -> Option<Self> {
         let matrix = Matrix::read(reader, precision, inputs)?;
         require(matrix.rows.is_multiple_of(TABLE_STEP))?;
-        Some(Self { matrix, activation: Activation::read(reader, precision)? })
+        Some(Self {
+            matrix,
+            activation: Activation::read(reader, precision)?,
+        })
     }
 
     pub fn apply<A: Arithmetic>(
@@ -140,7 +160,11 @@ impl<'a> Dense<'a> {
         sums: &mut [A::Sum],
         output: &mut [A::Value],
     ) -> Option<()> {
-        A::activate(&self.activation, self.matrix.apply::<A>(input, sums)?, output)
+        A::activate(
+            &self.activation,
+            self.matrix.apply::<A>(input, sums)?,
+            output,
+        )
     }
 
     /// Replaces `scratch.values` with the layer's output.
@@ -204,7 +228,14 @@ impl<'a> Activation<'a> {
     pub fn read(reader: &mut Reader<'a>, precision: Precision) -> Option<Self> {
         let (function, _sum_unit): (Function, f32) = reader.value()?;
         let lookup: &[i8] = reader.table()?;
-        require(lookup.len() == if precision == Precision::Int8 { LOOKUP } else { 0 })?;
+        require(
+            lookup.len()
+                == if precision == Precision::Int8 {
+                    LOOKUP
+                } else {
+                    0
+                },
+        )?;
         // The kernels count on inputs that can be negated.
         require(!lookup.contains(&i8::MIN))?;
         Some(Self { function, lookup })
@@ -241,7 +272,11 @@ pub(crate) struct Podium<S> {
 
 impl<S: Score> Default for Podium<S> {
     fn default() -> Self {
-        Self { winner: usize::MAX, best: S::LOWEST, second: S::LOWEST }
+        Self {
+            winner: usize::MAX,
+            best: S::LOWEST,
+            second: S::LOWEST,
+        }
     }
 }
 
@@ -260,7 +295,11 @@ impl<S: Score> Podium<S> {
     #[inline(always)]
     pub fn enter(&mut self, class: usize, score: S) {
         if score > self.best || self.winner == usize::MAX {
-            *self = Self { winner: class, best: score, second: self.best };
+            *self = Self {
+                winner: class,
+                best: score,
+                second: self.best,
+            };
         } else if score > self.second {
             self.second = score;
         }
@@ -279,7 +318,12 @@ pub(crate) fn copy<T: Copy>(from: &[T], to: &mut [T]) -> Option<()> {
 #[inline(always)]
 pub(crate) fn copy_aligned<From: Pod, To: Pod>(from: &[From], to: &mut [To]) -> Option<()> {
     let from: &[Block] = bytemuck::try_cast_slice(from).ok()?;
-    copy_blocks(from, bytemuck::try_cast_slice_mut::<_, Block>(to).ok()?.get_mut(..from.len())?);
+    copy_blocks(
+        from,
+        bytemuck::try_cast_slice_mut::<_, Block>(to)
+            .ok()?
+            .get_mut(..from.len())?,
+    );
     Some(())
 }
 
@@ -292,5 +336,10 @@ fn copy_blocks(from: &[Block], to: &mut [Block]) {
         // Otherwise the compiler turns the loop back into the call.
         *core::hint::black_box(place) = *pair;
     }
-    places.1.first_mut().zip(last.first()).into_iter().for_each(|(place, block)| *place = *block);
+    places
+        .1
+        .first_mut()
+        .zip(last.first())
+        .into_iter()
+        .for_each(|(place, block)| *place = *block);
 }

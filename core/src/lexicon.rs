@@ -31,11 +31,21 @@ impl<'a> Names<'a> {
     /// Reads and checks a list.
     #[inline(never)]
     pub fn read(reader: &mut Reader<'a>) -> Option<Self> {
-        let names = Self { text: reader.value()?, bounds: reader.table()? };
+        let names = Self {
+            text: reader.value()?,
+            bounds: reader.table()?,
+        };
         require(names.len() < usize::from(u16::MAX))?;
         // Names go into tab-separated lines as they are.
-        require(!names.text.bytes().any(|byte| matches!(byte, b'\t' | b'\n' | b'\r')))?;
-        (0..names.len()).all(|index| names.get(index).is_some()).then_some(names)
+        require(
+            !names
+                .text
+                .bytes()
+                .any(|byte| matches!(byte, b'\t' | b'\n' | b'\r')),
+        )?;
+        (0..names.len())
+            .all(|index| names.get(index).is_some())
+            .then_some(names)
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -23,7 +23,12 @@ impl<'a> Lstm<'a> {
         let gates = Matrix::read(reader, precision, inputs + units)?;
         require(units.is_multiple_of(TABLE_STEP) && gates.rows == 4 * units)?;
         let sigmoid = Activation::read(reader, precision)?;
-        Some(Self { units, gates, sigmoid, tanh: Activation::read(reader, precision)? })
+        Some(Self {
+            units,
+            gates,
+            sigmoid,
+            tanh: Activation::read(reader, precision)?,
+        })
     }
 
     /// One step. `vector` holds the input and then, from `at`, the previous output, which the new

@@ -54,13 +54,13 @@ fn parser<'a>(
     vector: usize,
 ) -> Result<Architecture<'a>> {
     #[cfg(feature = "alloc")]
-    if let Some(biaffine) =
-        section(blob, blob::BIAFFINE, |reader| Biaffine::read(reader, precision, vector))?
-    {
+    if let Some(biaffine) = section(blob, blob::BIAFFINE, |reader| {
+        Biaffine::read(reader, precision, vector)
+    })? {
         return Ok(Architecture::Biaffine(biaffine));
-    } else if let Some(joint) =
-        section(blob, blob::JOINT, |reader| Joint::read(reader, precision, _vocabulary))?
-    {
+    } else if let Some(joint) = section(blob, blob::JOINT, |reader| {
+        Joint::read(reader, precision, _vocabulary)
+    })? {
         return Ok(Architecture::Joint(joint));
     }
     let lookups = if cfg!(feature = "lookups") {
@@ -69,7 +69,12 @@ fn parser<'a>(
         None
     };
     let read = |reader: &mut _| {
-        Greedy::read(reader, precision, vector, lookups.unwrap_or_else(Lookups::new))
+        Greedy::read(
+            reader,
+            precision,
+            vector,
+            lookups.unwrap_or_else(Lookups::new),
+        )
     };
     section(blob, blob::GREEDY, read)?
         .map(Architecture::Greedy)
@@ -83,7 +88,9 @@ fn section<'a, T>(
     tag: Tag,
     read: impl FnOnce(&mut Reader<'a>) -> Option<T>,
 ) -> Result<Option<T>> {
-    let Some(mut reader) = blob::find(blob, tag) else { return Ok(None) };
+    let Some(mut reader) = blob::find(blob, tag) else {
+        return Ok(None);
+    };
     match read(&mut reader) {
         Some(value) if reader.0.is_empty() => Ok(Some(value)),
         _ => Err(Error::Malformed { tag }),
@@ -108,8 +115,9 @@ impl<'a> Model<'a> {
         let segmenter = section(blob, blob::SEGMENTER, |reader| {
             Segmenter::read(reader, precision, vocabulary)
         })?;
-        let tagger =
-            section(blob, blob::TAGGER, |reader| Tagger::read(reader, precision, vocabulary))?;
+        let tagger = section(blob, blob::TAGGER, |reader| {
+            Tagger::read(reader, precision, vocabulary)
+        })?;
         let vector = tagger.as_ref().map_or(0, |tagger| tagger.vector);
         let parser = parser(blob, precision, vocabulary, vector)?;
         let rules = section(blob, blob::RULES, Rules::read)?.unwrap_or_default();
@@ -197,7 +205,9 @@ impl<'a> Model<'a> {
             Architecture::Biaffine(biaffine) => biaffine.heap_bytes(self.precision, length),
             Architecture::Joint(joint) => joint.heap_bytes(self.precision, length),
         };
-        bytes.checked_next_multiple_of(blob::ALIGNMENT).unwrap_or(usize::MAX)
+        bytes
+            .checked_next_multiple_of(blob::ALIGNMENT)
+            .unwrap_or(usize::MAX)
     }
 
     pub(crate) fn tag_names(&self) -> Names<'a> {
@@ -205,17 +215,24 @@ impl<'a> Model<'a> {
         if let Architecture::Joint(joint) = &self.parser {
             return joint.tags;
         }
-        self.tagger.as_ref().map(|tagger| tagger.tags).unwrap_or_default()
+        self.tagger
+            .as_ref()
+            .map(|tagger| tagger.tags)
+            .unwrap_or_default()
     }
 
     pub(crate) fn pieces(&self) -> Names<'a> {
-        self.segmenter.as_ref().map(|segmenter| segmenter.expansions.pieces).unwrap_or_default()
+        self.segmenter
+            .as_ref()
+            .map(|segmenter| segmenter.expansions.pieces)
+            .unwrap_or_default()
     }
 
     /// Only a transition-based model has a beam.
     #[cfg(feature = "beam")]
     pub(crate) fn beam_needs(&self, width: u8) -> Needs {
-        self.needs().with_beam(self.parser.greedy().map_or(0, |_| width))
+        self.needs()
+            .with_beam(self.parser.greedy().map_or(0, |_| width))
     }
 
     #[inline(never)]

@@ -69,7 +69,13 @@ pub(crate) fn attach(
         }
     }
     let node = nodes.get_mut(usize::from(dependent))?;
-    *node = Node { head, label, previous_sibling: previous, next_sibling: next, ..*node };
+    *node = Node {
+        head,
+        label,
+        previous_sibling: previous,
+        next_sibling: next,
+        ..*node
+    };
     if let Some(sibling) = nodes.get_mut(usize::from(previous)) {
         sibling.next_sibling = dependent;
     }
@@ -83,8 +89,11 @@ pub(crate) fn attach(
     if next == NONE {
         parent.last_child = dependent;
     }
-    let valency =
-        if dependent < head { &mut parent.left_valency } else { &mut parent.right_valency };
+    let valency = if dependent < head {
+        &mut parent.left_valency
+    } else {
+        &mut parent.right_valency
+    };
     *valency = valency.saturating_add(1);
     Some(())
 }

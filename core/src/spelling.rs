@@ -32,7 +32,8 @@ impl Ignore {
 
 /// Whether a word shows that its sentence is not written all in capitals.
 pub fn has_lower_case(form: &str) -> bool {
-    form.chars().any(|character| classify(character).0 == Class::Lower)
+    form.chars()
+        .any(|character| classify(character).0 == Class::Lower)
 }
 
 /// The layout of the embedding table: the hash buckets, a row for what lies beyond the sentence,
@@ -97,8 +98,10 @@ impl Speller<'_> {
         let known = self.vocabulary.find(whole);
         row(self.unknown_row() + known.map_or(0, |rank| rank as u32 + 1));
         let ([p1, p2, p3], [s1, s2, s3, s4]) = (prefixes, suffixes);
-        let (hashes, mut wanted) =
-            ([shape, length.min(6), p1, p2, p3, s1, s2, s3, s4], self.features);
+        let (hashes, mut wanted) = (
+            [shape, length.min(6), p1, p2, p3, s1, s2, s3, s4],
+            self.features,
+        );
         for (index, &hash) in hashes.iter().enumerate() {
             if wanted & 1 != 0 {
                 row(bucket(mix(mix(SEED, index as u32), hash), self.buckets));

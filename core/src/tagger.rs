@@ -43,7 +43,11 @@ impl<'a> Tagger<'a> {
     ) -> Option<Self> {
         let tags = Names::read(reader)?;
         let (features, buckets) = reader.value()?;
-        let speller = Speller { vocabulary, features, buckets };
+        let speller = Speller {
+            vocabulary,
+            features,
+            buckets,
+        };
         let embeddings = Table::read(reader, precision)?;
         let hidden = Dense::read(reader, precision, WINDOW * embeddings.width)?;
         let output = Matrix::read(reader, precision, hidden.matrix.rows)?;
@@ -55,7 +59,16 @@ impl<'a> Tagger<'a> {
         require(embeddings.count == speller.row_count() && vector.is_multiple_of(TILE_COLUMNS))?;
         // A node keeps its tag in a byte, with room for the root's and for an unknown one.
         require(output.rows == tags.len() && tags.len() < usize::from(u8::MAX))?;
-        Some(Self { tags, speller, embeddings, hidden, output, projection, lstm, vector })
+        Some(Self {
+            tags,
+            speller,
+            embeddings,
+            hidden,
+            output,
+            projection,
+            lstm,
+            vector,
+        })
     }
 
     pub fn declare(&self, needs: &mut Needs) {
@@ -73,7 +86,10 @@ impl<'a> Tagger<'a> {
     /// Moves the window's embeddings down one place.
     #[inline(always)]
     pub fn slide<A: Arithmetic>(&self, scratch: &mut Scratch<A>) -> Option<()> {
-        slide(scratch.window.get_mut(..WINDOW * self.embeddings.width)?, self.embeddings.width)
+        slide(
+            scratch.window.get_mut(..WINDOW * self.embeddings.width)?,
+            self.embeddings.width,
+        )
     }
 
     /// Ends the window with `word`, or with the padding outside the sentence.
@@ -93,14 +109,22 @@ impl<'a> Tagger<'a> {
         self.embeddings.apply::<A>(
             &rows,
             scratch.sums,
-            scratch.window.get_mut((WINDOW - 1) * self.embeddings.width..)?,
+            scratch
+                .window
+                .get_mut((WINDOW - 1) * self.embeddings.width..)?,
         )
     }
 
     /// Tags the word in the middle of the window, number `index` from 0, and starts its vector.
     #[inline(never)]
     pub fn tag<A: Arithmetic>(&self, index: usize, scratch: &mut Scratch<A>) -> Option<usize> {
-        let Scratch { window, values, sums, vectors, .. } = scratch;
+        let Scratch {
+            window,
+            values,
+            sums,
+            vectors,
+            ..
+        } = scratch;
         self.hidden.apply::<A>(window, sums, values)?;
         let tag = Podium::of(self.output.apply::<A>(values, sums)?)?.winner;
         if let Some(projection) = &self.projection {
@@ -139,7 +163,10 @@ impl<'a> Tagger<'a> {
 fn slide<T: Pod>(window: &mut [T], by: usize) -> Option<()> {
     let blocks: &mut [Block] = bytemuck::try_cast_slice_mut(window).ok()?;
     let blocks = Cell::from_mut(blocks).as_slice_of_cells();
-    for (to, from) in blocks.iter().zip(blocks.get(by * size_of::<T>() / size_of::<Block>()..)?) {
+    for (to, from) in blocks
+        .iter()
+        .zip(blocks.get(by * size_of::<T>() / size_of::<Block>()..)?)
+    {
         to.set(from.get());
     }
     Some(())

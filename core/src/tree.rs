@@ -31,7 +31,11 @@ impl<'a> Tree<'a> {
 
     /// The word with this [id](Word::id).
     pub fn word(&self, id: usize) -> Option<Word<'_, 'a>> {
-        Some(Word { tree: self, index: id.checked_sub(1)?, node: self.nodes.get(id)? })
+        Some(Word {
+            tree: self,
+            index: id.checked_sub(1)?,
+            node: self.nodes.get(id)?,
+        })
     }
 
     /// The words, in order.
@@ -46,7 +50,10 @@ impl<'a> Tree<'a> {
 
     /// The lowest [confidence](Word::confidence) of any word.
     pub fn confidence(&self) -> u8 {
-        self.words().map(|word| word.confidence()).min().unwrap_or(u8::MAX)
+        self.words()
+            .map(|word| word.confidence())
+            .min()
+            .unwrap_or(u8::MAX)
     }
 
     /// Where the [rules](Model::rules) that the model carries fit this tree, rule by rule.
@@ -92,8 +99,17 @@ impl<'t, 'a> Word<'t, 'a> {
 
     /// The universal part of speech: the one given with the word, or else the model's.
     pub fn upos(&self) -> &'a str {
-        let guess = || self.tree.model.tag_names().get(usize::from(self.node.tag).wrapping_sub(1));
-        self.tree.source.column(self.index, Column::Upos).or_else(guess).unwrap_or("_")
+        let guess = || {
+            self.tree
+                .model
+                .tag_names()
+                .get(usize::from(self.node.tag).wrapping_sub(1))
+        };
+        self.tree
+            .source
+            .column(self.index, Column::Upos)
+            .or_else(guess)
+            .unwrap_or("_")
     }
 
     /// The [id](Self::id) of the word that this one depends on, or 0 for the root word.
@@ -119,20 +135,28 @@ impl<'t, 'a> Word<'t, 'a> {
 
     /// The words that depend on this one, in order.
     pub fn children(&self) -> impl Iterator<Item = Self> + use<'t, 'a> {
-        core::iter::successors(self.tree.word(self.node.first_child.into()), Self::next_sibling)
+        core::iter::successors(
+            self.tree.word(self.node.first_child.into()),
+            Self::next_sibling,
+        )
     }
 
     /// The word's bytes in the text, if the input was text. A word that is no substring of its
     /// multiword token has the whole token's.
     pub fn span(&self) -> Option<Range<usize>> {
-        self.tree.source.spans().get(self.index).map(|span| span.start as usize..span.end as usize)
+        self.tree
+            .source
+            .spans()
+            .get(self.index)
+            .map(|span| span.start as usize..span.end as usize)
     }
 
     /// The bytes from the first word of this one's subtree to the last, if the input was text.
     pub fn subtree_span(&self) -> Option<Range<usize>> {
         let mut subtree = core::iter::successors(Some(*self), |word| word.next_below(self.id()));
         subtree.try_fold(self.span()?, |all, word| {
-            word.span().map(|own| all.start.min(own.start)..all.end.max(own.end))
+            word.span()
+                .map(|own| all.start.min(own.start)..all.end.max(own.end))
         })
     }
 
@@ -140,7 +164,9 @@ impl<'t, 'a> Word<'t, 'a> {
     pub(crate) fn next_below(&self, top: usize) -> Option<Self> {
         let climb = core::iter::successors(Some(*self), |word| self.tree.word(word.head()));
         self.children().next().or_else(|| {
-            climb.take_while(|word| word.id() != top).find_map(|word| word.next_sibling())
+            climb
+                .take_while(|word| word.id() != top)
+                .find_map(|word| word.next_sibling())
         })
     }
 
@@ -150,13 +176,25 @@ impl<'t, 'a> Word<'t, 'a> {
 
     /// Whether the word belongs to the same multiword token as the one before it, as `n't` does.
     pub fn is_joined(&self) -> bool {
-        self.tree.source.spans().get(self.index).is_some_and(|span| span.joined != 0)
+        self.tree
+            .source
+            .spans()
+            .get(self.index)
+            .is_some_and(|span| span.joined != 0)
     }
 }
 
 impl fmt::Debug for Word<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {} {} {}", self.id(), self.form(), self.upos(), self.head(), self.deprel())
+        write!(
+            f,
+            "{} {} {} {} {}",
+            self.id(),
+            self.form(),
+            self.upos(),
+            self.head(),
+            self.deprel()
+        )
     }
 }
 

@@ -78,7 +78,10 @@ impl Needs {
 
     #[cfg(feature = "beam")]
     pub fn with_beam(self, width: u8) -> Self {
-        Self { beam: width.into(), ..self }
+        Self {
+            beam: width.into(),
+            ..self
+        }
     }
 
     /// The bytes that a sentence of `words` words needs.
@@ -90,16 +93,24 @@ impl Needs {
     /// The bytes that every sentence needs, and those that each word adds.
     fn bytes(&self, precision: Precision) -> (usize, usize) {
         let node = size_of::<Node>() + size_of::<Position>() + self.lookups * size_of::<u32>();
-        let sums =
-            self.carried.saturating_add(2 * self.widest).saturating_mul(precision.sum_bytes());
+        let sums = self
+            .carried
+            .saturating_add(2 * self.widest)
+            .saturating_mul(precision.sum_bytes());
         let values = (self.widest + self.window) * precision.value_bytes();
         let fixed = values
             + (self.ways + self.selectors) * size_of::<Position>()
             + self.slots * size_of::<u32>();
         #[cfg(feature = "beam")]
-        let (fixed, node) = (fixed + self.beam * Beam::BYTES.0, node + self.beam * Beam::BYTES.1);
+        let (fixed, node) = (
+            fixed + self.beam * Beam::BYTES.0,
+            node + self.beam * Beam::BYTES.1,
+        );
         let fixed = sums.saturating_add(fixed + node);
-        (fixed, node + size_of::<Span>() + self.vector * precision.value_bytes())
+        (
+            fixed,
+            node + size_of::<Span>() + self.vector * precision.value_bytes(),
+        )
     }
 }
 
@@ -151,7 +162,11 @@ impl<'a> Memory<'a> {
     pub fn new(mut bytes: &'a mut [u8], needs: Needs, precision: Precision) -> Option<Self> {
         const { assert!(align_of::<Span>() <= ALIGNMENT) };
         let (fixed, per_word) = needs.bytes(precision);
-        let capacity = bytes.len().checked_sub(fixed)?.checked_div(per_word)?.min(MAX_WORDS);
+        let capacity = bytes
+            .len()
+            .checked_sub(fixed)?
+            .checked_div(per_word)?
+            .min(MAX_WORDS);
         let sums = (2 * needs.widest + needs.carried) * precision.sum_bytes();
         let values =
             (needs.widest + needs.window + capacity * needs.vector) * precision.value_bytes();
@@ -180,7 +195,12 @@ impl<'a> Memory<'a> {
 
 impl Numbers<'_> {
     pub fn scratch<A: Arithmetic>(&mut self) -> Option<Scratch<'_, A>> {
-        let Needs { widest, carried, window, .. } = self.needs;
+        let Needs {
+            widest,
+            carried,
+            window,
+            ..
+        } = self.needs;
         let rest = &mut &mut *self.bytes;
         Some(Scratch {
             sums: carve(rest, widest)?,

@@ -13,16 +13,23 @@ const MEMORY: &str = "MEMORY {
 }";
 
 fn main() -> Result<()> {
-    let (model, out) =
-        (arclet::Model::from_static(arclet_models::EN)?, PathBuf::from(env::var("OUT_DIR")?));
+    let (model, out) = (
+        arclet::Model::from_static(arclet_models::EN)?,
+        PathBuf::from(env::var("OUT_DIR")?),
+    );
     let mut compiler = Compiler::new(
         model.core().tags().map(Into::into).collect(),
         model.core().labels().map(Into::into).collect(),
     );
     for (number, line) in (1..).zip(fs::read_to_string(RULES)?.lines()) {
-        compiler.add(line).with_context(|| format!("{RULES}: line {number}"))?;
+        compiler
+            .add(line)
+            .with_context(|| format!("{RULES}: line {number}"))?;
     }
-    fs::write(out.join("model.arclet"), compiler.finish()?.add_to(&model)?.core().as_bytes())?;
+    fs::write(
+        out.join("model.arclet"),
+        compiler.finish()?.add_to(&model)?.core().as_bytes(),
+    )?;
     fs::write(out.join("memory.x"), MEMORY)?;
     println!("cargo::rustc-link-search={}", out.display());
     println!("cargo::rustc-link-arg-bins=-Tlink.x");

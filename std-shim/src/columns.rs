@@ -10,7 +10,11 @@ use crate::sentence::BLANK;
 
 /// The text in normalisation form C, which treebanks are in.
 pub fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
+    if text.is_ascii() || is_nfc(text) {
+        text.into()
+    } else {
+        text.nfc().collect()
+    }
 }
 
 /// A sentence as the core's input.
@@ -24,8 +28,17 @@ pub struct Columns<'s> {
 impl<'s> Columns<'s> {
     /// With `keep_tags` the model sees more than the forms.
     pub fn new(sentence: &'s Sentence, keep_tags: bool, model: &arclet_core::Model) -> Self {
-        let forms = sentence.words.iter().map(|word| composed(&word.form)).collect();
-        Self { sentence, forms, keep_tags, has_tagger: model.tags().next().is_some() }
+        let forms = sentence
+            .words
+            .iter()
+            .map(|word| composed(&word.form))
+            .collect();
+        Self {
+            sentence,
+            forms,
+            keep_tags,
+            has_tagger: model.tags().next().is_some(),
+        }
     }
 }
 

@@ -6,7 +6,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a model could not be loaded, or input could not be read, parsed or scored. Lines count from 1.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the fields are a line of the input and what is wrong there")]
+#[allow(
+    missing_docs,
+    reason = "the fields are a line of the input and what is wrong there"
+)]
 pub enum Error {
     /// Reading or writing failed.
     #[error(transparent)]
@@ -21,7 +24,10 @@ pub enum Error {
     /// The model refused a sentence.
     #[error("line {line}: {cause}")]
     #[non_exhaustive]
-    Sentence { line: usize, cause: arclet_core::Error },
+    Sentence {
+        line: usize,
+        cause: arclet_core::Error,
+    },
     /// Gold and predicted sentences are not of the same text.
     #[error("the texts differ: {place}")]
     #[non_exhaustive]
@@ -30,6 +36,9 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn at(line: usize, problem: impl Into<String>) -> Self {
-        Self::Input { line, problem: problem.into() }
+        Self::Input {
+            line,
+            problem: problem.into(),
+        }
     }
 }

@@ -14,7 +14,10 @@ impl Match {
     pub(crate) fn of(found: arclet_core::Match) -> Self {
         Self {
             rule: found.rule().into(),
-            captures: found.captures().map(|(name, word)| (name.into(), word.id())).collect(),
+            captures: found
+                .captures()
+                .map(|(name, word)| (name.into(), word.id()))
+                .collect(),
         }
     }
 }

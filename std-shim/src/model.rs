@@ -61,7 +61,13 @@ impl Model {
 
     /// A parser, for one thread.
     pub fn parser(&self) -> Parser<'_> {
-        Parser { model: self, workspace: Vec::new(), beam: 0, decoder: None, is_matching: false }
+        Parser {
+            model: self,
+            workspace: Vec::new(),
+            beam: 0,
+            decoder: None,
+            is_matching: false,
+        }
     }
 
     /// Splits running text into sentences, and parses them.
@@ -71,7 +77,9 @@ impl Model {
             let mut sentence = sentence?;
             parser.parse(&mut sentence).map(|()| sentence)
         };
-        Reader::new(text.as_bytes(), Input::Text, self).map(parse).collect()
+        Reader::new(text.as_bytes(), Input::Text, self)
+            .map(parse)
+            .collect()
     }
 }
 
@@ -94,17 +102,26 @@ pub struct Parser<'m> {
 impl Parser<'_> {
     /// Follows the `width` likeliest sequences of moves. A width of 0 or 1 gives the greedy trees.
     pub fn beam(self, width: u8) -> Self {
-        Self { beam: width, ..self }
+        Self {
+            beam: width,
+            ..self
+        }
     }
 
     /// Has a biaffine model use this decoder, and not the one that suits its treebank.
     pub fn decoder(self, decoder: Decoder) -> Self {
-        Self { decoder: Some(decoder), ..self }
+        Self {
+            decoder: Some(decoder),
+            ..self
+        }
     }
 
     /// Whether to run the model's rules on each tree, and leave the [matches](Sentence::matches) with it.
     pub fn matching(self, is_matching: bool) -> Self {
-        Self { is_matching, ..self }
+        Self {
+            is_matching,
+            ..self
+        }
     }
 
     /// Predicts the sentence's tags and its tree, from its forms alone.
@@ -118,25 +135,46 @@ impl Parser<'_> {
     }
 
     pub(crate) fn annotate(&mut self, sentence: &mut Sentence, keep_tags: bool) -> Result<()> {
-        let (columns, is_matching) =
-            (Columns::new(sentence, keep_tags, self.model.core()), self.is_matching);
+        let (columns, is_matching) = (
+            Columns::new(sentence, keep_tags, self.model.core()),
+            self.is_matching,
+        );
         let mut parser = self.core(sentence.words.len())?;
-        let refusal = |cause| Error::Sentence { line: sentence.line, cause };
+        let refusal = |cause| Error::Sentence {
+            line: sentence.line,
+            cause,
+        };
         let tree = parser.parse(&columns).map_err(refusal)?;
         let predictions: Vec<_> = tree.words().map(Prediction::from).collect();
-        let find = || tree.matches().map(|found| found.map(Match::of)).collect::<Result<_, _>>();
-        sentence.matches = if is_matching { find().map_err(refusal)? } else { Vec::new() };
+        let find = || {
+            tree.matches()
+                .map(|found| found.map(Match::of))
+                .collect::<Result<_, _>>()
+        };
+        sentence.matches = if is_matching {
+            find().map_err(refusal)?
+        } else {
+            Vec::new()
+        };
         sentence.accept(predictions);
         Ok(())
     }
 
     /// The core's parser, with room for `words` words or the most allowed.
     pub(crate) fn core(&mut self, words: usize) -> Result<arclet_core::Parser<'_>> {
-        let bytes = self.model.core().beam_workspace_bytes(words.clamp(1, MAX_WORDS), self.beam);
-        self.workspace.resize(self.workspace.len().max(bytes.div_ceil(size_of::<u32>())), 0);
+        let bytes = self
+            .model
+            .core()
+            .beam_workspace_bytes(words.clamp(1, MAX_WORDS), self.beam);
+        self.workspace.resize(
+            self.workspace.len().max(bytes.div_ceil(size_of::<u32>())),
+            0,
+        );
         let workspace = &mut bytemuck::cast_slice_mut(&mut self.workspace)[..bytes];
         let mut parser = arclet_core::Parser::with_beam(self.model.core(), workspace, self.beam)?;
-        self.decoder.into_iter().for_each(|decoder| parser.set_decoder(decoder));
+        self.decoder
+            .into_iter()
+            .for_each(|decoder| parser.set_decoder(decoder));
         Ok(parser)
     }
 }

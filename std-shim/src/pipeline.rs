@@ -38,7 +38,11 @@ impl<T, Deliver: FnMut(T) -> io::Result<()>> Delivery<T, Deliver> {
         while self.outcome.is_none()
             && let Some((rendered, outcome)) = self.waiting.remove(&self.next)
         {
-            self.outcome = (self.deliver)(rendered).map_err(Into::into).and(outcome).err().map(Err);
+            self.outcome = (self.deliver)(rendered)
+                .map_err(Into::into)
+                .and(outcome)
+                .err()
+                .map(Err);
             self.next += 1;
         }
     }
@@ -47,7 +51,11 @@ impl<T, Deliver: FnMut(T) -> io::Result<()>> Delivery<T, Deliver> {
 impl<'m> Pipeline<'m> {
     /// One thread, predicting tags and trees as `parser` does.
     pub fn new(parser: Parser<'m>) -> Self {
-        Self { parser, threads: NonZeroUsize::MIN, keep_tags: false }
+        Self {
+            parser,
+            threads: NonZeroUsize::MIN,
+            keep_tags: false,
+        }
     }
 
     /// How many threads parse. The result is the same for any number.
@@ -69,15 +77,21 @@ impl<'m> Pipeline<'m> {
         deliver: impl FnMut(T) -> io::Result<()> + Send,
     ) -> Result<()> {
         let input = Mutex::new((0, reader));
-        let delivery =
-            Mutex::new(Delivery { next: 0, waiting: BTreeMap::new(), deliver, outcome: None });
+        let delivery = Mutex::new(Delivery {
+            next: 0,
+            waiting: BTreeMap::new(),
+            deliver,
+            outcome: None,
+        });
         let (has_moved, lead) = (Condvar::new(), self.threads.get().saturating_mul(WAITING));
         // Waits until no more than `lead` batches before this one are still to be delivered.
         let goes_on = |number: usize, lead| {
             let is_early = |delivery: &mut Delivery<_, _>| {
                 delivery.outcome.is_none() && number.saturating_sub(delivery.next) > lead
             };
-            let waited = delivery.lock().and_then(|own| has_moved.wait_while(own, is_early));
+            let waited = delivery
+                .lock()
+                .and_then(|own| has_moved.wait_while(own, is_early));
             waited.is_ok_and(|delivery| delivery.outcome.is_none())
         };
         let work = || -> Option<()> {
@@ -109,7 +123,10 @@ impl<'m> Pipeline<'m> {
         // A panic in the caller's code must not leave the other threads waiting for its batch.
         let work = || {
             if let Err(panic) = catch_unwind(AssertUnwindSafe(work)) {
-                delivery.lock().unwrap_or_else(PoisonError::into_inner).outcome = Some(Ok(()));
+                delivery
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .outcome = Some(Ok(()));
                 has_moved.notify_all();
                 resume_unwind(panic);
             }
@@ -121,6 +138,10 @@ impl<'m> Pipeline<'m> {
             }
             work();
         });
-        delivery.into_inner().unwrap_or_else(PoisonError::into_inner).outcome.unwrap_or(Ok(()))
+        delivery
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .outcome
+            .unwrap_or(Ok(()))
     }
 }

@@ -68,14 +68,28 @@ pub struct Token<'s> {
 impl Sentence {
     /// A sentence of these words, still to be parsed.
     pub fn from_words(forms: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let words = forms.into_iter().map(|form| Word::new(tidy(form.as_ref()), 1)).collect();
-        Self { words, line: 1, ..Self::default() }
+        let words = forms
+            .into_iter()
+            .map(|form| Word::new(tidy(form.as_ref()), 1))
+            .collect();
+        Self {
+            words,
+            line: 1,
+            ..Self::default()
+        }
     }
 
     /// The same, with a universal tag for each, for [`Parser::parse_tagged`](crate::Parser::parse_tagged).
     pub fn from_tagged<'t>(words: impl IntoIterator<Item = (&'t str, &'t str)>) -> Self {
-        let word = |(form, upos)| Word { upos: tidy(upos), ..Word::new(tidy(form), 1) };
-        Self { words: words.into_iter().map(word).collect(), line: 1, ..Self::default() }
+        let word = |(form, upos)| Word {
+            upos: tidy(upos),
+            ..Word::new(tidy(form), 1)
+        };
+        Self {
+            words: words.into_iter().map(word).collect(),
+            line: 1,
+            ..Self::default()
+        }
     }
 
     /// The words. The one at index `i` has the id `i + 1`.
@@ -94,15 +108,21 @@ impl Sentence {
             };
             next = words.end;
             let space_after = *misc == BLANK || misc.split('|').all(|item| item != NO_SPACE_AFTER);
-            Some(Token { form, words: &self.words[words], space_after })
+            Some(Token {
+                form,
+                words: &self.words[words],
+                space_after,
+            })
         })
     }
 
     /// The value of the comment `# key = value`.
     pub fn comment(&self, key: &str) -> Option<&str> {
-        self.comments
-            .iter()
-            .find_map(|line| line.strip_prefix("# ")?.strip_prefix(key)?.strip_prefix(" = "))
+        self.comments.iter().find_map(|line| {
+            line.strip_prefix("# ")?
+                .strip_prefix(key)?
+                .strip_prefix(" = ")
+        })
     }
 
     /// Whether a `# newpar` or `# newdoc` comment comes before the sentence.
@@ -115,7 +135,8 @@ impl Sentence {
 
     /// The `# text` comment, or else the tokens, joined.
     pub fn text(&self) -> String {
-        self.comment("text").map_or_else(|| self.joined_tokens(), String::from)
+        self.comment("text")
+            .map_or_else(|| self.joined_tokens(), String::from)
     }
 
     pub(crate) fn joined_tokens(&self) -> String {
@@ -147,9 +168,10 @@ impl Sentence {
     pub fn heads(&self) -> Result<Vec<usize>> {
         let count = self.words.len();
         let head = |word: &Word| match word.head {
-            None => {
-                Err(Error::at(word.line, format!("{:?} has no number for its head", word.form)))
-            }
+            None => Err(Error::at(
+                word.line,
+                format!("{:?} has no number for its head", word.form),
+            )),
             Some(head) if head > count => Err(Error::at(
                 word.line,
                 format!("head {head} is out of range: there are {count} words"),
@@ -158,7 +180,10 @@ impl Sentence {
         };
         let heads = self.words.iter().map(head).collect::<Result<Vec<_>>>()?;
         if let Some(second) = self.words.iter().filter(|word| word.head == Some(0)).nth(1) {
-            return Err(Error::at(second.line, format!("{:?} is a second root", second.form)));
+            return Err(Error::at(
+                second.line,
+                format!("{:?} is a second root", second.form),
+            ));
         }
         // Each climb stops at a word that an earlier one passed, and so showed to reach the root.
         let mut passed_by = vec![0; count + 1];
@@ -181,8 +206,15 @@ impl Sentence {
     /// Takes on a parser's output.
     #[doc(hidden)]
     pub fn accept(&mut self, predictions: impl IntoIterator<Item = Prediction>) {
-        for (word, Prediction { upos, head, deprel, confidence }) in
-            self.words.iter_mut().zip(predictions)
+        for (
+            word,
+            Prediction {
+                upos,
+                head,
+                deprel,
+                confidence,
+            },
+        ) in self.words.iter_mut().zip(predictions)
         {
             (word.upos, word.head, word.deprel, word.confidence) =
                 (upos, Some(head), deprel, Some(confidence));
@@ -194,7 +226,20 @@ impl Word {
     pub(crate) fn new(form: CompactString, line: usize) -> Self {
         let [lemma, upos, xpos, feats, deprel, deps, misc] = [BLANK; 7];
         let (head, span, confidence) = (None, None, None);
-        Self { form, lemma, upos, xpos, feats, head, deprel, deps, misc, span, confidence, line }
+        Self {
+            form,
+            lemma,
+            upos,
+            xpos,
+            feats,
+            head,
+            deprel,
+            deps,
+            misc,
+            span,
+            confidence,
+            line,
+        }
     }
 
     /// The word as written, or as a multiword token spells it out (`di` in `della`).
@@ -267,5 +312,9 @@ pub(crate) fn tidy(text: &str) -> CompactString {
         return text.into();
     }
     let parts = Vec::from_iter(text.split_whitespace());
-    if parts.is_empty() { BLANK } else { parts.join(" ").into() }
+    if parts.is_empty() {
+        BLANK
+    } else {
+        parts.join(" ").into()
+    }
 }

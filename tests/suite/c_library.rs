@@ -32,7 +32,12 @@ fn each_misuse_is_a_status() {
     for blob in
         ["int8", "f16", "biaffine", "joint"].map(|name| golden::path(&format!("{name}.arclet")))
     {
-        folder.shell.cmd(folder.shell.current_dir().join("misuse")).arg(blob).run().unwrap();
+        folder
+            .shell
+            .cmd(folder.shell.current_dir().join("misuse"))
+            .arg(blob)
+            .run()
+            .unwrap();
     }
 }
 
@@ -40,11 +45,16 @@ fn each_misuse_is_a_status() {
 #[test]
 #[cfg_attr(not(c_tools), ignore = "needs cmake and arm-none-eabi-gcc")]
 fn the_example_matches_a_command_on_the_emulator() {
-    xtask::toolchain::lock().and_then(|_lock| xtask::toolchain::target(Cpu::M4.target())).unwrap();
+    xtask::toolchain::lock()
+        .and_then(|_lock| xtask::toolchain::target(Cpu::M4.target()))
+        .unwrap();
     for (model, built) in [("en", ""), ("en-biaffine", "libarclet.a")] {
         let folder = Folder::new().with("libarclet.a", archive(Some(Cpu::M4), "full").unwrap());
-        let (shell, here, library) =
-            (&folder.shell, folder.shell.current_dir(), root().join("firmware/c"));
+        let (shell, here, library) = (
+            &folder.shell,
+            folder.shell.current_dir(),
+            root().join("firmware/c"),
+        );
         shell
             .read_dir(library.join("example"))
             .unwrap()

@@ -11,9 +11,16 @@ use crate::support::{Folder, toy_treebank};
 #[test]
 fn users_text_stays_text_in_json_and_svg() {
     let (folder, text) = (Folder::new(), r#"<script> & " \"#);
-    let line: Value = folder.output("parse --from words --to json", text).parse().unwrap();
+    let line: Value = folder
+        .output("parse --from words --to json", text)
+        .parse()
+        .unwrap();
     assert_eq!(
-        (&line["text"], &line["words"][3]["form"], &line["words"][1]["span"]),
+        (
+            &line["text"],
+            &line["words"][3]["form"],
+            &line["words"][1]["span"]
+        ),
         (&json!(text), &json!("\\"), &json!([9, 10]))
     );
     let svg = folder.output("parse --from words --to svg", text);
@@ -37,10 +44,17 @@ fn a_closed_pipe_ends_quietly() {
             .cmd(env!("CARGO_BIN_EXE_arclet-tested"))
             .args(["parse", "many", "--from", "conllu"]),
     );
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    assert!(
+        output.status.success() && output.stderr.is_empty(),
+        "{output:?}"
+    );
 }
 
 #[test]
@@ -51,22 +65,37 @@ fn an_error_ends_a_pipeline_whose_input_stays_open() {
     let reader = arclet::Reader::new(reader, arclet::Input::Lines, &model);
     // The other threads get time to ask for more input.
     let render = |_| std::thread::sleep(std::time::Duration::from_millis(50));
-    assert!(pipeline.run(reader, render, |()| Err(std::io::Error::other("full"))).is_err());
+    assert!(
+        pipeline
+            .run(reader, render, |()| Err(std::io::Error::other("full")))
+            .is_err()
+    );
 }
 
 #[test]
 fn a_paragraph_is_delivered_before_a_later_error() {
     let (is_ok, output, _) = Folder::new().run("parse", b"Open the door.\n\ncaf\xe9 is open.");
-    assert!(!is_ok && output.contains("# text = Open the door."), "{output}");
+    assert!(
+        !is_ok && output.contains("# text = Open the door."),
+        "{output}"
+    );
 }
 
 #[test]
 fn a_dash_is_standard_input() {
     let (folder, trees) = (Folder::with_treebank(), toy_treebank(1, 150));
-    assert!(folder.output("eval train - --json", &trees).contains("\"las\":100"));
+    assert!(
+        folder
+            .output("eval train - --json", &trees)
+            .contains("\"las\":100")
+    );
     let [piped, named] = ["-", "train"].map(|file| {
         let flags = "--dev dev -o out --preset tiny --set epochs=1 --teacher en";
-        (folder.output(&format!("train {file} {flags}"), &trees), folder.read("out")).1
+        (
+            folder.output(&format!("train {file} {flags}"), &trees),
+            folder.read("out"),
+        )
+            .1
     });
     assert!(piped == named);
 }
@@ -75,7 +104,13 @@ fn a_dash_is_standard_input() {
 fn convert_writes_through_a_link_and_keeps_a_blobs_precision() {
     let folder = Folder::new().with("real", "old");
     std::os::unix::fs::symlink("real", folder.shell.current_dir().join("link")).unwrap();
-    folder.output(&format!("convert {} -o link --flash 1MiB", golden::path("f16.arclet")), "");
+    folder.output(
+        &format!(
+            "convert {} -o link --flash 1MiB",
+            golden::path("f16.arclet")
+        ),
+        "",
+    );
     assert!(folder.output("inspect real", "").contains("f16"));
     folder.refuses("convert atis -o new/", "", &["folder"]);
 }
@@ -91,13 +126,19 @@ fn the_shipped_models_keep_their_budgets() {
         ("zh", 512),
         ("zh-joint", 4096),
     ] {
-        let report: Value = folder.output(&format!("inspect {name} --json"), "").parse().unwrap();
+        let report: Value = folder
+            .output(&format!("inspect {name} --json"), "")
+            .parse()
+            .unwrap();
         assert!(
             report["model_bytes"].as_u64().unwrap() <= kib << 10
                 && report["licence"].as_str().unwrap().contains("CC BY-SA"),
             "{report}"
         );
-        assert_eq!((&report["name"], &report["format_version"]), (&json!(name), &json!(1)));
+        assert_eq!(
+            (&report["name"], &report["format_version"]),
+            (&json!(name), &json!(1))
+        );
         assert!(folder.output("models", "").contains(&format!("{name} ")));
     }
 }
@@ -105,13 +146,25 @@ fn the_shipped_models_keep_their_budgets() {
 #[test]
 fn convert_is_deterministic_and_keeps_to_its_budget() {
     let (folder, model) = (Folder::new(), golden::path("float.safetensors"));
-    let [first, second] = [(); 2]
-        .map(|()| (folder.output(&format!("convert {model} -o blob"), ""), folder.read("blob")).1);
+    let [first, second] = [(); 2].map(|()| {
+        (
+            folder.output(&format!("convert {model} -o blob"), ""),
+            folder.read("blob"),
+        )
+            .1
+    });
     assert_eq!(first, second);
-    folder.output(&format!("convert {model} -o blob --flash {}", first.len() - 100), "");
+    folder.output(
+        &format!("convert {model} -o blob --flash {}", first.len() - 100),
+        "",
+    );
     let smaller = folder.read("blob");
     assert!(smaller.len() <= first.len() - 100);
-    folder.refuses(&format!("convert {model} -o blob --flash 1KiB"), "", &["minimum"]);
+    folder.refuses(
+        &format!("convert {model} -o blob --flash 1KiB"),
+        "",
+        &["minimum"],
+    );
     folder.refuses("convert blob -o blob", "", &["would be lost"]);
     assert_eq!(folder.read("blob"), smaller);
 }
@@ -119,12 +172,29 @@ fn convert_is_deterministic_and_keeps_to_its_budget() {
 #[test]
 fn a_blob_keeps_its_rules_and_outlives_a_closed_pipe() {
     let folder = Folder::new().with("rules", "r: {$}=top");
-    folder.output(&format!("convert {} --rules rules -o ruled", golden::path("int8.arclet")), "");
-    let (arclet, (reader, writer)) =
-        (env!("CARGO_BIN_EXE_arclet-tested"), std::io::pipe().unwrap());
+    folder.output(
+        &format!(
+            "convert {} --rules rules -o ruled",
+            golden::path("int8.arclet")
+        ),
+        "",
+    );
+    let (arclet, (reader, writer)) = (
+        env!("CARGO_BIN_EXE_arclet-tested"),
+        std::io::pipe().unwrap(),
+    );
     drop(reader);
-    let convert = xshell::cmd!(folder.shell, "{arclet} convert ruled --precision f16 -o wide");
-    assert!(Command::from(convert).stderr(writer).status().unwrap().success());
+    let convert = xshell::cmd!(
+        folder.shell,
+        "{arclet} convert ruled --precision f16 -o wide"
+    );
+    assert!(
+        Command::from(convert)
+            .stderr(writer)
+            .status()
+            .unwrap()
+            .success()
+    );
     assert!(folder.output("match --model wide", "stop").contains("top"));
 }
 
@@ -142,7 +212,11 @@ fn a_panic_in_a_pipeline_stops_all_its_threads() {
 fn a_flag_that_does_not_suit_the_model_is_refused() {
     let folder = Folder::new().with("junk", "junk");
     folder.refuses("parse --decoder mst", "go", &["biaffine"]);
-    folder.refuses("parse --model en-biaffine --beam 4", "go", &["transition-based"]);
+    folder.refuses(
+        "parse --model en-biaffine --beam 4",
+        "go",
+        &["transition-based"],
+    );
     folder.refuses("parse --keep-tags", "go", &["--from conllu"]);
     folder.refuses("parse --model fr", "go", &["fr", "en-large"]);
     folder.refuses("parse --model junk", "go", &["junk", "no blob"]);

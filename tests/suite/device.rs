@@ -20,8 +20,11 @@ fn run(cpu: Cpu, model: &Model, text: &str, input: Input, adjust: impl FnOnce(&m
     let mut task = Task::new(model, text.as_bytes(), input, false).unwrap();
     adjust(&mut task);
     let (run, mut parser) = (task.run(cpu).unwrap(), model.parser().beam(task.order.beam));
-    let mut host: Vec<_> = Reader::new(text.as_bytes(), input, model).map(Result::unwrap).collect();
-    host.iter_mut().for_each(|sentence| parser.parse(sentence).unwrap());
+    let mut host: Vec<_> = Reader::new(text.as_bytes(), input, model)
+        .map(Result::unwrap)
+        .collect();
+    host.iter_mut()
+        .for_each(|sentence| parser.parse(sentence).unwrap());
     for output in [Output::Conllu, Output::Json] {
         assert!(
             !host.is_empty() && output.render(&run.sentences) == output.render(&host),
@@ -87,9 +90,17 @@ fn each_kind_of_model_runs_as_on_the_host() {
         }
     }
     for name in ["en-biaffine", "zh-joint"] {
-        run(Cpu::M7, &shipped(name), "请打开 WiFi 6 网络。", Input::Text, |_| {});
+        run(
+            Cpu::M7,
+            &shipped(name),
+            "请打开 WiFi 6 网络。",
+            Input::Text,
+            |_| {},
+        );
     }
-    run(Cpu::M4, &shipped("en"), golden::TEXT, Input::Text, |task| task.order.beam = 4);
+    run(Cpu::M4, &shipped("en"), golden::TEXT, Input::Text, |task| {
+        task.order.beam = 4
+    });
 }
 
 /// The program that is measured links only if no path to a panic remains.
@@ -99,7 +110,11 @@ fn the_runtime_cannot_panic_and_is_small() {
     assert!(bytes <= 32 << 10, "{bytes}");
     for cpu in [Cpu::M0, Cpu::M4, Cpu::M55] {
         assert!(
-            code_bytes(cpu, &["int8", "f16", "lookups", "beam", "alloc", "matching"]).unwrap()
+            code_bytes(
+                cpu,
+                &["int8", "f16", "lookups", "beam", "alloc", "matching"]
+            )
+            .unwrap()
                 > bytes
         );
     }
@@ -119,7 +134,11 @@ fn ram_stays_within_its_budgets() {
             Input::Lines,
             |_| {},
         );
-        assert!(run.words() == words && run.ram_bytes() <= most, "{name}: {}", run.ram_bytes());
+        assert!(
+            run.words() == words && run.ram_bytes() <= most,
+            "{name}: {}",
+            run.ram_bytes()
+        );
         assert_eq!(run.board == MICROBIT, cpu == Cpu::M0);
     }
 }
@@ -128,9 +147,24 @@ fn ram_stays_within_its_budgets() {
 #[cfg_attr(not(treebanks), ignore = "needs ARCLET_TREEBANKS")]
 fn whole_test_splits_equal_the_hosts_within_their_instructions() {
     for (name, text, input, guards) in [
-        ("atis", ATIS.conllu("test"), Input::Conllu, [45_000, 15_000, 7000]),
-        ("en", EWT.conllu("test"), Input::Conllu, [150_000, 48_000, 18_000]),
-        ("en", EWT.text("test"), Input::Text, [170_000, 55_000, 22_000]),
+        (
+            "atis",
+            ATIS.conllu("test"),
+            Input::Conllu,
+            [45_000, 15_000, 7000],
+        ),
+        (
+            "en",
+            EWT.conllu("test"),
+            Input::Conllu,
+            [150_000, 48_000, 18_000],
+        ),
+        (
+            "en",
+            EWT.text("test"),
+            Input::Text,
+            [170_000, 55_000, 22_000],
+        ),
     ] {
         for (cpu, most) in [Cpu::M0, Cpu::M4, Cpu::M55].into_iter().zip(guards) {
             let rate = run(cpu, &shipped(name), text.as_ref().unwrap(), input, |_| {}).rate();
@@ -140,7 +174,13 @@ fn whole_test_splits_equal_the_hosts_within_their_instructions() {
             );
         }
     }
-    run(Cpu::M4, &shipped("zh"), &GSD.text("test").unwrap(), Input::Text, |_| {});
+    run(
+        Cpu::M4,
+        &shipped("zh"),
+        &GSD.text("test").unwrap(),
+        Input::Text,
+        |_| {},
+    );
 }
 
 #[test]
@@ -155,10 +195,18 @@ fn the_application_answers_over_its_uart() {
     let folder = tempfile::tempdir().unwrap();
     let [socket, log] = ["uart", "log"].map(|name| folder.path().join(name));
     let listener = UnixListener::bind(&socket).unwrap();
-    emulator.command.args(["-serial", &format!("unix:{}", socket.display())]);
-    let mut child = emulator.command.stdout(File::create(&log).unwrap()).spawn().unwrap();
+    emulator
+        .command
+        .args(["-serial", &format!("unix:{}", socket.display())]);
+    let mut child = emulator
+        .command
+        .stdout(File::create(&log).unwrap())
+        .spawn()
+        .unwrap();
     let mut input = &listener.accept().unwrap().0;
-    input.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    input
+        .set_read_timeout(Some(Duration::from_secs(60)))
+        .unwrap();
     let mut lines = BufReader::new(input).lines().map(Result::unwrap);
     let mut ask = |line: &[u8]| {
         input.write_all(line).unwrap();
@@ -185,5 +233,9 @@ fn the_application_answers_over_its_uart() {
             && answers[4].ends_with("thing=door"),
         "{answers:?}"
     );
-    assert!(decode_log(&elf, &std::fs::read(log).unwrap()).unwrap().contains("4 words in"));
+    assert!(
+        decode_log(&elf, &std::fs::read(log).unwrap())
+            .unwrap()
+            .contains("4 words in")
+    );
 }

@@ -34,7 +34,12 @@ fn corenlp() -> String {
     {
         text += &format!("{key} {}", line(WIDTH));
     }
-    text.extend([HIDDEN; 48 * WIDTH + 1].into_iter().chain([5; HIDDEN]).map(line));
+    text.extend(
+        [HIDDEN; 48 * WIDTH + 1]
+            .into_iter()
+            .chain([5; HIDDEN])
+            .map(line),
+    );
     text + "7\n"
 }
 
@@ -45,20 +50,33 @@ fn ltp() -> Vec<u8> {
         .iter()
         .for_each(|name| bytes.extend(name.bytes().chain([0; 128]).take(128)));
     bytes.extend([1, 0, 0]);
-    for sizes in [&[HIDDEN, 49 * WIDTH][..], &[5, HIDDEN], &[WIDTH, 21], &[HIDDEN], &[HIDDEN, 1]] {
+    for sizes in [
+        &[HIDDEN, 49 * WIDTH][..],
+        &[5, HIDDEN],
+        &[WIDTH, 21],
+        &[HIDDEN],
+        &[HIDDEN, 1],
+    ] {
         bytes.extend(sizes.iter().flat_map(|&size| (size as u64).to_le_bytes()));
         bytes.extend(
             (0..sizes.iter().product()).flat_map(|_| f64::from(weight(&mut random)).to_le_bytes()),
         );
     }
-    for keys in ["ｇ\0$unk\0$nil\0$root\0", "VERB\0$unk\0$nil\0$root\0", "ATT\0HED\0$nil\0$root\0"]
-    {
-        let offsets =
-            [0].into_iter().chain(keys.match_indices('\0').map(|(at, _)| at as u32 + 1)).take(4);
+    for keys in [
+        "ｇ\0$unk\0$nil\0$root\0",
+        "VERB\0$unk\0$nil\0$root\0",
+        "ATT\0HED\0$nil\0$root\0",
+    ] {
+        let offsets = [0]
+            .into_iter()
+            .chain(keys.match_indices('\0').map(|(at, _)| at as u32 + 1))
+            .take(4);
         bytes.extend(
             [
                 b"SMAP",
-                [4, keys.len() as u32, 0].map(u32::to_le_bytes).as_flattened(),
+                [4, keys.len() as u32, 0]
+                    .map(u32::to_le_bytes)
+                    .as_flattened(),
                 &[0; 80],
                 keys.as_bytes(),
                 &[0; 16],
@@ -75,13 +93,17 @@ fn udpipe() -> Vec<u8> {
     let mut random = Rng::with_seed(1);
     let strings = |texts: &[&str]| {
         Vec::from_iter(
-            texts.iter().flat_map(|text| [text.len() as u8].into_iter().chain(text.bytes())),
+            texts
+                .iter()
+                .flat_map(|text| [text.len() as u8].into_iter().chain(text.bytes())),
         )
     };
     let mut floats =
         |count| Vec::from_iter((0..count).flat_map(|_| weight(&mut random).to_le_bytes()));
     let sizes = |rows: usize, columns: usize| {
-        [rows, columns].map(|size| (size as u32).to_le_bytes()).concat()
+        [rows, columns]
+            .map(|size| (size as u32).to_le_bytes())
+            .concat()
     };
     let selectors = "stack 0\n# a comment\nbuffer 0\nstack 1,child -1,parent\n";
     let mut parts = vec![
@@ -139,7 +161,13 @@ impl<'b> Rewriter<'b> {
         );
         self.line(sizes);
         (0..rows).for_each(|row| {
-            self.line(values.iter().skip(row).step_by(rows).map(|&own| f64::from_le_bytes(own)))
+            self.line(
+                values
+                    .iter()
+                    .skip(row)
+                    .step_by(rows)
+                    .map(|&own| f64::from_le_bytes(own)),
+            )
         });
     }
 
@@ -172,7 +200,9 @@ pub fn hanlp(ltp: &[u8]) -> String {
     }
     let flags = file.take(3);
     flags.iter().for_each(|flag| file.line([flag]));
-    [2, 2, 2, 1, 2].into_iter().for_each(|sizes| file.reals(sizes));
+    [2, 2, 2, 1, 2]
+        .into_iter()
+        .for_each(|sizes| file.reals(sizes));
     for maps in [1, 3].into_iter().take(1 + usize::from(flags[2])) {
         (0..3).for_each(|_| file.alphabet());
         (0..maps).for_each(|_| file.pairs());

@@ -5,8 +5,15 @@ use crate::support::{Folder, TOY, data};
 
 pub const TEXT: &str =
     "Dim the red lamp in the hall. open a door now near the shed! stop\n\nthe 灯 isn't 10%?\n";
-pub const BLOBS: [&str; 7] =
-    ["int8", "f16", "eager-int4", "swap-lookups", "biaffine", "biaffine-f16", "joint"];
+pub const BLOBS: [&str; 7] = [
+    "int8",
+    "f16",
+    "eager-int4",
+    "swap-lookups",
+    "biaffine",
+    "biaffine-f16",
+    "joint",
+];
 
 pub fn path(name: &str) -> String {
     data(&format!("format-1/{name}")).display().to_string()
@@ -39,7 +46,10 @@ fn each_golden_blob_gives_its_trees() {
 #[test]
 fn the_golden_checkpoint_gives_its_trees() {
     assert_eq!(
-        Folder::new().output(&format!("parse --model {}", path("float.safetensors")), TEXT),
+        Folder::new().output(
+            &format!("parse --model {}", path("float.safetensors")),
+            TEXT
+        ),
         expected("f16.conllu")
     );
 }
@@ -47,7 +57,10 @@ fn the_golden_checkpoint_gives_its_trees() {
 #[test]
 #[ignore = "writes the files of a new format version"]
 fn write_the_golden_files() {
-    assert!(!std::fs::exists(path("")).unwrap(), "released files stay as they are");
+    assert!(
+        !std::fs::exists(path("")).unwrap(),
+        "released files stay as they are"
+    );
     let folder = Folder::with_treebank().with(
         "rules",
         "command: {upos:VERB}=action >obj {word:/l.*|door/}=thing ?>>/nmod.*/ {}=place",
@@ -66,11 +79,16 @@ fn write_the_golden_files() {
         folder.output(&format!("{TOY} -o {name} {training}"), "");
         folder.output(&format!("convert {name} -o blob {conversion}"), "");
         keep(&format!("{name}.arclet"), folder.read("blob"));
-        keep(&format!("{name}.conllu"), folder.output("parse --model blob", TEXT).into());
+        keep(
+            &format!("{name}.conllu"),
+            folder.output("parse --model blob", TEXT).into(),
+        );
     }
     keep("float.safetensors", folder.read("f16"));
     keep(
         "int8.jsonl",
-        folder.output(&format!("match --model {}.arclet", path("int8")), TEXT).into(),
+        folder
+            .output(&format!("match --model {}.arclet", path("int8")), TEXT)
+            .into(),
     );
 }

@@ -42,14 +42,24 @@ fn each_part_of_the_syntax_means_what_it_does_in_semgrex() {
         ("{word:in} <<obj {}=a", "a=dim"),
         ("{upos:NOUN}=a !>amod {}", "a=hall"),
         ("{upos:NOUN}=a ?>amod {}=b", "a=lamp b=red; a=hall"),
-        ("{upos:NOUN} [>amod {}=a | >case {}=a] & >det {}", "a=red; a=in"),
-        ("{}=a >obj ({} >/nmod.*/ ({}=b >case {word:in}))", "a=dim b=hall"),
+        (
+            "{upos:NOUN} [>amod {}=a | >case {}=a] & >det {}",
+            "a=red; a=in",
+        ),
+        (
+            "{}=a >obj ({} >/nmod.*/ ({}=b >case {word:in}))",
+            "a=dim b=hall",
+        ),
         ("{}=a >obj {} >nmod:loc {}", ""),
         ("{}=a >amod ({} < {}=a)", "a=lamp"),
         ("{}=a >amod {}=a", ""),
     ] {
         assert_eq!(
-            matches(format!("r: {pattern}"), &golden::path("int8.arclet"), COMMAND),
+            matches(
+                format!("r: {pattern}"),
+                &golden::path("int8.arclet"),
+                COMMAND
+            ),
             expected,
             "{pattern}"
         );
@@ -59,7 +69,10 @@ fn each_part_of_the_syntax_means_what_it_does_in_semgrex() {
 #[test]
 fn a_capture_has_its_spans() {
     let line: Value = Folder::new()
-        .output(&format!("match --model {}", golden::path("int8.arclet")), COMMAND)
+        .output(
+            &format!("match --model {}", golden::path("int8.arclet")),
+            COMMAND,
+        )
         .parse()
         .unwrap();
     let thing = &line["captures"]["thing"];
@@ -82,17 +95,17 @@ fn an_error_points_at_line_and_column() {
         ("r: {word:a,upos:X}", 10, "`;`"),
         ("{}", 1, "name"),
     ] {
-        Folder::new().with("rules", format!("# first\n\n{rule}")).refuses(
-            "match --rules rules",
-            "go",
-            &[&format!("rules: line 3: column {column}:"), cause],
-        );
+        Folder::new()
+            .with("rules", format!("# first\n\n{rule}"))
+            .refuses(
+                "match --rules rules",
+                "go",
+                &[&format!("rules: line 3: column {column}:"), cause],
+            );
     }
-    Folder::new().with("rules", format!("r: {}", "(".repeat(100_000))).refuses(
-        "match --rules rules",
-        "go",
-        &["limit"],
-    );
+    Folder::new()
+        .with("rules", format!("r: {}", "(".repeat(100_000)))
+        .refuses("match --rules rules", "go", &["limit"]);
 }
 
 #[test]
@@ -116,8 +129,16 @@ fn the_examples_find_what_they_say() {
             "dim the lamp in the bedroom to ten percent",
             "action=dim place=bedroom thing=lamp value=percent",
         ),
-        ("commands", "turn off the light", "action=turn state=off thing=light"),
-        ("commands", "can you open the door", "action=open thing=door"),
+        (
+            "commands",
+            "turn off the light",
+            "action=turn state=off thing=light",
+        ),
+        (
+            "commands",
+            "can you open the door",
+            "action=open thing=door",
+        ),
         (
             "relations",
             "Ann and Bob wrote the report.",
@@ -128,11 +149,19 @@ fn the_examples_find_what_they_say() {
             "Ann opened the door and closed the window.",
             "object=door subject=Ann verb=opened; object=window subject=Ann verb=closed",
         ),
-        ("relations", "The report was written by Ann.", "object=report subject=Ann verb=written"),
+        (
+            "relations",
+            "The report was written by Ann.",
+            "object=report subject=Ann verb=written",
+        ),
     ] {
         assert_eq!(matches(rules(name), "en", text), expected);
         assert_eq!(
-            matches(format!("\u{feff}{}", rules(name).replace('\n', "\r\n")), "en-biaffine", text),
+            matches(
+                format!("\u{feff}{}", rules(name).replace('\n', "\r\n")),
+                "en-biaffine",
+                text
+            ),
             expected
         );
     }

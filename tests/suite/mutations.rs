@@ -24,7 +24,10 @@ fn mutate(target: &str, rounds: usize, is_accepted: impl Fn(&[u8]) -> bool) {
         for _ in 0..rounds {
             let mut bytes = seed.clone();
             for _ in 0..random.usize(1..4) {
-                let (at, other) = (random.usize(..bytes.len()), bytes[random.usize(..bytes.len())]);
+                let (at, other) = (
+                    random.usize(..bytes.len()),
+                    bytes[random.usize(..bytes.len())],
+                );
                 match random.u8(..8) {
                     0 => drop(bytes.remove(at)),
                     1 => bytes.insert(at, other),
@@ -61,8 +64,10 @@ fn a_mutated_import_is_refused_or_gives_trees() {
 
 #[test]
 fn the_tokens_of_any_string_cover_it() {
-    let pieces: Vec<char> =
-        seeds("text").iter().flat_map(|seed| str::from_utf8(seed).unwrap().chars()).collect();
+    let pieces: Vec<char> = seeds("text")
+        .iter()
+        .flat_map(|seed| str::from_utf8(seed).unwrap().chars())
+        .collect();
     let mut random = Rng::with_seed(1);
     for model in [shipped("en"), shipped("zh"), golden::blob("joint")] {
         for _ in 0..700 {
@@ -74,7 +79,10 @@ fn the_tokens_of_any_string_cover_it() {
                     pieces[random.usize(..pieces.len())]
                 }
             };
-            properties::text(&model, String::from_iter((0..length).map(&mut character)).as_bytes());
+            properties::text(
+                &model,
+                String::from_iter((0..length).map(&mut character)).as_bytes(),
+            );
         }
     }
 }
@@ -86,7 +94,10 @@ fn write_the_seeds() {
     for target in ["blob", "text", "conllu", "rules", "import"] {
         for (number, seed) in seeds(target).into_iter().enumerate() {
             shell
-                .write_file(data(&format!("../../target/fuzz/corpus/{target}/{number}")), seed)
+                .write_file(
+                    data(&format!("../../target/fuzz/corpus/{target}/{number}")),
+                    seed,
+                )
                 .unwrap();
         }
     }

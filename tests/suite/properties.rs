@@ -15,7 +15,10 @@ fn assert_forest(sentence: &Sentence) {
         let mut climb = std::iter::successors(Some(start), |&id| {
             Some(words[id.checked_sub(1)?].head().unwrap())
         });
-        assert!(climb.by_ref().take(words.len() + 1).any(|id| id == 0), "{sentence:?}");
+        assert!(
+            climb.by_ref().take(words.len() + 1).any(|id| id == 0),
+            "{sentence:?}"
+        );
     }
 }
 
@@ -24,7 +27,13 @@ fn exercise(model: &Model) {
     let sentences = Reader::new(SENTENCE.as_bytes(), Input::Text, model)
         .chain(Reader::conllu(tagged.as_bytes()));
     for (mut sentence, beam) in sentences.flatten().zip([0, 3].into_iter().cycle()) {
-        if model.parser().beam(beam).matching(true).parse_tagged(&mut sentence).is_ok() {
+        if model
+            .parser()
+            .beam(beam)
+            .matching(true)
+            .parse_tagged(&mut sentence)
+            .is_ok()
+        {
             assert_forest(&sentence);
             Output::Matches.render(&[sentence]);
         }
@@ -49,11 +58,16 @@ pub fn text(model: &Model, bytes: &[u8]) {
         Err(error) => return assert!(error.to_string().contains("limit"), "{error}"),
         Ok(sentences) => sentences,
     };
-    let is_blank = |gap: &str| gap.chars().all(|own| own.is_whitespace() || own == '\u{feff}');
+    let is_blank = |gap: &str| {
+        gap.chars()
+            .all(|own| own.is_whitespace() || own == '\u{feff}')
+    };
     let mut end = 0;
     for token in sentences.iter().flat_map(Sentence::tokens) {
-        let (first, last) =
-            (token.words[0].span().unwrap(), token.words[token.words.len() - 1].span().unwrap());
+        let (first, last) = (
+            token.words[0].span().unwrap(),
+            token.words[token.words.len() - 1].span().unwrap(),
+        );
         assert!(
             is_blank(&text[end..first.start]) && text[first.start..last.end] == *token.form,
             "{text:?}"
@@ -62,27 +76,41 @@ pub fn text(model: &Model, bytes: &[u8]) {
     }
     assert!(is_blank(&text[end..]), "{text:?}");
     let written = Output::Conllu.render(&sentences);
-    let again: Vec<_> = Reader::conllu(written.as_bytes()).map(Result::unwrap).collect();
+    let again: Vec<_> = Reader::conllu(written.as_bytes())
+        .map(Result::unwrap)
+        .collect();
     assert!(again.iter().all(|sentence| sentence.heads().is_ok()));
     assert!(
         again
             .iter()
             .flat_map(Sentence::words)
             .map(arclet::Word::form)
-            .eq(sentences.iter().flat_map(Sentence::words).map(arclet::Word::form))
+            .eq(sentences
+                .iter()
+                .flat_map(Sentence::words)
+                .map(arclet::Word::form))
     );
 }
 
 /// What is read is written in a form that reads back as the same. Returns whether it was read.
 pub fn conllu(bytes: &[u8]) -> bool {
     let read = |bytes: &[u8]| Reader::conllu(bytes).collect::<Result<Vec<_>, _>>();
-    let Ok(sentences) = read(bytes) else { return false };
+    let Ok(sentences) = read(bytes) else {
+        return false;
+    };
     let written = Output::Conllu.render(&sentences);
-    assert_eq!(Output::Conllu.render(&read(written.as_bytes()).unwrap()), written);
+    assert_eq!(
+        Output::Conllu.render(&read(written.as_bytes()).unwrap()),
+        written
+    );
     [Output::Json, Output::Tree, Output::Svg]
         .iter()
         .for_each(|output| drop(output.render(&sentences)));
-    drop(arclet::Scores::of(&sentences, &sentences, arclet::Punctuation::Counted));
+    drop(arclet::Scores::of(
+        &sentences,
+        &sentences,
+        arclet::Punctuation::Counted,
+    ));
     true
 }
 
@@ -96,7 +124,9 @@ pub fn rules(model: &Model, bytes: &[u8]) -> bool {
         .lines()
         .try_for_each(|line| compiler.add(line))
         .and_then(|()| compiler.finish());
-    rules.map(|rules| exercise(&rules.add_to(model).unwrap())).is_ok()
+    rules
+        .map(|rules| exercise(&rules.add_to(model).unwrap()))
+        .is_ok()
 }
 
 /// A compressed block of UDPipe's.
@@ -123,8 +153,14 @@ pub fn udpipe_block(content: &[u8]) -> Vec<u8> {
 /// A foreign model is refused, or gives trees. What looks like UDPipe's unpacked parser is packed
 /// first, so that mutations get past the compression. Returns whether it ran.
 pub fn import(bytes: &[u8]) -> bool {
-    let bytes =
-        if bytes.starts_with(b"\x0cnn_versioned") { udpipe_block(bytes) } else { bytes.to_vec() };
+    let bytes = if bytes.starts_with(b"\x0cnn_versioned") {
+        udpipe_block(bytes)
+    } else {
+        bytes.to_vec()
+    };
     let model = arclet_import::import(&bytes).ok().flatten();
-    model.and_then(|model| arclet_convert::reference(&model).ok()).inspect(exercise).is_some()
+    model
+        .and_then(|model| arclet_convert::reference(&model).ok())
+        .inspect(exercise)
+        .is_some()
 }

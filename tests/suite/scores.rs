@@ -13,8 +13,10 @@ fn with_test(treebank: Treebank) -> Folder {
 
 #[test]
 fn eval_aligns_words_and_ignores_subtypes() {
-    let folder =
-        Folder::new().with("gold", conllu("1 a 2 nmod:poss / 2 b 0 root / 3 c 2 obj / 4 d 2 obl"));
+    let folder = Folder::new().with(
+        "gold",
+        conllu("1 a 2 nmod:poss / 2 b 0 root / 3 c 2 obj / 4 d 2 obl"),
+    );
     let folder = folder
         .with("ours", conllu("1 a 2 nmod / 2 b 0 root / 3 cd 2 obj"))
         .with("other", conllu("1 x 0 root"));
@@ -47,12 +49,23 @@ fn the_shipped_models_keep_their_accuracy() {
         ("zh", GSD, [76.2, 93.9, 98.7, 69.0]),
         ("zh-joint", GSD, [76.6, 96.4, 99.0, 72.9]),
     ] {
-        let (folder, from) = (with_test(treebank), if name == "atis" { "lines" } else { "text" });
+        let (folder, from) = (
+            with_test(treebank),
+            if name == "atis" { "lines" } else { "text" },
+        );
         let raw = folder.scores("gold", &format!("text --model {name} --from {from}"), "");
         let [words, sentences, las] =
             ["words", "sentences", "las"].map(|metric| raw[metric].as_f64().unwrap());
-        let found = [folder.las("gold", &format!("--model {name}")), words, sentences, las];
-        assert!(found.iter().zip(floors).all(|(&own, floor)| own >= floor), "{name}: {found:?}");
+        let found = [
+            folder.las("gold", &format!("--model {name}")),
+            words,
+            sentences,
+            las,
+        ];
+        assert!(
+            found.iter().zip(floors).all(|(&own, floor)| own >= floor),
+            "{name}: {found:?}"
+        );
     }
 }
 
@@ -62,8 +75,10 @@ fn speech_costs_little_and_confidence_tells_right_from_wrong() {
     let folder = with_test(EWT).with("spoken", EWT.spoken("test").unwrap());
     for model in ["--model en", "--model en-large"] {
         folder.las("gold", model);
-        let written: serde_json::Value =
-            folder.output("eval gold predicted --json --no-punct", "").parse().unwrap();
+        let written: serde_json::Value = folder
+            .output("eval gold predicted --json --no-punct", "")
+            .parse()
+            .unwrap();
         let loss = written["las"].as_f64().unwrap() - folder.las("spoken", model);
         assert!(loss <= 3.0, "{model}: {loss}");
     }
@@ -76,17 +91,32 @@ fn speech_costs_little_and_confidence_tells_right_from_wrong() {
 }
 
 #[test]
-#[cfg_attr(not(all(treebanks, udtools)), ignore = "needs ARCLET_TREEBANKS, and udtools from PyPI")]
+#[cfg_attr(
+    not(all(treebanks, udtools)),
+    ignore = "needs ARCLET_TREEBANKS, and udtools from PyPI"
+)]
 fn the_official_tools_accept_the_output_and_agree_with_eval() {
-    for (name, treebank, language) in
-        [("en", EWT, "en"), ("zh", GSD, "zh"), ("zh-joint", GSD, "zh")]
-    {
+    for (name, treebank, language) in [
+        ("en", EWT, "en"),
+        ("zh", GSD, "zh"),
+        ("zh-joint", GSD, "zh"),
+    ] {
         let folder = with_test(treebank);
         let ours = folder.scores("gold", &format!("text --model {name}"), "");
-        cmd!(folder.shell, "udvalidate --lang {language} --level 2 predicted").run().unwrap();
-        let theirs = cmd!(folder.shell, "udeval -v gold predicted").read().unwrap();
+        cmd!(
+            folder.shell,
+            "udvalidate --lang {language} --level 2 predicted"
+        )
+        .run()
+        .unwrap();
+        let theirs = cmd!(folder.shell, "udeval -v gold predicted")
+            .read()
+            .unwrap();
         for metric in ["Tokens", "Sentences", "Words", "UPOS", "UAS", "LAS"] {
-            let row = theirs.lines().find(|line| line.starts_with(metric)).unwrap();
+            let row = theirs
+                .lines()
+                .find(|line| line.starts_with(metric))
+                .unwrap();
             assert_eq!(
                 row.split('|').nth(3).unwrap().trim(),
                 format!("{:.2}", ours[metric.to_lowercase()].as_f64().unwrap()),

@@ -18,12 +18,17 @@ impl Folder {
     pub fn new() -> Self {
         let (shell, folder) = (Shell::new().unwrap(), TempDir::new().unwrap());
         shell.change_dir(folder.path());
-        Self { shell, _folder: folder }
+        Self {
+            shell,
+            _folder: folder,
+        }
     }
 
     /// With a made-up treebank, as `train` and `dev`.
     pub fn with_treebank() -> Self {
-        Self::new().with("train", toy_treebank(1, 150)).with("dev", toy_treebank(2, 30))
+        Self::new()
+            .with("train", toy_treebank(1, 150))
+            .with("dev", toy_treebank(2, 30))
     }
 
     pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
@@ -37,13 +42,20 @@ impl Folder {
 
     /// Whether `arclet` succeeded, its output, and its messages. Arguments are parted by spaces.
     pub fn run(&self, arguments: &str, input: impl AsRef<[u8]>) -> (bool, String, String) {
-        let command =
-            self.shell.cmd(env!("CARGO_BIN_EXE_arclet-tested")).args(arguments.split(' '));
+        let command = self
+            .shell
+            .cmd(env!("CARGO_BIN_EXE_arclet-tested"))
+            .args(arguments.split(' '));
         // A pipe would break if the command refused its arguments without reading.
         let mut file = tempfile::tempfile().unwrap();
-        file.write_all(input.as_ref()).and_then(|()| file.rewind()).unwrap();
+        file.write_all(input.as_ref())
+            .and_then(|()| file.rewind())
+            .unwrap();
         let output = Command::from(command).stdin(file).output().unwrap();
-        assert!(matches!(output.status.code(), Some(0..=2)), "{arguments}: {output:?}");
+        assert!(
+            matches!(output.status.code(), Some(0..=2)),
+            "{arguments}: {output:?}"
+        );
         (
             output.status.success(),
             String::from_utf8(output.stdout).unwrap(),
@@ -76,13 +88,20 @@ impl Folder {
         input: impl AsRef<[u8]>,
     ) -> serde_json::Value {
         self.shell
-            .write_file("predicted", self.output(&format!("parse {arguments}"), input))
+            .write_file(
+                "predicted",
+                self.output(&format!("parse {arguments}"), input),
+            )
             .unwrap();
-        self.output(&format!("eval {gold} predicted --json"), "").parse().unwrap()
+        self.output(&format!("eval {gold} predicted --json"), "")
+            .parse()
+            .unwrap()
     }
 
     pub fn las(&self, gold: &str, arguments: &str) -> f64 {
-        self.scores(gold, &format!("{gold} --from conllu {arguments}"), "")["las"].as_f64().unwrap()
+        self.scores(gold, &format!("{gold} --from conllu {arguments}"), "")["las"]
+            .as_f64()
+            .unwrap()
     }
 }
 
@@ -91,7 +110,9 @@ pub fn shipped(name: &str) -> Model {
 }
 
 pub fn data(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("data").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("data")
+        .join(name)
 }
 
 pub fn forms(sentence: &Sentence) -> Vec<&str> {
@@ -99,14 +120,24 @@ pub fn forms(sentence: &Sentence) -> Vec<&str> {
 }
 
 pub fn arcs(sentence: &Sentence) -> Vec<(Option<usize>, String)> {
-    sentence.words().iter().map(|word| (word.head(), word.deprel().into())).collect()
+    sentence
+        .words()
+        .iter()
+        .map(|word| (word.head(), word.deprel().into()))
+        .collect()
 }
 
 /// CoNLL-U from rows of `ID FORM HEAD DEPREL`, with ` / ` between them and `+` for a space in a form.
 pub fn conllu(rows: &str) -> String {
     let row = |row: &str| {
         let column = |number| row.split(' ').nth(number).unwrap_or("_").replace('+', " ");
-        format!("{}\t{}\t_\t_\t_\t_\t{}\t{}\t_\t_\n", column(0), column(1), column(2), column(3))
+        format!(
+            "{}\t{}\t_\t_\t_\t_\t{}\t{}\t_\t_\n",
+            column(0),
+            column(1),
+            column(2),
+            column(3)
+        )
     };
     rows.split(" / ").map(row).collect::<String>() + "\n"
 }
@@ -138,7 +169,11 @@ pub fn toy_treebank(seed: u64, sentences: usize) -> String {
         let row = |(id, (form, tag, head, label)): (usize, &(&str, &str, usize, &str))| {
             format!(
                 "{id}\t{form}\t_\t{tag}\t_\t_\t{head}\t{label}\t_\t{}\n",
-                if id + 1 == words.len() { "SpaceAfter=No" } else { "_" }
+                if id + 1 == words.len() {
+                    "SpaceAfter=No"
+                } else {
+                    "_"
+                }
             )
         };
         (1..).zip(&words).map(row).collect::<String>() + "\n"

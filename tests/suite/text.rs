@@ -7,7 +7,11 @@ use crate::{golden, properties};
 
 fn words(model: &str, text: &str) -> String {
     Vec::from_iter(
-        shipped(model).parse_text(text).unwrap().iter().map(|sentence| forms(sentence).join("|")),
+        shipped(model)
+            .parse_text(text)
+            .unwrap()
+            .iter()
+            .map(|sentence| forms(sentence).join("|")),
     )
     .join("||")
 }
@@ -24,10 +28,16 @@ fn white_space_is_one_thing_everywhere() {
         assert_eq!(words("en", text), expected);
     }
     assert_eq!(shipped("en").parse_text("?????").unwrap().len(), 1);
-    assert_eq!(shipped("en").parse_text("\u{feff} go").unwrap()[0].words()[0].span(), Some(4..6));
+    assert_eq!(
+        shipped("en").parse_text("\u{feff} go").unwrap()[0].words()[0].span(),
+        Some(4..6)
+    );
     assert_eq!(words("en", "off.\u{2028}Now"), words("en", "off. Now"));
     for model in ["zh", "zh-joint"] {
-        assert_eq!(words(model, "连接\u{a0}WiFi\u{a0}网络"), words(model, "连接 WiFi 网络"));
+        assert_eq!(
+            words(model, "连接\u{a0}WiFi\u{a0}网络"),
+            words(model, "连接 WiFi 网络")
+        );
         assert_eq!(words(model, "好了。\u{3000}"), words(model, "好了。"));
         assert!(words(model, "通道2 4.5伏").contains("2|4"));
     }
@@ -110,20 +120,29 @@ fn endless_text_is_cut_with_a_warning_and_an_endless_line_is_refused() {
     let (folder, text) = (Folder::new(), "the lamp ".repeat(30_000));
     for model in ["en".into(), golden::path("joint.arclet")] {
         let (is_ok, output, messages) = folder.run(&format!("parse --model {model}"), &text);
-        assert!(is_ok && messages.contains("warning: line 1: a sentence was cut"), "{messages}");
+        assert!(
+            is_ok && messages.contains("warning: line 1: a sentence was cut"),
+            "{messages}"
+        );
         assert!(
             !output.contains(&format!("\n{}\t", MAX_WORDS + 1))
                 && output.matches("lamp").count() >= 30_000
         );
-        folder.refuses(&format!("parse --model {model} --from lines"), &text, &["line 1", "limit"]);
+        folder.refuses(
+            &format!("parse --model {model} --from lines"),
+            &text,
+            &["line 1", "limit"],
+        );
     }
 }
 
 #[test]
 fn text_as_people_save_it_is_the_clean_text() {
     let (folder, clean) = (Folder::new(), "Open the café.\nStop it\n");
-    let utf16: Vec<_> =
-        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<_> = format!("\u{feff}{clean}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     for command in ["text", "lines", "words"].map(|format| format!("parse --from {format}")) {
         for saved in [
             format!("\u{feff}{clean}").into_bytes(),
@@ -131,7 +150,10 @@ fn text_as_people_save_it_is_the_clean_text() {
             clean.trim_end().into(),
             utf16.clone(),
         ] {
-            assert_eq!(folder.output(&command, saved), folder.output(&command, clean));
+            assert_eq!(
+                folder.output(&command, saved),
+                folder.output(&command, clean)
+            );
         }
         folder.refuses(&command, b"go\nst\xffop", &["line 2", "byte 5"]);
     }

@@ -20,14 +20,20 @@ fn each_option_learns_the_treebank() {
     );
     for (options, least) in [
         ("--oracle dynamic --set rounding=int8", 95.0),
-        ("--system arc-eager --oracle dynamic --set rounding=int4", 95.0),
+        (
+            "--system arc-eager --oracle dynamic --set rounding=int4",
+            95.0,
+        ),
         ("--system swap --set mistakes=0.3", 100.0),
         ("--clusters paths --vectors vectors", 95.0),
         ("--silver silver --set silver-weight=0.5", 95.0),
         (&teachers, 95.0),
         ("--arch biaffine --set epochs=10", 100.0),
         ("--arch joint --set epochs=10 --vectors vectors", 90.0),
-        ("--arch joint --set epochs=10 --set stack=plain --set tag-embedding=0", 90.0),
+        (
+            "--arch joint --set epochs=10 --set stack=plain --set tag-embedding=0",
+            90.0,
+        ),
         ("--arch joint --set epochs=10 --set stack=none", 90.0),
     ] {
         folder.output(&format!("{TOY} -o model {options}"), "");
@@ -40,22 +46,37 @@ fn each_option_learns_the_treebank() {
 
 #[test]
 fn one_seed_gives_one_model_even_if_it_is_interrupted() {
-    let (folder, training) =
-        (Folder::with_treebank(), format!("{TOY} --set epochs=30 --oracle dynamic -o"));
+    let (folder, training) = (
+        Folder::with_treebank(),
+        format!("{TOY} --set epochs=30 --oracle dynamic -o"),
+    );
     folder.output(&format!("{training} whole"), "");
     folder.output(&format!("{training} other --seed 2"), "");
     assert_ne!(folder.read("whole"), folder.read("other"));
 
     let mut command = Command::from(
-        folder.shell.cmd(env!("CARGO_BIN_EXE_arclet-tested")).args(training.split(' ')).arg("cut"),
+        folder
+            .shell
+            .cmd(env!("CARGO_BIN_EXE_arclet-tested"))
+            .args(training.split(' '))
+            .arg("cut"),
     );
     let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
     let mut messages = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(messages.any(|line| line.unwrap().starts_with("epoch 2/")));
     child.kill().and(child.wait()).unwrap();
     folder.output("parse --model cut", "stop the fan");
-    folder.refuses(&format!("{training} cut --resume --seed 2"), "", &["other data or settings"]);
-    assert!(!folder.run(&format!("{training} cut --resume"), "").2.contains("epoch 1/"));
+    folder.refuses(
+        &format!("{training} cut --resume --seed 2"),
+        "",
+        &["other data or settings"],
+    );
+    assert!(
+        !folder
+            .run(&format!("{training} cut --resume"), "")
+            .2
+            .contains("epoch 1/")
+    );
     assert_eq!(folder.read("cut"), folder.read("whole"));
     assert!(!folder.shell.path_exists("cut.resume"));
 }
@@ -73,7 +94,10 @@ fn fine_tuning_takes_in_new_words_and_labels() {
         "joint.arclet",
     ] {
         folder.output(
-            &format!("train new --dev new -o model --set epochs=60 --init {}", golden::path(start)),
+            &format!(
+                "train new --dev new -o model --set epochs=60 --init {}",
+                golden::path(start)
+            ),
             "",
         );
         assert!(

@@ -19,22 +19,30 @@ fn models() -> impl Iterator<Item = Model> {
                 .values_mut()
                 .flat_map(|tensor| &mut tensor.values)
                 .for_each(|weight| *weight = size * (random.f32() - 0.5));
-            arclet_convert::convert(&model, Options::new(Precision::Int8)).unwrap().model
+            arclet_convert::convert(&model, Options::new(Precision::Int8))
+                .unwrap()
+                .model
         });
         scrambled.into_iter().chain([golden::blob(name)])
     })
 }
 
 fn sentence(length: usize) -> Sentence {
-    Sentence::from_words("stop wait go . the lamp in 灯".split(' ').cycle().take(length))
+    Sentence::from_words(
+        "stop wait go . the lamp in 灯"
+            .split(' ')
+            .cycle()
+            .take(length),
+    )
 }
 
 #[test]
 fn any_weights_give_one_tree_with_one_root() {
     for model in models() {
-        for mut parser in
-            [model.parser().decoder(Decoder::Eisner), model.parser().decoder(Decoder::Mst).beam(4)]
-        {
+        for mut parser in [
+            model.parser().decoder(Decoder::Eisner),
+            model.parser().decoder(Decoder::Mst).beam(4),
+        ] {
             for mut sentence in [1, 2, 3, 4, 9, 40].map(sentence) {
                 parser.parse(&mut sentence).unwrap();
                 sentence.heads().unwrap();
@@ -54,16 +62,22 @@ fn any_weights_give_one_tree_with_one_root() {
 #[test]
 fn a_sentence_is_parsed_alike_after_a_longer_one_and_in_steps() {
     for model in models() {
-        let (mut used, mut fresh) =
-            (Box::new(Workspace::<32_768>::new()), Box::new(Workspace::<32_768>::new()));
+        let (mut used, mut fresh) = (
+            Box::new(Workspace::<32_768>::new()),
+            Box::new(Workspace::<32_768>::new()),
+        );
         let [mut used, mut fresh] = [&mut used, &mut fresh]
             .map(|memory| Parser::new(model.core(), &mut memory[..]).unwrap());
-        used.parse(Input::Spaced(&"open the big door near the shed ".repeat(6))).unwrap();
+        used.parse(Input::Spaced(&"open the big door near the shed ".repeat(6)))
+            .unwrap();
         let mut job = used.start("stop the fan.");
         assert!(
             std::iter::repeat_with(|| job.step().unwrap()).position(|is_done| is_done) > Some(4)
         );
-        assert_eq!(format!("{:?}", job.finish()), format!("{:?}", fresh.parse("stop the fan.")));
+        assert_eq!(
+            format!("{:?}", job.finish()),
+            format!("{:?}", fresh.parse("stop the fan."))
+        );
     }
 }
 

@@ -28,7 +28,11 @@ impl Flash {
         {
             *byte ^= (*byte ^ to(index, *byte)) & if is_cut { random.u8(..) } else { 0xff };
         }
-        if is_cut { Err(NorFlashErrorKind::Other) } else { Ok(()) }
+        if is_cut {
+            Err(NorFlashErrorKind::Other)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -59,7 +63,9 @@ impl NorFlash for Flash {
 
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Self::Error> {
         assert!(
-            self.bytes()[offset as usize..][..bytes.len()].iter().all(|&byte| byte == 0xff),
+            self.bytes()[offset as usize..][..bytes.len()]
+                .iter()
+                .all(|&byte| byte == 0xff),
             "flash is erased before it is written"
         );
         self.change(offset, bytes.len(), |index, old| old & bytes[index])
@@ -89,7 +95,10 @@ fn active(slots: &mut [Flash; 2]) -> Option<Vec<u8>> {
 }
 
 fn blank() -> [Flash; 2] {
-    [(); 2].map(|()| Flash { words: vec![0; 8192], power: 0 })
+    [(); 2].map(|()| Flash {
+        words: vec![0; 8192],
+        power: 0,
+    })
 }
 
 #[test]
@@ -107,7 +116,10 @@ fn after_any_cut_the_model_is_the_old_or_the_new() {
                 (slots, old) = (trial, found);
                 break;
             }
-            assert!(found == old || found.as_ref() == Some(&new), "cut after {power}");
+            assert!(
+                found == old || found.as_ref() == Some(&new),
+                "cut after {power}"
+            );
             install(&mut trial, &new, usize::MAX, true).unwrap();
             assert_eq!(active(&mut trial).as_ref(), Some(&new));
         }
@@ -116,11 +128,22 @@ fn after_any_cut_the_model_is_the_old_or_the_new() {
 
 #[test]
 fn a_bad_blob_never_becomes_active() {
-    let (mut slots, [old, new]) =
-        (blank(), ["int8", "biaffine"].map(|name| golden::blob(name).core().as_bytes().to_vec()));
+    let (mut slots, [old, new]) = (
+        blank(),
+        ["int8", "biaffine"].map(|name| golden::blob(name).core().as_bytes().to_vec()),
+    );
     install(&mut slots, &old, usize::MAX, true).unwrap();
-    assert!(matches!(install(&mut slots, &new[..5000], usize::MAX, true), Err(Error::Invalid(_))));
-    assert_eq!(install(&mut slots, &new.repeat(9), usize::MAX, true), Err(Error::TooLarge));
-    assert_eq!(install(&mut slots, &new, usize::MAX, false), Err(Error::Refused));
+    assert!(matches!(
+        install(&mut slots, &new[..5000], usize::MAX, true),
+        Err(Error::Invalid(_))
+    ));
+    assert_eq!(
+        install(&mut slots, &new.repeat(9), usize::MAX, true),
+        Err(Error::TooLarge)
+    );
+    assert_eq!(
+        install(&mut slots, &new, usize::MAX, false),
+        Err(Error::Refused)
+    );
     assert_eq!(active(&mut slots), Some(old));
 }

@@ -117,7 +117,12 @@ impl<'a> Biaffine<'a> {
 
     pub fn declare(&self, needs: &mut Needs) {
         self.layers.iter().for_each(|layer| layer.declare(needs));
-        needs.layer(self.arc.width().max(self.labeller.columns).max(self.labeller.rows));
+        needs.layer(
+            self.arc
+                .width()
+                .max(self.labeller.columns)
+                .max(self.labeller.rows),
+        );
     }
 
     pub fn heap_bytes(&self, precision: Precision, words: usize) -> usize {
@@ -138,7 +143,10 @@ impl<'a> Biaffine<'a> {
     ) -> Option<Tables<'h, A>> {
         let rest = &mut heap;
         Some(Tables {
-            states: [carve(rest, nodes * self.width)?, carve(rest, nodes * self.width)?],
+            states: [
+                carve(rest, nodes * self.width)?,
+                carve(rest, nodes * self.width)?,
+            ],
             // One row more holds a query.
             keys: carve(rest, (nodes + 1) * self.arc.width())?,
             decoding: carve(rest, Decoder::memory(nodes))?,
@@ -175,14 +183,27 @@ impl<'a> Biaffine<'a> {
                     scratch.sums,
                     key,
                 )?;
-                if node < words { Phase::Project(node + 1) } else { Phase::Score(1) }
+                if node < words {
+                    Phase::Project(node + 1)
+                } else {
+                    Phase::Score(1)
+                }
             }
             Phase::Score(word) => {
-                nodes.get_mut(word)?.doubt(self.score(word, &mut tables, scratch)?);
-                if word < words { Phase::Score(word + 1) } else { Phase::Decode(0) }
+                nodes
+                    .get_mut(word)?
+                    .doubt(self.score(word, &mut tables, scratch)?);
+                if word < words {
+                    Phase::Score(word + 1)
+                } else {
+                    Phase::Decode(0)
+                }
             }
             Phase::Decode(number) => {
-                let costs = Costs { cells: tables.costs, nodes: nodes.len() };
+                let costs = Costs {
+                    cells: tables.costs,
+                    nodes: nodes.len(),
+                };
                 if decoder.step(number, costs, tables.decoding, tables.heads)? {
                     Phase::Label(1)
                 } else {
@@ -191,7 +212,11 @@ impl<'a> Biaffine<'a> {
             }
             Phase::Label(word) => {
                 self.label(word, nodes, &mut tables, scratch)?;
-                if word < words { Phase::Label(word + 1) } else { Phase::Done }
+                if word < words {
+                    Phase::Label(word + 1)
+                } else {
+                    Phase::Done
+                }
             }
             Phase::Done => Phase::Done,
         })
@@ -211,12 +236,19 @@ impl<'a> Biaffine<'a> {
     ) -> Option<()> {
         // The layers take turns with the two matrices, so that the last writes to the first.
         let (layer, [even, odd]) = (self.layers.get(number)?, &mut tables.states);
-        let (output, below) =
-            if (self.layers.len() - number) % 2 == 1 { (even, odd) } else { (odd, even) };
+        let (output, below) = if (self.layers.len() - number) % 2 == 1 {
+            (even, odd)
+        } else {
+            (odd, even)
+        };
         row_mut(output, step.1, self.width)?.fill(Zeroable::zeroed());
         let input = |index, scratch: &mut Scratch<A>| {
             copy(
-                row(if number == 0 { scratch.vectors } else { below }, index, layer.inputs)?,
+                row(
+                    if number == 0 { scratch.vectors } else { below },
+                    index,
+                    layer.inputs,
+                )?,
                 scratch.values,
             )
         };
@@ -245,7 +277,10 @@ impl<'a> Biaffine<'a> {
                 podium.enter(head, *score);
             }
         }
-        for (cost, &score) in row_mut(tables.costs, word, nodes)?.iter_mut().zip(&*tables.scores) {
+        for (cost, &score) in row_mut(tables.costs, word, nodes)?
+            .iter_mut()
+            .zip(&*tables.scores)
+        {
             *cost = A::gap(podium.best, score, unit) as u16;
         }
         Some(podium.margin::<A>(unit))
@@ -268,8 +303,12 @@ impl<'a> Biaffine<'a> {
             let (pair, products) = scratch.values.split_at_mut_checked(2 * width)?;
             let (below, above) = pair.split_at_mut_checked(width)?;
             let state = |node| self.state(tables.states[0], node, nodes.len() - 1);
-            self.label.dependent.apply::<A>(state(word)?, scratch.sums, below)?;
-            self.label.head.apply::<A>(state(head.into())?, scratch.sums, above)?;
+            self.label
+                .dependent
+                .apply::<A>(state(word)?, scratch.sums, below)?;
+            self.label
+                .head
+                .apply::<A>(state(head.into())?, scratch.sums, above)?;
             for (index, &factor) in below.iter().enumerate() {
                 row_mut(products, index, width)?
                     .iter_mut()
@@ -277,7 +316,9 @@ impl<'a> Biaffine<'a> {
                     .for_each(|(product, &other)| *product = A::product(factor, other));
             }
             let podium = Podium::of(self.labeller.apply::<A>(scratch.values, scratch.sums)?)?;
-            nodes.get_mut(word)?.doubt(podium.margin::<A>(self.score_units[1]));
+            nodes
+                .get_mut(word)?
+                .doubt(podium.margin::<A>(self.score_units[1]));
             label += 1 + podium.winner as u16;
         }
         attach(nodes, head, word as Position, label)

@@ -69,13 +69,26 @@ impl<'a> Beam<'a> {
 
     /// The same beam, for a shorter time.
     pub fn borrowed(&mut self) -> Beam<'_> {
-        let Self { hypotheses, candidates, nodes, order } = self;
-        Beam { hypotheses, candidates, nodes, order }
+        let Self {
+            hypotheses,
+            candidates,
+            nodes,
+            order,
+        } = self;
+        Beam {
+            hypotheses,
+            candidates,
+            nodes,
+            order,
+        }
     }
 
     /// Makes `start` the only hypothesis. `None` if the parser has no beam.
     pub fn start(&mut self, start: &Configuration) -> Option<()> {
-        self.hypotheses.fill(Hypothesis { cursor: start.cursor, cost: VACANT });
+        self.hypotheses.fill(Hypothesis {
+            cursor: start.cursor,
+            cost: VACANT,
+        });
         self.hypotheses.first_mut()?.cost = 0;
         copy(start.nodes, self.nodes)?;
         copy(start.order, self.order)
@@ -99,7 +112,10 @@ impl<'a> Beam<'a> {
         scratch: &mut Scratch<A>,
     ) -> Option<bool> {
         let length = tree.len();
-        self.candidates.fill(Candidate { cost: VACANT, ..Candidate::zeroed() });
+        self.candidates.fill(Candidate {
+            cost: VACANT,
+            ..Candidate::zeroed()
+        });
         for place in 0..self.hypotheses.len() {
             let cost = core::mem::replace(&mut self.hypotheses.get_mut(place)?.cost, VACANT);
             // No move lowers a cost, so a hypothesis that trails the last candidate cannot place.
@@ -108,7 +124,10 @@ impl<'a> Beam<'a> {
             }
         }
         self.settle(length)?;
-        for rank in 0..self.candidates.partition_point(|candidate| candidate.cost != VACANT) {
+        for rank in 0..self
+            .candidates
+            .partition_point(|candidate| candidate.cost != VACANT)
+        {
             let Candidate { place, chosen, .. } = *self.candidates.get(rank)?;
             let mut configuration = self.configuration(place.into(), length)?;
             if chosen.action != PASS {
@@ -136,10 +155,20 @@ impl<'a> Beam<'a> {
         let configuration = self.configuration(place, length)?;
         let place = place as u16;
         if configuration.is_final() || parser.forced(&configuration).is_some() {
-            self.offer(Candidate { cost, place, chosen: Move { action: PASS, ..Move::zeroed() } });
+            self.offer(Candidate {
+                cost,
+                place,
+                chosen: Move {
+                    action: PASS,
+                    ..Move::zeroed()
+                },
+            });
             return Some(());
         }
-        let found = Found { values: found, per_node: parser.lookups.len() };
+        let found = Found {
+            values: found,
+            per_node: parser.lookups.len(),
+        };
         parser.hidden.compute(&configuration, found, scratch)?;
         let (mut podium, mut legal) = (Podium::default(), heapless::Vec::<_, MAX_ACTIONS>::new());
         let error = parser.weigh(&configuration, scratch, |number, score| {
@@ -149,7 +178,12 @@ impl<'a> Beam<'a> {
         let gap = |higher, lower| A::gap(higher, lower, parser.score_unit) as i32;
         let odds = |score| gap(score, podium.best) - gap(podium.best, score);
         let rivals = legal.iter().filter(|(number, _)| *number != podium.winner);
-        let total = rivals.clone().map(|rival| rival.1).chain(error).map(odds).fold(0, log_add);
+        let total = rivals
+            .clone()
+            .map(|rival| rival.1)
+            .chain(error)
+            .map(odds)
+            .fold(0, log_add);
 
         let winner = (podium.winner, 0, podium.margin::<A>(parser.score_unit));
         let rivals = rivals.map(|&(number, score)| (number, odds(score), 0));
@@ -167,7 +201,9 @@ impl<'a> Beam<'a> {
     }
 
     fn offer(&mut self, mut candidate: Candidate) {
-        let rank = self.candidates.partition_point(|other| other.cost <= candidate.cost);
+        let rank = self
+            .candidates
+            .partition_point(|other| other.cost <= candidate.cost);
         for worse in self.candidates.iter_mut().skip(rank) {
             core::mem::swap(worse, &mut candidate);
         }
@@ -175,19 +211,31 @@ impl<'a> Beam<'a> {
 
     /// Gives each candidate a place of its own: its parent's, or else a copy in one that is free.
     fn settle(&mut self, length: usize) -> Option<()> {
-        let candidates = self.candidates.iter().take_while(|candidate| candidate.cost != VACANT);
+        let candidates = self
+            .candidates
+            .iter()
+            .take_while(|candidate| candidate.cost != VACANT);
         for candidate in candidates {
             let parent = self.hypotheses.get_mut(usize::from(candidate.place))?;
             parent.cost = parent.cost.min(candidate.cost);
         }
-        for rank in 0..self.candidates.partition_point(|candidate| candidate.cost != VACANT) {
+        for rank in 0..self
+            .candidates
+            .partition_point(|candidate| candidate.cost != VACANT)
+        {
             let (better, rest) = self.candidates.split_at_mut_checked(rank)?;
             let candidate = rest.first_mut()?;
             if better.iter().any(|other| other.place == candidate.place) {
                 let parent = usize::from(candidate.place);
-                let free = self.hypotheses.iter().position(|other| other.cost == VACANT)?;
+                let free = self
+                    .hypotheses
+                    .iter()
+                    .position(|other| other.cost == VACANT)?;
                 let cursor = self.hypotheses.get(parent)?.cursor;
-                *self.hypotheses.get_mut(free)? = Hypothesis { cursor, cost: candidate.cost };
+                *self.hypotheses.get_mut(free)? = Hypothesis {
+                    cursor,
+                    cost: candidate.cost,
+                };
                 duplicate(self.nodes, [parent, free], length)?;
                 duplicate(self.order, [parent, free], length)?;
                 candidate.place = free as u16;

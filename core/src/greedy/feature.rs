@@ -42,7 +42,9 @@ impl Selector {
     fn follow(self, from: Position, start: &Node, nodes: &[Node]) -> Position {
         let sibling = |mut child: Position, next: fn(&Node) -> Position| {
             for _ in 0..self.index {
-                let Some(node) = nodes.get(usize::from(child)) else { break };
+                let Some(node) = nodes.get(usize::from(child)) else {
+                    break;
+                };
                 child = next(node);
             }
             child
@@ -69,13 +71,18 @@ impl Selector {
 /// Sets each of `selected` to the node that its selector picks, or to [`NONE`].
 #[inline(never)]
 pub fn select(configuration: &Configuration, selectors: &[Selector], selected: &mut [Position]) {
-    let (selected, nodes) = (Cell::from_mut(selected).as_slice_of_cells(), &*configuration.nodes);
+    let (selected, nodes) = (
+        Cell::from_mut(selected).as_slice_of_cells(),
+        &*configuration.nodes,
+    );
     for (selector, place) in selectors.iter().zip(selected) {
         place.set(match selector.step {
             Selector::STACK => configuration.stack(selector.index.into()),
             Selector::BUFFER => configuration.buffer(selector.index.into()),
             _ => {
-                let from = selected.get(usize::from(selector.from)).map_or(NONE, Cell::get);
+                let from = selected
+                    .get(usize::from(selector.from))
+                    .map_or(NONE, Cell::get);
                 nodes
                     .get(usize::from(from))
                     .map_or(NONE, |start| selector.follow(from, start, nodes))
@@ -138,7 +145,11 @@ impl Attribute {
         let node = configuration.nodes.get(usize::from(position))?;
         // Most slots are of these two, and a test for each is quicker than a table of jumps.
         if self.0 <= Self::LABEL.0 {
-            return Some(if self == Self::TAG { node.tag.into() } else { node.label.into() });
+            return Some(if self == Self::TAG {
+                node.tag.into()
+            } else {
+                node.label.into()
+            });
         }
         Some(match self {
             Self::VECTOR => u32::from(position).checked_sub(1)?,

@@ -93,9 +93,16 @@ impl<'a> Hidden<'a> {
     }
 
     fn check(&self, slot: &Slot, precision: Precision, vector: usize) -> Option<()> {
-        let index = self.index.get(slot.index as usize..)?.get(..slot.indexed as usize)?;
+        let index = self
+            .index
+            .get(slot.index as usize..)?
+            .get(..slot.indexed as usize)?;
         let rows = self.table.count.checked_sub(slot.first_row as usize)?;
-        require(index.iter().all(|&row| row == NO_ROW || usize::from(row) < rows))?;
+        require(
+            index
+                .iter()
+                .all(|&row| row == NO_ROW || usize::from(row) < rows),
+        )?;
         if slot.columns == 0 {
             return Some(());
         }
@@ -106,7 +113,10 @@ impl<'a> Hidden<'a> {
             return require(columns == vector);
         }
         let bytes = (slot.embedded as usize).checked_mul(columns * precision.weight_bytes())?;
-        self.embeddings.get(slot.embeddings as usize..)?.get(..bytes).map(drop)
+        self.embeddings
+            .get(slot.embeddings as usize..)?
+            .get(..bytes)
+            .map(drop)
     }
 
     #[inline(always)]
@@ -136,12 +146,25 @@ impl<'a> Hidden<'a> {
         select(configuration, self.selectors, scratch.selected);
         let rows = take(&mut scratch.rows);
         let (picked, others) = self.pick(configuration, found, scratch.selected, rows)?;
-        A::add_rows(self.table.rows, picked, self.table.start::<A>(scratch.sums)?)?;
+        A::add_rows(
+            self.table.rows,
+            picked,
+            self.table.start::<A>(scratch.sums)?,
+        )?;
         for &number in others {
-            self.add_product(self.slots.get(number as usize)?, configuration, found, scratch)?;
+            self.add_product(
+                self.slots.get(number as usize)?,
+                configuration,
+                found,
+                scratch,
+            )?;
         }
         scratch.rows = rows;
-        A::activate(&self.table.activation, scratch.sums.get(..self.table.width)?, scratch.values)
+        A::activate(
+            &self.table.activation,
+            scratch.sums.get(..self.table.width)?,
+            scratch.values,
+        )
     }
 
     /// Fills the front of `places` with the slots' precomputed rows, and the back with the numbers of
@@ -157,7 +180,9 @@ impl<'a> Hidden<'a> {
         let (mut front, mut back) = (0, places.len());
         for (number, slot) in (0..).zip(self.slots) {
             let node = *selected.get(usize::from(slot.selector))?;
-            let Some(value) = slot.attribute.of(node, configuration, &found) else { continue };
+            let Some(value) = slot.attribute.of(node, configuration, &found) else {
+                continue;
+            };
             let row = if value < slot.indexed {
                 *self.index.get((slot.index + value) as usize)?
             } else {
@@ -184,22 +209,30 @@ impl<'a> Hidden<'a> {
     ) -> Option<()> {
         let node = *scratch.selected.get(usize::from(slot.selector))?;
         let (width, first_way) = (self.table.width, usize::from(slot.first_way));
-        let owners = scratch.owners.get_mut(first_way..first_way + usize::from(slot.ways))?;
+        let owners = scratch
+            .owners
+            .get_mut(first_way..first_way + usize::from(slot.ways))?;
         if let Some(way) = owners.iter().position(|&owner| owner == node) {
             A::add(
-                scratch.carried.get((first_way + way) * width..)?.get(..width)?,
+                scratch
+                    .carried
+                    .get((first_way + way) * width..)?
+                    .get(..width)?,
                 scratch.sums.get_mut(..width)?,
             );
             return Some(());
         }
-        let (columns, value) =
-            (usize::from(slot.columns), slot.attribute.of(node, configuration, &found)?);
+        let (columns, value) = (
+            usize::from(slot.columns),
+            slot.attribute.of(node, configuration, &found)?,
+        );
         let input = if slot.attribute == Attribute::VECTOR {
             scratch.vectors.get(value as usize * columns..)?
         } else if value < slot.embedded {
             let bytes = columns * A::PRECISION.weight_bytes();
-            let embedding =
-                self.embeddings.get(slot.embeddings as usize + value as usize * bytes..)?;
+            let embedding = self
+                .embeddings
+                .get(slot.embeddings as usize + value as usize * bytes..)?;
             A::load(embedding.get(..bytes)?, scratch.values)?;
             &*scratch.values
         } else {
@@ -210,7 +243,11 @@ impl<'a> Hidden<'a> {
             None => &mut *scratch.scores,
         }
         .get_mut(..width)?;
-        A::multiply(self.weights_of(slot, A::PRECISION)?, input.get(..columns)?, product)?;
+        A::multiply(
+            self.weights_of(slot, A::PRECISION)?,
+            input.get(..columns)?,
+            product,
+        )?;
         A::add(product, scratch.sums.get_mut(..width)?);
         Some(())
     }
@@ -222,7 +259,10 @@ impl<'a> Hidden<'a> {
 fn claim(owners: &mut [Position], node: Position, nodes: &[Node]) -> Option<usize> {
     let (mut way, mut deepest) = (0, NONE);
     for (number, &owner) in owners.iter().enumerate() {
-        if nodes.get(usize::from(owner)).is_none_or(|node| node.head != NONE) {
+        if nodes
+            .get(usize::from(owner))
+            .is_none_or(|node| node.head != NONE)
+        {
             way = number;
             break;
         } else if owner < deepest {

@@ -72,10 +72,20 @@ impl Key {
             Self::UposAndFeats => [column(Column::Upos), column(Column::Feats)],
             Self::LemmaId => {
                 let misc = column(Column::Misc);
-                let start = misc.as_bytes().windows(4).position(|window| window == b"LId=");
-                let id = start.and_then(|start| misc.get(start + 4..)).and_then(|rest| {
-                    rest.get(..rest.bytes().position(|byte| byte == b'|').unwrap_or(rest.len()))
-                });
+                let start = misc
+                    .as_bytes()
+                    .windows(4)
+                    .position(|window| window == b"LId=");
+                let id = start
+                    .and_then(|start| misc.get(start + 4..))
+                    .and_then(|rest| {
+                        rest.get(
+                            ..rest
+                                .bytes()
+                                .position(|byte| byte == b'|')
+                                .unwrap_or(rest.len()),
+                        )
+                    });
                 [id.unwrap_or(column(Column::Lemma)), ""]
             }
         }
@@ -109,7 +119,11 @@ impl Rewrite {
             is_empty = false;
         }
         // A string that would vanish keeps its first character.
-        text.chars().next().filter(|_| is_empty).into_iter().for_each(emit);
+        text.chars()
+            .next()
+            .filter(|_| is_empty)
+            .into_iter()
+            .for_each(emit);
     }
 }
 
@@ -130,7 +144,13 @@ impl<'a> Lookup<'a> {
             let (recipe, keys, values): (_, _, &[u32]) =
                 (reader.value()?, Lexicon::read(reader)?, reader.table()?);
             require(values.len() == keys.0.len())?;
-            lookups.push(Self { recipe, keys, values }).ok()?;
+            lookups
+                .push(Self {
+                    recipe,
+                    keys,
+                    values,
+                })
+                .ok()?;
         }
         Some(lookups)
     }
@@ -138,7 +158,13 @@ impl<'a> Lookup<'a> {
     /// The value of the word that has these columns.
     #[inline(never)]
     pub fn find<'t>(&self, column: &dyn Fn(Column) -> &'t str) -> u32 {
-        let Recipe { key, rewrite, backs_off, unknown, .. } = self.recipe;
+        let Recipe {
+            key,
+            rewrite,
+            backs_off,
+            unknown,
+            ..
+        } = self.recipe;
         // As it is, with only its first capital, with none, and its first character alone.
         let mut hashes = [SEED; 4];
         let (mut is_first, mut is_number) = (true, false);
@@ -162,8 +188,17 @@ impl<'a> Lookup<'a> {
                 }
             });
         }
-        let tries = if backs_off { 3 + usize::from(is_number) } else { 1 };
-        let rank = hashes.iter().take(tries).find_map(|&hash| self.keys.find(hash));
-        rank.and_then(|rank| self.values.get(rank)).copied().unwrap_or(unknown)
+        let tries = if backs_off {
+            3 + usize::from(is_number)
+        } else {
+            1
+        };
+        let rank = hashes
+            .iter()
+            .take(tries)
+            .find_map(|&hash| self.keys.find(hash));
+        rank.and_then(|rank| self.values.get(rank))
+            .copied()
+            .unwrap_or(unknown)
     }
 }

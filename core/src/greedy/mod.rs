@@ -92,12 +92,22 @@ impl<'a> Greedy<'a> {
                 let scorer = Matrix::read(reader, precision, hidden.table.width)?;
                 require(scorer.rows == labels.len())?;
                 require(
-                    labels.iter().all(|&label| is_label(label) && Some(label) != policy.root_label),
+                    labels
+                        .iter()
+                        .all(|&label| is_label(label) && Some(label) != policy.root_label),
                 )?;
                 *labeller = Some(Labeller { labels, scorer });
             }
         }
-        Some(Self { labels, policy, score_unit, lookups, hidden, actions, labellers })
+        Some(Self {
+            labels,
+            policy,
+            score_unit,
+            lookups,
+            hidden,
+            actions,
+            labellers,
+        })
     }
 
     pub fn declare(&self, needs: &mut Needs) {
@@ -119,7 +129,10 @@ impl<'a> Greedy<'a> {
         if let Some(action) = self.forced(configuration) {
             return configuration.apply(action, self.policy.root_label.unwrap_or(0));
         }
-        let found = Found { values: found, per_node: self.lookups.len() };
+        let found = Found {
+            values: found,
+            per_node: self.lookups.len(),
+        };
         self.hidden.compute(configuration, found, scratch)?;
         let best = self.choose(configuration, scratch)?;
         self.play(best, configuration)
@@ -138,7 +151,9 @@ impl<'a> Greedy<'a> {
         scratch: &mut Scratch<A>,
     ) -> Option<Move> {
         let mut podium = Podium::default();
-        self.weigh(configuration, scratch, |number, score| podium.enter(number, score))?;
+        self.weigh(configuration, scratch, |number, score| {
+            podium.enter(number, score)
+        })?;
         self.label(podium.winner, podium.margin::<A>(self.score_unit), scratch)
     }
 
@@ -152,7 +167,11 @@ impl<'a> Greedy<'a> {
         mut enter: impl FnMut(usize, A::Sum),
     ) -> Option<Option<A::Sum>> {
         let actions = self.policy.system.actions();
-        let error = self.actions.apply::<A>(values, scores)?.get(actions.len()).copied();
+        let error = self
+            .actions
+            .apply::<A>(values, scores)?
+            .get(actions.len())
+            .copied();
         let own: [A::Sum; MAX_ACTIONS] = *scores.first_chunk()?;
         for (number, (&action, labeller)) in actions.iter().zip(&self.labellers).enumerate() {
             if configuration.is_legal(action, self.policy.root_label.is_some()) {
@@ -176,7 +195,12 @@ impl<'a> Greedy<'a> {
         margin: u8,
         scratch: &mut Scratch<A>,
     ) -> Option<Move> {
-        let mut chosen = Move { action: number as u16, label: 0, margin, label_margin: u8::MAX };
+        let mut chosen = Move {
+            action: number as u16,
+            label: 0,
+            margin,
+            label_margin: u8::MAX,
+        };
         if let Some(labeller) = self.labellers.get(number)? {
             let podium = Podium::of(labeller.scorer.apply::<A>(scratch.values, scratch.scores)?)?;
             chosen.label = *labeller.labels.get(podium.winner)?;
@@ -188,13 +212,23 @@ impl<'a> Greedy<'a> {
     /// Makes a move, and lowers the confidence of the words that it concerns.
     #[inline(always)]
     fn play(&self, chosen: Move, configuration: &mut Configuration) -> Option<()> {
-        let action = *self.policy.system.actions().get(usize::from(chosen.action))?;
+        let action = *self
+            .policy
+            .system
+            .actions()
+            .get(usize::from(chosen.action))?;
         // Either word might have been attached here, whether or not it was.
         for position in configuration.focus(self.policy.system) {
-            configuration.nodes.get_mut(usize::from(position))?.doubt(chosen.margin);
+            configuration
+                .nodes
+                .get_mut(usize::from(position))?
+                .doubt(chosen.margin);
         }
         if let Some((_, dependent)) = configuration.arc(action) {
-            configuration.nodes.get_mut(usize::from(dependent))?.doubt(chosen.label_margin);
+            configuration
+                .nodes
+                .get_mut(usize::from(dependent))?
+                .doubt(chosen.label_margin);
         }
         configuration.apply(action, chosen.label)
     }

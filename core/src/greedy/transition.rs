@@ -35,7 +35,10 @@ pub enum Action {
 impl Action {
     /// Whether the move adds an arc, and so has a label.
     pub const fn is_arc(self) -> bool {
-        !matches!(self, Self::Shift | Self::Swap | Self::Reduce | Self::Unshift)
+        !matches!(
+            self,
+            Self::Shift | Self::Swap | Self::Reduce | Self::Unshift
+        )
     }
 }
 
@@ -84,7 +87,11 @@ impl Cursor {
         for (slot, position) in order.iter_mut().zip(ROOT..NONE) {
             *slot = position;
         }
-        Self { depth: 1, front: 1, has_unshifted: 0 }
+        Self {
+            depth: 1,
+            front: 1,
+            has_unshifted: 0,
+        }
     }
 }
 
@@ -111,7 +118,10 @@ impl Configuration<'_> {
     /// The node `index` places behind the front of the buffer, or [`NONE`].
     #[inline(always)]
     pub fn buffer(&self, index: usize) -> Position {
-        self.order.get(self.cursor.front as usize + index).copied().unwrap_or(NONE)
+        self.order
+            .get(self.cursor.front as usize + index)
+            .copied()
+            .unwrap_or(NONE)
     }
 
     /// Whether the tree is complete.
@@ -122,7 +132,9 @@ impl Configuration<'_> {
 
     #[inline(always)]
     fn is_top_attached(&self) -> bool {
-        self.nodes.get(usize::from(self.stack(0))).is_some_and(|node| node.head != NONE)
+        self.nodes
+            .get(usize::from(self.stack(0)))
+            .is_some_and(|node| node.head != NONE)
     }
 
     /// The move to make if there is no choice, of action or of label. The one arc from a single
@@ -131,7 +143,11 @@ impl Configuration<'_> {
     pub fn forced(&self, system: System, single_root: bool) -> Option<Action> {
         let (depth, has_input) = (self.cursor.depth, self.buffer(0) != NONE);
         if system != System::ArcEager {
-            let action = if has_input { Action::Shift } else { Action::Right };
+            let action = if has_input {
+                Action::Shift
+            } else {
+                Action::Right
+            };
             return (depth <= 1 + u32::from(single_root)).then_some(action);
         }
         match depth {
@@ -163,7 +179,14 @@ impl Configuration<'_> {
     /// The two words that a system's next arc would most likely join.
     #[inline(always)]
     pub fn focus(&self, system: System) -> [Position; 2] {
-        [self.stack(0), if system == System::ArcEager { self.buffer(0) } else { self.stack(1) }]
+        [
+            self.stack(0),
+            if system == System::ArcEager {
+                self.buffer(0)
+            } else {
+                self.stack(1)
+            },
+        ]
     }
 
     /// The head and the dependent that `action` would join, or `None` if it joins nothing.
@@ -215,7 +238,9 @@ impl Configuration<'_> {
 
     fn put_back(&mut self, node: Position) -> Option<()> {
         self.cursor.front = self.cursor.front.checked_sub(1)?;
-        self.order.get_mut(self.cursor.front as usize).map(|place| *place = node)
+        self.order
+            .get_mut(self.cursor.front as usize)
+            .map(|place| *place = node)
     }
 
     fn push(&mut self, node: Position) -> Option<()> {

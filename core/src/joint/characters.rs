@@ -41,13 +41,22 @@ impl Character {
     pub const JOIN: u16 = 2;
 
     /// Stands for a given word that has no characters but white space.
-    const BLANK: Self =
-        Self { start: 0, end: 0, hash: 0, class: Class::Other as u16, boundary: Self::SPLIT };
+    const BLANK: Self = Self {
+        start: 0,
+        end: 0,
+        hash: 0,
+        class: Class::Other as u16,
+        boundary: Self::SPLIT,
+    };
 
     /// The next character of raw text. White space always parts words.
     pub fn next(atoms: &mut Atoms, text: &str) -> Option<Self> {
         let atom = atoms.next(text, Pairs::ALL, false);
-        let boundary = if atom.gap == Gap::Tight { Self::OPEN } else { Self::SPLIT };
+        let boundary = if atom.gap == Gap::Tight {
+            Self::OPEN
+        } else {
+            Self::SPLIT
+        };
         let (start, end) = (atom.start as u32, atom.end as u32);
         (atom.gap != Gap::End).then_some(Self {
             start,
@@ -61,10 +70,15 @@ impl Character {
     /// The characters of a given word.
     pub fn of_word(form: &str) -> impl Iterator<Item = Self> {
         let mut atoms = Atoms::default();
-        let first =
-            Self { boundary: Self::SPLIT, ..Self::next(&mut atoms, form).unwrap_or(Self::BLANK) };
+        let first = Self {
+            boundary: Self::SPLIT,
+            ..Self::next(&mut atoms, form).unwrap_or(Self::BLANK)
+        };
         core::iter::successors(Some(first), move |_| {
-            Some(Self { boundary: Self::JOIN, ..Self::next(&mut atoms, form)? })
+            Some(Self {
+                boundary: Self::JOIN,
+                ..Self::next(&mut atoms, form)?
+            })
         })
     }
 
@@ -76,18 +90,28 @@ impl Character {
 
 /// The hash under which the vocabulary lists the string that some characters spell.
 pub fn string_hash(characters: &[Character]) -> u32 {
-    characters.iter().map(|character| character.hash).reduce(mix).unwrap_or(0)
+    characters
+        .iter()
+        .map(|character| character.hash)
+        .reduce(mix)
+        .unwrap_or(0)
 }
 
 /// A string's row, if the vocabulary has it.
 #[inline(never)]
 pub fn row_of(vocabulary: Lexicon, string: &[Character]) -> Option<u32> {
-    vocabulary.find(string_hash(string)).map(|rank| (UNKNOWN_ROWS + rank) as u32)
+    vocabulary
+        .find(string_hash(string))
+        .map(|rank| (UNKNOWN_ROWS + rank) as u32)
 }
 
 /// The row for the n-gram of `length` characters that starts with `first`, if that is unknown.
 pub fn unknown_row(first: &Character, length: usize) -> u32 {
-    if length == 1 { first.class.into() } else { (Class::Other as usize + length - 1) as u32 }
+    if length == 1 {
+        first.class.into()
+    } else {
+        (Class::Other as usize + length - 1) as u32
+    }
 }
 
 /// The row for the n-gram of `length` characters at the start of `rest`.

@@ -75,7 +75,11 @@ impl Progress {
             Phase::Scan if work.scan(scratch)? => Phase::Read,
             Phase::Read => {
                 self.length = work.read::<A>()?;
-                if self.length == 0 { Phase::Done } else { Phase::Encode(0) }
+                if self.length == 0 {
+                    Phase::Done
+                } else {
+                    Phase::Encode(0)
+                }
             }
             Phase::Encode(step) => self.encode(step, work, scratch).ok_or(INCONSISTENT)?,
             Phase::Move(mut cursor) => {
@@ -103,12 +107,16 @@ impl Progress {
         work: &mut Work,
         scratch: &mut Scratch<A>,
     ) -> Option<Phase> {
-        let (joint, mut sentence) =
-            (work.joint, Sentence::<A>::new(work.joint, work.heap.bytes(), self.length)?);
+        let (joint, mut sentence) = (
+            work.joint,
+            Sentence::<A>::new(work.joint, work.heap.bytes(), self.length)?,
+        );
         let input = |index, scratch: &mut Scratch<A>| {
             joint.embed_grams(sentence.characters.get(index..)?, scratch)
         };
-        joint.grams.step((step, self.length), input, sentence.vectors, scratch)?;
+        joint
+            .grams
+            .step((step, self.length), input, sentence.vectors, scratch)?;
         if step + 1 < 2 * self.length {
             Some(Phase::Encode(step + 1))
         } else {
@@ -129,8 +137,12 @@ impl Progress {
                 .characters;
             self.length = 0;
             for span in work.spans.iter_mut() {
-                let Some([first, rest @ ..]) = characters.get(self.length..) else { break };
-                let word = rest.iter().take_while(|next| next.boundary == Character::JOIN);
+                let Some([first, rest @ ..]) = characters.get(self.length..) else {
+                    break;
+                };
+                let word = rest
+                    .iter()
+                    .take_while(|next| next.boundary == Character::JOIN);
                 *span = Span::new(first.start as usize, first.end as usize);
                 self.length += 1;
                 word.for_each(|next| (span.end, self.length) = (next.end, self.length + 1));
@@ -162,19 +174,28 @@ impl Work<'_, '_> {
                 self.scan.ending.offset = text.len();
                 Ok(true)
             }
-            _ => self.scan.advance(segmenter, self.input, self.spans, scratch),
+            _ => self
+                .scan
+                .advance(segmenter, self.input, self.spans, scratch),
         }
     }
 
     /// Puts the sentence's characters in the heap, and returns how many they are.
     fn read<A: Arithmetic>(&mut self) -> Result<usize> {
-        let (source, raw) =
-            (Source::new(self.input, self.spans, self.model.pieces()), self.input.raw());
+        let (source, raw) = (
+            Source::new(self.input, self.spans, self.model.pieces()),
+            self.input.raw(),
+        );
         let words = if raw.is_some() { 0 } else { self.scan.words };
         if let Some(index) = (0..words).find(|&index| source.form(index).len() > MAX_WORD_BYTES) {
-            return Err(Error::WordTooLong { word: index + 1, limit: MAX_WORD_BYTES });
+            return Err(Error::WordTooLong {
+                word: index + 1,
+                limit: MAX_WORD_BYTES,
+            });
         }
-        let text = raw.and_then(|text| text.get(..self.scan.ending.offset)).unwrap_or_default();
+        let text = raw
+            .and_then(|text| text.get(..self.scan.ending.offset))
+            .unwrap_or_default();
         let characters = || {
             let mut atoms = Atoms::new(text);
             core::iter::from_fn(move || Character::next(&mut atoms, text))
@@ -182,9 +203,12 @@ impl Work<'_, '_> {
         };
         let length = characters().take(MAX_CHARACTERS + 1).count();
         if length > MAX_CHARACTERS {
-            return Err(Error::TooManyCharacters { limit: MAX_CHARACTERS });
+            return Err(Error::TooManyCharacters {
+                limit: MAX_CHARACTERS,
+            });
         }
-        self.heap.reserve(self.joint.heap_bytes(A::PRECISION, length))?;
+        self.heap
+            .reserve(self.joint.heap_bytes(A::PRECISION, length))?;
         let sentence =
             Sentence::<A>::new(self.joint, self.heap.bytes(), length).ok_or(INCONSISTENT)?;
         sentence

@@ -58,7 +58,10 @@ impl<'h, A: Arithmetic> Sentence<'h, A> {
             characters: carve(rest, length)?,
             stack: carve(rest, length)?,
             vectors: carve(rest, (length + 1) * model.grams.outputs())?,
-            states: States { outputs: carve(rest, states)?, cells: carve(rest, states)? },
+            states: States {
+                outputs: carve(rest, states)?,
+                cells: carve(rest, states)?,
+            },
         })
     }
 
@@ -66,7 +69,9 @@ impl<'h, A: Arithmetic> Sentence<'h, A> {
         *nodes.first_mut()? = Node::LOOSE;
         row_mut(self.vectors, self.characters.len(), model.grams.outputs())?
             .fill(Zeroable::zeroed());
-        self.states.clear_bottom(model.units()).map(|()| Cursor::default())
+        self.states
+            .clear_bottom(model.units())
+            .map(|()| Cursor::default())
     }
 
     /// Makes one move, and returns whether the tree is complete. `tag` is that of the next word, if it
@@ -92,7 +97,13 @@ impl<'h, A: Arithmetic> Sentence<'h, A> {
         };
         if chosen != APPEND {
             // Either element might have been attached here, whether or not it was.
-            for element in self.stack.get(..cursor.depth)?.last_chunk::<2>().into_iter().flatten() {
+            for element in self
+                .stack
+                .get(..cursor.depth)?
+                .last_chunk::<2>()
+                .into_iter()
+                .flatten()
+            {
                 nodes
                     .get_mut(usize::from(element.position))
                     .into_iter()
@@ -101,7 +112,9 @@ impl<'h, A: Arithmetic> Sentence<'h, A> {
         }
         cursor.is_spelling = !matches!(chosen, LEFT | RIGHT);
         if !cursor.is_spelling {
-            return self.join(model, chosen, cursor, nodes, scratch).map(|()| false);
+            return self
+                .join(model, chosen, cursor, nodes, scratch)
+                .map(|()| false);
         }
         if let Some(tag) = chosen.checked_sub(SHIFT) {
             (cursor.words, cursor.depth) = (cursor.words + 1, cursor.depth + 1);
@@ -111,17 +124,26 @@ impl<'h, A: Arithmetic> Sentence<'h, A> {
                 end: 0,
                 tag: tag as u16,
             };
-            nodes
-                .get_mut(cursor.words)
-                .into_iter()
-                .for_each(|node| *node = Node { tag: tag as u8 + 1, ..Node::LOOSE });
+            nodes.get_mut(cursor.words).into_iter().for_each(|node| {
+                *node = Node {
+                    tag: tag as u8 + 1,
+                    ..Node::LOOSE
+                }
+            });
         }
-        self.characters.get_mut(cursor.front)?.boundary =
-            if chosen == APPEND { Character::JOIN } else { Character::SPLIT };
+        self.characters.get_mut(cursor.front)?.boundary = if chosen == APPEND {
+            Character::JOIN
+        } else {
+            Character::SPLIT
+        };
         cursor.front += 1;
         self.stack.get_mut(cursor.depth.checked_sub(1)?)?.end = cursor.front as u16;
         // No decision reads the start of a word that is known to go on.
-        if self.characters.get(cursor.front).is_none_or(|next| next.boundary != Character::JOIN) {
+        if self
+            .characters
+            .get(cursor.front)
+            .is_none_or(|next| next.boundary != Character::JOIN)
+        {
             self.push_head(model, cursor.depth, scratch)?;
         }
         Some(false)
@@ -137,10 +159,19 @@ impl<'h, A: Arithmetic> Sentence<'h, A> {
         scratch: &mut Scratch<A>,
     ) -> Option<(usize, u8)> {
         let (stack, none) = (self.stack.get(..cursor.depth)?, self.characters.len());
-        let first =
-            |down: usize| stack.iter().nth_back(down).map_or(none, |element| element.start.into());
+        let first = |down: usize| {
+            stack
+                .iter()
+                .nth_back(down)
+                .map_or(none, |element| element.start.into())
+        };
         let top = row(self.states.outputs, cursor.depth, model.units())?;
-        model.consider(self.vectors, [first(2), first(1), first(0), cursor.front], top, scratch)?;
+        model.consider(
+            self.vectors,
+            [first(2), first(1), first(0), cursor.front],
+            top,
+            scratch,
+        )?;
         let (scores, next) = (
             model.moves.apply::<A>(scratch.values, scratch.scores)?,
             self.characters.get(cursor.front),
@@ -159,13 +190,18 @@ impl<'h, A: Arithmetic> Sentence<'h, A> {
             && next
                 .zip(self.characters.get(first(0)))
                 .is_some_and(|(next, first)| next.may_join(first));
-        let chosen =
-            if may_append && *scores.get(APPEND)? > podium.best { APPEND } else { podium.winner };
+        let chosen = if may_append && *scores.get(APPEND)? > podium.best {
+            APPEND
+        } else {
+            podium.winner
+        };
         Some((chosen, podium.margin::<A>(model.score_unit)))
     }
 
     fn push_head(&mut self, model: &Joint, depth: usize, scratch: &mut Scratch<A>) -> Option<()> {
-        let Element { start, end, tag, .. } = *self.stack.get(depth - 1)?;
+        let Element {
+            start, end, tag, ..
+        } = *self.stack.get(depth - 1)?;
         model.push_word(
             self.characters.get(start.into()..end.into())?,
             tag.into(),
@@ -187,8 +223,15 @@ impl<'h, A: Arithmetic> Sentence<'h, A> {
         let (side, top) = (action - LEFT, cursor.depth);
         let labeller = model.labellers.get(side)?;
         let podium = Podium::of(labeller.apply::<A>(scratch.values, scratch.scores)?)?;
-        let depths = if action == LEFT { [top, top - 1] } else { [top - 1, top] };
-        let [head, dependent] = [*self.stack.get(depths[0] - 1)?, *self.stack.get(depths[1] - 1)?];
+        let depths = if action == LEFT {
+            [top, top - 1]
+        } else {
+            [top - 1, top]
+        };
+        let [head, dependent] = [
+            *self.stack.get(depths[0] - 1)?,
+            *self.stack.get(depths[1] - 1)?,
+        ];
         if cursor.words < nodes.len() {
             nodes
                 .get_mut(usize::from(dependent.position))?
@@ -203,9 +246,12 @@ impl<'h, A: Arithmetic> Sentence<'h, A> {
         cursor.depth -= 1;
         *self.stack.get_mut(cursor.depth - 1)? = head;
         match model.stack.as_ref().and_then(|stack| stack.tree.as_ref()) {
-            Some(tree) => {
-                tree.join(side * labeller.rows + podium.winner, depths, &mut self.states, scratch)
-            }
+            Some(tree) => tree.join(
+                side * labeller.rows + podium.winner,
+                depths,
+                &mut self.states,
+                scratch,
+            ),
             None => self.push_head(model, cursor.depth, scratch),
         }
     }

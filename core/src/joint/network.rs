@@ -93,8 +93,10 @@ impl<'a> Joint<'a> {
         let mut scorer = |rows| {
             Matrix::read(reader, precision, decision.matrix.rows).filter(|own| own.rows == rows)
         };
-        let (moves, labellers) =
-            (scorer(SHIFT + tags.len())?, [scorer(labels.len() - 1)?, scorer(labels.len() - 1)?]);
+        let (moves, labellers) = (
+            scorer(SHIFT + tags.len())?,
+            [scorer(labels.len() - 1)?, scorer(labels.len() - 1)?],
+        );
         require((1..usize::from(u8::MAX)).contains(&tags.len()))?;
         Some(Self {
             tags,
@@ -162,9 +164,14 @@ impl<'a> Joint<'a> {
     ) -> Option<()> {
         let width = self.grams.outputs();
         for (place, number) in focus.into_iter().enumerate() {
-            copy(row(vectors, number, width)?, row_mut(scratch.values, place, width)?)?;
+            copy(
+                row(vectors, number, width)?,
+                row_mut(scratch.values, place, width)?,
+            )?;
         }
-        self.context.iter().try_for_each(|layer| layer.update(scratch))?;
+        self.context
+            .iter()
+            .try_for_each(|layer| layer.update(scratch))?;
         copy(top, scratch.values.get_mut(self.context[1].matrix.rows..)?)?;
         self.decision.update(scratch)
     }
@@ -178,16 +185,20 @@ impl<'a> Joint<'a> {
         states: &mut States<A>,
         scratch: &mut Scratch<A>,
     ) -> Option<()> {
-        let Some(stack) = &self.stack else { return Some(()) };
+        let Some(stack) = &self.stack else {
+            return Some(());
+        };
         let mut rows = Picked::new();
         match row_of(self.vocabulary, word) {
             Some(own) => rows.push(own).ok()?,
             None => (word.len().saturating_sub(AVERAGED)..word.len()).try_for_each(|at| {
-                rows.push(gram_row(self.vocabulary, word.get(at..)?, 1)?).ok()
+                rows.push(gram_row(self.vocabulary, word.get(at..)?, 1)?)
+                    .ok()
             })?,
         }
         let sums = self.strings.sum::<A>(&rows, scratch.sums)?;
-        sums.iter_mut().for_each(|sum| *sum = A::divide(*sum, rows.len() as u8));
+        sums.iter_mut()
+            .for_each(|sum| *sum = A::divide(*sum, rows.len() as u8));
         A::activate(&self.strings.activation, sums, scratch.values)?;
         if let Some(tags) = &stack.tags {
             tags.apply::<A>(
@@ -199,11 +210,19 @@ impl<'a> Joint<'a> {
         stack.word.update(scratch)?;
 
         let (at, units) = (stack.word.matrix.rows, stack.cell.units);
-        copy(row(states.outputs, depth - 1, units)?, scratch.values.get_mut(at..)?)?;
+        copy(
+            row(states.outputs, depth - 1, units)?,
+            scratch.values.get_mut(at..)?,
+        )?;
         let (beneath, own) = states.cells.split_at_mut_checked(depth * units)?;
         copy(row(beneath, depth - 1, units)?, own)?;
-        stack.cell.step::<A>(scratch.values, at, own, scratch.sums)?;
-        copy(scratch.values.get(at..at + units)?, row_mut(states.outputs, depth, units)?)
+        stack
+            .cell
+            .step::<A>(scratch.values, at, own, scratch.sums)?;
+        copy(
+            scratch.values.get(at..at + units)?,
+            row_mut(states.outputs, depth, units)?,
+        )
     }
 }
 
@@ -219,7 +238,11 @@ impl<'a> StackLstm<'a> {
             Table::read(reader, precision).filter(|own| own.count == count)
         };
         let tags = reader.optional(|reader| table(reader, counts[0]))?;
-        let word = Dense::read(reader, precision, string + tags.map_or(0, |tags| tags.width))?;
+        let word = Dense::read(
+            reader,
+            precision,
+            string + tags.map_or(0, |tags| tags.width),
+        )?;
         let cell = Lstm::read(reader, precision, word.matrix.rows)?;
         let tree = reader.optional(|reader| {
             let (arcs, units) = (table(reader, counts[1])?, cell.units);
@@ -227,7 +250,12 @@ impl<'a> StackLstm<'a> {
             let forget = Matrix::read(reader, precision, arcs.width + 3 * units)?;
             (cell.units == units && forget.rows == units).then_some(TreeCell { arcs, cell, forget })
         })?;
-        Some(Self { tags, word, cell, tree })
+        Some(Self {
+            tags,
+            word,
+            cell,
+            tree,
+        })
     }
 }
 
@@ -241,18 +269,26 @@ impl TreeCell<'_> {
         scratch: &mut Scratch<A>,
     ) -> Option<()> {
         let (units, depth) = (self.cell.units, head.min(dependent));
-        self.arcs.apply::<A>(&[arc as u32], scratch.sums, scratch.values)?;
+        self.arcs
+            .apply::<A>(&[arc as u32], scratch.sums, scratch.values)?;
         let output = |depth| row(states.outputs, depth, units);
         concatenate(
             &[output(dependent)?, output(depth - 1)?, output(head)?],
             scratch.values.get_mut(self.arcs.width..)?,
         )?;
-        let gates = self.cell.gates.apply::<A>(scratch.values, scratch.sums)?.as_chunks().0;
+        let gates = self
+            .cell
+            .gates
+            .apply::<A>(scratch.values, scratch.sums)?
+            .as_chunks()
+            .0;
         let forget = self.forget.apply::<A>(scratch.values, scratch.scores)?;
         for (unit, (&gates, &forget)) in gates.iter().zip(&*forget).enumerate() {
             let cell = |depth| states.cells.get(depth * units + unit).copied();
-            let (mut own, inherited) =
-                (cell(head)?, A::retain(&self.cell, forget, cell(dependent)?)?);
+            let (mut own, inherited) = (
+                cell(head)?,
+                A::retain(&self.cell, forget, cell(dependent)?)?,
+            );
             *states.outputs.get_mut(depth * units + unit)? =
                 A::remember(&self.cell, gates, &mut own, inherited)?;
             *states.cells.get_mut(depth * units + unit)? = own;
@@ -264,6 +300,8 @@ impl TreeCell<'_> {
 impl<A: Arithmetic> States<'_, A> {
     pub fn clear_bottom(&mut self, units: usize) -> Option<()> {
         self.outputs.get_mut(..units)?.fill(Zeroable::zeroed());
-        self.cells.get_mut(..units).map(|cells| cells.fill(Zeroable::zeroed()))
+        self.cells
+            .get_mut(..units)
+            .map(|cells| cells.fill(Zeroable::zeroed()))
     }
 }

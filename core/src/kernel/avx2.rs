@@ -62,7 +62,9 @@ unsafe fn add_columns<const N: usize>(
     let sums = sums.as_mut_ptr().cast::<[__m256i; N]>();
     // SAFETY: the caller gives `16 × N` sums, and each row has as many bytes from `column` on.
     unsafe {
-        let mut totals = sums.read_unaligned().map(|total| _mm256_sub_epi16(total, offset));
+        let mut totals = sums
+            .read_unaligned()
+            .map(|total| _mm256_sub_epi16(total, offset));
         for &row in rows {
             let row = column.add(row as usize * width).cast::<__m128i>();
             for (at, total) in totals.iter_mut().enumerate() {
@@ -79,7 +81,10 @@ unsafe fn add_columns<const N: usize>(
 pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
     let (vectors, blocks) = (table.as_chunks::<16>().0, sums.as_chunks_mut::<32>().0);
     let (stride, low) = (blocks.len(), _mm_set1_epi8(0x0f));
-    let (offset, step) = (_mm256_set1_epi16(8 * rows.len() as i16), _mm256_set1_epi16(step.into()));
+    let (offset, step) = (
+        _mm256_set1_epi16(8 * rows.len() as i16),
+        _mm256_set1_epi16(step.into()),
+    );
     for (block, sums) in blocks.iter_mut().enumerate() {
         let [mut lows, mut highs] = [_mm_setzero_si128(); 2];
         for &row in rows {
@@ -87,7 +92,10 @@ pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -
             lows = _mm_add_epi8(lows, _mm_and_si128(bytes, low));
             highs = _mm_add_epi8(highs, _mm_and_si128(_mm_srli_epi16::<4>(bytes), low));
         }
-        let halves = [_mm_unpacklo_epi32(lows, highs), _mm_unpackhi_epi32(lows, highs)];
+        let halves = [
+            _mm_unpacklo_epi32(lows, highs),
+            _mm_unpackhi_epi32(lows, highs),
+        ];
         for (sums, half) in sums.as_chunks_mut::<16>().0.iter_mut().zip(halves) {
             let added =
                 _mm256_mullo_epi16(_mm256_sub_epi16(_mm256_cvtepu8_epi16(half), offset), step);
@@ -99,7 +107,12 @@ pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -
 
 #[target_feature(enable = "avx2")]
 pub unsafe fn add(other: &[i16], sums: &mut [i16]) {
-    for (sums, other) in sums.as_chunks_mut::<8>().0.iter_mut().zip(other.as_chunks::<8>().0) {
+    for (sums, other) in sums
+        .as_chunks_mut::<8>()
+        .0
+        .iter_mut()
+        .zip(other.as_chunks::<8>().0)
+    {
         *sums = bytemuck::cast(_mm_add_epi16(bytemuck::cast(*sums), bytemuck::cast(*other)));
     }
 }
@@ -149,8 +162,10 @@ unsafe fn two_groups(
     // Two rows each, a row in each half.
     let mut dots = [_mm256_setzero_si256(); 4];
     for &[sizes, flips] in inputs {
-        let (sizes, flips) =
-            (_mm256_broadcastsi128_si256(sizes), _mm256_broadcastsi128_si256(flips));
+        let (sizes, flips) = (
+            _mm256_broadcastsi128_si256(sizes),
+            _mm256_broadcastsi128_si256(flips),
+        );
         for (dot, offset) in dots.iter_mut().zip([0, 32, apart, apart + 32]) {
             // SAFETY: each group has a tile for each input.
             let weights = unsafe { _mm256_loadu_si256(next.add(offset).cast()) };
@@ -178,13 +193,21 @@ unsafe fn two_groups(
 #[target_feature(enable = "avx2")]
 pub unsafe fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
     const HALF: i16 = LOOKUP as i16 / 2;
-    for (values, sums) in output.as_chunks_mut::<8>().0.iter_mut().zip(sums.as_chunks::<8>().0) {
+    for (values, sums) in output
+        .as_chunks_mut::<8>()
+        .0
+        .iter_mut()
+        .zip(sums.as_chunks::<8>().0)
+    {
         let shifted = _mm_adds_epi16(bytemuck::cast(*sums), _mm_set1_epi16(HALF));
         let clamped = _mm_min_epi16(
             _mm_max_epi16(shifted, _mm_setzero_si128()),
             _mm_set1_epi16(2 * HALF - 1),
         );
-        for (value, index) in values.iter_mut().zip(bytemuck::cast::<_, [u16; 8]>(clamped)) {
+        for (value, index) in values
+            .iter_mut()
+            .zip(bytemuck::cast::<_, [u16; 8]>(clamped))
+        {
             // SAFETY: the index was just clamped to the table.
             *value = unsafe { *table.get_unchecked(usize::from(index)) };
         }
@@ -199,7 +222,10 @@ pub(crate) unsafe fn podium(scores: &[i16]) -> Podium<i16> {
     let lowest = _mm256_set1_epi32(i32::MIN);
     let best_below = |bound: i32| {
         let mut best = lowest;
-        for start in (0..scores.len()).step_by(8).map(|start| start.min(scores.len() - 8)) {
+        for start in (0..scores.len())
+            .step_by(8)
+            .map(|start| start.min(scores.len() - 8))
+        {
             // SAFETY: there are at least eight scores, and these end at the last or before it.
             let eight = unsafe { _mm_loadu_si128(scores.as_ptr().add(start).cast()) };
             let keys = _mm256_or_si256(
@@ -209,9 +235,15 @@ pub(crate) unsafe fn podium(scores: &[i16]) -> Podium<i16> {
             let counts = _mm256_cmpgt_epi32(_mm256_set1_epi32(bound), keys);
             best = _mm256_max_epi32(best, _mm256_blendv_epi8(lowest, keys, counts));
         }
-        bytemuck::cast::<_, [i32; 8]>(best).into_iter().fold(i32::MIN, i32::max)
+        bytemuck::cast::<_, [i32; 8]>(best)
+            .into_iter()
+            .fold(i32::MIN, i32::max)
     };
     let first = best_below(i32::MAX);
     let [best, second] = [first, best_below(first)].map(|key| (key >> 16) as i16);
-    Podium { winner: 0xfffe - usize::from(first as u16), best, second }
+    Podium {
+        winner: 0xfffe - usize::from(first as u16),
+        best,
+        second,
+    }
 }

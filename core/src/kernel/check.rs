@@ -21,8 +21,14 @@ impl Random {
 
     /// Half the time all the bytes are extreme, since that is where sums overflow.
     fn fill(&mut self, bytes: &mut [u8]) {
-        let extremes =
-            [[0x00, 0x80], [0xff, 0x7f], [0x7f, 0x7f], [0x81, 0x81], [0x7f, 0x81], [0xff, 0xff]];
+        let extremes = [
+            [0x00, 0x80],
+            [0xff, 0x7f],
+            [0x7f, 0x7f],
+            [0x81, 0x81],
+            [0x7f, 0x81],
+            [0xff, 0xff],
+        ];
         let extreme = extremes.get(self.below(2 * extremes.len())).copied();
         for pair in bytes.as_chunks_mut().0 {
             *pair = extreme.unwrap_or_else(|| (self.next() as u16).to_le_bytes());
@@ -47,7 +53,9 @@ fn round(random: &mut Random, memory: &mut [u32]) -> Option<Result<(), &'static 
     random.fill(input);
     random.fill(ours);
     let input: &mut [i8] = bytemuck::try_cast_slice_mut(input).ok()?;
-    input.iter_mut().for_each(|value| *value = (*value).max(-i8::MAX));
+    input
+        .iter_mut()
+        .for_each(|value| *value = (*value).max(-i8::MAX));
     let ours: &mut [i16] = bytemuck::try_cast_slice_mut(ours).ok()?;
     let theirs: &mut [i16] = bytemuck::try_cast_slice_mut(theirs).ok()?;
     crate::layer::copy(ours, theirs)?;
@@ -68,12 +76,18 @@ fn round(random: &mut Random, memory: &mut [u32]) -> Option<Result<(), &'static 
     compare!(add_rows(weights, rows), width);
     let step = random.next() as u8;
     compare!(add_packed_rows(weights, step, rows), width);
-    compare!(add(bytemuck::try_cast_slice(weights.get(..2 * width)?).ok()?), width);
+    compare!(
+        add(bytemuck::try_cast_slice(weights.get(..2 * width)?).ok()?),
+        width
+    );
 
     let most_tiles = if random.below(2) == 0 { 8 } else { 34 };
     let columns = 16 * (1 + random.below(most_tiles));
     let rows = 4 * (1 + random.below((weights.len() / (4 * (columns + 8))).min(WIDEST / 4)));
-    compare!(multiply(weights.get(..rows * (columns + 8))?, input.get(..columns)?), rows);
+    compare!(
+        multiply(weights.get(..rows * (columns + 8))?, input.get(..columns)?),
+        rows
+    );
 
     let shift = random.below(9);
     let sums = weights.get_mut(..2 * width)?;
@@ -88,10 +102,19 @@ fn round(random: &mut Random, memory: &mut [u32]) -> Option<Result<(), &'static 
     let table = input.first_chunk()?;
     super::activate(table, sums, ours)?;
     portable::activate(table, sums, theirs);
-    Some(if ours == theirs { Ok(()) } else { Err("activate") })
+    Some(if ours == theirs {
+        Ok(())
+    } else {
+        Err("activate")
+    })
 }
 
 #[test]
 fn the_back_end_equals_the_portable_kernels() {
-    assert_eq!(run(3000, &mut [0; 4 * MIN_WORDS]), Ok(()), "back end {}", super::name());
+    assert_eq!(
+        run(3000, &mut [0; 4 * MIN_WORDS]),
+        Ok(()),
+        "back end {}",
+        super::name()
+    );
 }

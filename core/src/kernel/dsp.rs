@@ -26,7 +26,15 @@ pub fn is_available() -> bool {
 #[inline(always)]
 pub unsafe fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
     // SAFETY: the caller's promises are the loop's needs.
-    unsafe { sum_rows(table.as_ptr(), rows.as_ptr(), rows.len(), sums.as_mut_ptr(), sums.len()) }
+    unsafe {
+        sum_rows(
+            table.as_ptr(),
+            rows.as_ptr(),
+            rows.len(),
+            sums.as_mut_ptr(),
+            sums.len(),
+        )
+    }
 }
 
 /// Sums 16 columns at a time down all the rows, even and odd columns in registers of their own.

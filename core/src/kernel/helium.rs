@@ -23,7 +23,15 @@ pub fn is_available() -> bool {
 #[inline(always)]
 pub unsafe fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
     // SAFETY: the caller's promises are the loop's needs.
-    unsafe { sum_rows(table.as_ptr(), rows.as_ptr(), rows.len(), sums.as_mut_ptr(), sums.len()) }
+    unsafe {
+        sum_rows(
+            table.as_ptr(),
+            rows.as_ptr(),
+            rows.len(),
+            sums.as_mut_ptr(),
+            sums.len(),
+        )
+    }
 }
 
 /// Keeps as many columns in registers, down all the rows, as fit: 48, then 24, then 8.
@@ -104,7 +112,15 @@ unsafe extern "C" fn add_blocks(other: *const i16, sums: *mut i16, blocks: usize
 pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
     let (tiles, groups) = (input.len() / TILE_COLUMNS, sums.len() / TILE_ROWS);
     // SAFETY: the matrix has that many tiles and then a trailer, for each group, and neither is 0.
-    unsafe { dot_tiles(matrix.as_ptr(), input.as_ptr(), sums.as_mut_ptr(), groups, tiles) }
+    unsafe {
+        dot_tiles(
+            matrix.as_ptr(),
+            input.as_ptr(),
+            sums.as_mut_ptr(),
+            groups,
+            tiles,
+        )
+    }
 }
 
 /// An input of up to five tiles stays in registers, and has a loop of its own.
@@ -191,7 +207,12 @@ unsafe extern "C" fn dot_tiles(
 pub unsafe fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
     // SAFETY: both have the same length, a multiple of 8, and saturation keeps an index in the table.
     unsafe {
-        look_up_blocks(table.as_ptr(), sums.as_ptr(), output.as_mut_ptr(), sums.len() / TABLE_STEP)
+        look_up_blocks(
+            table.as_ptr(),
+            sums.as_ptr(),
+            output.as_mut_ptr(),
+            sums.len() / TABLE_STEP,
+        )
     }
 }
 

@@ -37,7 +37,11 @@ const MAX_ROWS: usize = 256;
 
 /// The name of the back end in use.
 pub fn name() -> &'static str {
-    if fast::is_available() { fast::NAME } else { "portable" }
+    if fast::is_available() {
+        fast::NAME
+    } else {
+        "portable"
+    }
 }
 
 /// Whether the back end can take slices at these addresses, and a width of `width`, as vectors.

@@ -21,8 +21,10 @@ pub unsafe fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
             let offset = vdupq_n_u16((rows.len() as u16).wrapping_mul(128));
             let mut total = vsubq_u16(vld1q_u16(sums.as_ptr().cast()), offset);
             for &row in rows {
-                total =
-                    vaddw_u8(total, vld1_u8(table.as_ptr().add(row as usize * width + 8 * block)));
+                total = vaddw_u8(
+                    total,
+                    vld1_u8(table.as_ptr().add(row as usize * width + 8 * block)),
+                );
             }
             vst1q_u16(sums.as_mut_ptr().cast(), total);
         }

@@ -6,7 +6,9 @@ use crate::layer::{LOOKUP, Podium, Score, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
 /// Adds the numbered rows of a table as wide as `sums`. Its bytes are stored plus 128.
 pub fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
     for &row in rows {
-        let row = table.get((row as usize).saturating_mul(sums.len())..).unwrap_or_default();
+        let row = table
+            .get((row as usize).saturating_mul(sums.len())..)
+            .unwrap_or_default();
         for (sum, &byte) in sums.iter_mut().zip(row) {
             *sum = sum.wrapping_add(i16::from(byte) - 128);
         }
@@ -33,7 +35,9 @@ pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -
                 lanes = [lanes[0] + (word & LOW), lanes[1] + (word >> 4 & LOW)];
             }
             for (sum, lane) in sums.iter_mut().zip(bytemuck::cast::<_, [u8; 8]>(lanes)) {
-                *sum = sum.wrapping_add(i16::from(lane).wrapping_mul(step)).wrapping_sub(offset);
+                *sum = sum
+                    .wrapping_add(i16::from(lane).wrapping_mul(step))
+                    .wrapping_sub(offset);
             }
         }
     }
@@ -54,11 +58,18 @@ pub fn add(other: &[i16], sums: &mut [i16]) {
 /// see `dsp.rs` for what that saves.
 pub fn multiply(mut matrix: &[u8], input: &[i8], sums: &mut [i16]) {
     for sums in sums.as_chunks_mut::<TILE_ROWS>().0 {
-        let Some(tiles) = matrix.split_off(..TILE_ROWS * input.len()) else { return };
-        let Some(trailer) = matrix.split_off(..GROUP_TRAILER) else { return };
+        let Some(tiles) = matrix.split_off(..TILE_ROWS * input.len()) else {
+            return;
+        };
+        let Some(trailer) = matrix.split_off(..GROUP_TRAILER) else {
+            return;
+        };
         let mut dots = [0i32; TILE_ROWS];
-        for (tile, input) in
-            tiles.as_chunks::<TILE_BYTES>().0.iter().zip(input.as_chunks::<TILE_COLUMNS>().0)
+        for (tile, input) in tiles
+            .as_chunks::<TILE_BYTES>()
+            .0
+            .iter()
+            .zip(input.as_chunks::<TILE_COLUMNS>().0)
         {
             for (dot, row) in dots.iter_mut().zip(tile.as_chunks::<TILE_COLUMNS>().0) {
                 for (&[even, odd], &[x, y]) in row.as_chunks().0.iter().zip(input.as_chunks().0) {
@@ -68,7 +79,11 @@ pub fn multiply(mut matrix: &[u8], input: &[i8], sums: &mut [i16]) {
                 }
             }
         }
-        let numbers = trailer.as_chunks().0.iter().map(|bytes| i32::from_le_bytes(*bytes));
+        let numbers = trailer
+            .as_chunks()
+            .0
+            .iter()
+            .map(|bytes| i32::from_le_bytes(*bytes));
         let scales = numbers.clone().zip(numbers.skip(TILE_ROWS));
         for ((sum, dot), (multiplier, bias)) in sums.iter_mut().zip(dots).zip(scales) {
             *sum = (dot.wrapping_mul(multiplier).wrapping_add(bias) >> 16) as i16;
@@ -80,7 +95,10 @@ pub fn multiply(mut matrix: &[u8], input: &[i8], sums: &mut [i16]) {
 #[inline(always)]
 pub fn look_up(table: &[i8; LOOKUP], sum: i16) -> i8 {
     const HALF: i32 = LOOKUP as i32 / 2;
-    table.get((i32::from(sum).clamp(-HALF, HALF - 1) + HALF) as usize).copied().unwrap_or(0)
+    table
+        .get((i32::from(sum).clamp(-HALF, HALF - 1) + HALF) as usize)
+        .copied()
+        .unwrap_or(0)
 }
 
 /// Looks up each sum.
@@ -102,5 +120,9 @@ pub(crate) fn podium<S: Score>(scores: &[S]) -> Option<Podium<S>> {
             }
         }
     }
-    Some(Podium { winner: scores.element_offset(winner)?, best: *winner, second })
+    Some(Podium {
+        winner: scores.element_offset(winner)?,
+        best: *winner,
+        second,
+    })
 }

@@ -50,8 +50,14 @@ impl<W: Weight> Arithmetic for Float<W> {
     fn add_rows(table: &[u8], rows: &[u32], sums: &mut [f32]) -> Option<()> {
         let table: &[W] = try_cast_slice(table).ok()?;
         for &row in rows {
-            let row = table.get((row as usize).checked_mul(sums.len())?..)?.get(..sums.len())?;
-            for (sums, weights) in sums.as_chunks_mut::<LANES>().0.iter_mut().zip(row.as_chunks().0)
+            let row = table
+                .get((row as usize).checked_mul(sums.len())?..)?
+                .get(..sums.len())?;
+            for (sums, weights) in sums
+                .as_chunks_mut::<LANES>()
+                .0
+                .iter_mut()
+                .zip(row.as_chunks().0)
             {
                 Self::add(&W::widen(weights), sums);
             }
@@ -94,7 +100,12 @@ impl<W: Weight> Arithmetic for Float<W> {
     fn load(embedding: &[u8], output: &mut [f32]) -> Option<()> {
         let embedding: &[W] = try_cast_slice(embedding).ok()?;
         let output = output.get_mut(..embedding.len())?;
-        for (values, weights) in output.as_chunks_mut().0.iter_mut().zip(embedding.as_chunks().0) {
+        for (values, weights) in output
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(embedding.as_chunks().0)
+        {
             *values = W::widen(weights);
         }
         Some(())

@@ -75,10 +75,9 @@ impl Arithmetic for Int8 {
 
     #[cfg(feature = "alloc")]
     fn dot(a: &[i8], b: &[i8], multiplier: u16) -> i16 {
-        let dot = a
-            .iter()
-            .zip(b)
-            .fold(0i32, |dot, (&a, &b)| dot.wrapping_add(i32::from(a) * i32::from(b)));
+        let dot = a.iter().zip(b).fold(0i32, |dot, (&a, &b)| {
+            dot.wrapping_add(i32::from(a) * i32::from(b))
+        });
         ((i64::from(dot) * i64::from(multiplier)) >> 16).clamp(i16::MIN.into(), i16::MAX.into())
             as i16
     }
@@ -91,6 +90,8 @@ impl Arithmetic for Int8 {
     #[cfg(feature = "alloc")]
     fn divide(sum: i16, count: u8) -> i16 {
         let (sum, count) = (i32::from(sum), i32::from(count));
-        (2 * sum + count * sum.signum()).checked_div(2 * count).unwrap_or(0) as i16
+        (2 * sum + count * sum.signum())
+            .checked_div(2 * count)
+            .unwrap_or(0) as i16
     }
 }

@@ -107,7 +107,8 @@ impl<'a> Rules<'a> {
     /// A rule's expressions. The first is the whole pattern.
     fn pattern(&self, rule: usize) -> Option<&'a [Expression]> {
         let [own, next] = self.rules.get(rule..)?.first_chunk()?;
-        self.expressions.get(own.expressions.into()..next.expressions.into())
+        self.expressions
+            .get(own.expressions.into()..next.expressions.into())
     }
 
     fn accepts(&self, start: u16, text: &str) -> bool {
@@ -117,7 +118,11 @@ impl<'a> Rules<'a> {
                 edge.low > edge.high
                     || byte.is_some_and(|byte| (edge.low..=edge.high).contains(&byte))
             };
-            self.edges.get(state.into()..)?.iter().take(257).find(is_due)
+            self.edges
+                .get(state.into()..)?
+                .iter()
+                .take(257)
+                .find(is_due)
         };
         // Keyboards differ in which apostrophe they give, and a rule is written with one.
         let mut rest = text.as_bytes();
@@ -129,8 +134,11 @@ impl<'a> Rules<'a> {
             None => rest.split_off_first().copied(),
         });
         let end = bytes.try_fold(start, |state, byte| {
-            edge(state, Some(byte)).filter(|edge| edge.low <= edge.high).map(|edge| edge.next)
+            edge(state, Some(byte))
+                .filter(|edge| edge.low <= edge.high)
+                .map(|edge| edge.next)
         });
-        end.and_then(|state| edge(state, None)).is_some_and(|edge| edge.next != 0)
+        end.and_then(|state| edge(state, None))
+            .is_some_and(|edge| edge.next != 0)
     }
 }

@@ -56,18 +56,28 @@ pub struct Match<'t, 'a> {
 impl<'t, 'a> Match<'t, 'a> {
     /// The rule's name.
     pub fn rule(&self) -> &'a str {
-        self.tree.model.rules.names.get(self.rule).unwrap_or_default()
+        self.tree
+            .model
+            .rules
+            .names
+            .get(self.rule)
+            .unwrap_or_default()
     }
 
     /// The word that was captured under this name.
     pub fn capture(&self, name: &str) -> Option<Word<'t, 'a>> {
-        self.captures().find(|(own, _)| *own == name).map(|(_, word)| word)
+        self.captures()
+            .find(|(own, _)| *own == name)
+            .map(|(_, word)| word)
     }
 
     /// Each name and its word, in the rule's order. An optional part that is absent captures nothing.
     pub fn captures(&self) -> impl Iterator<Item = (&'a str, Word<'t, 'a>)> + use<'t, 'a> {
         let (tree, rules) = (self.tree, &self.tree.model.rules);
-        let first = rules.rules.get(self.rule).map_or(0, |rule| rule.captures.into());
+        let first = rules
+            .rules
+            .get(self.rule)
+            .map_or(0, |rule| rule.captures.into());
         (first..)
             .zip(self.ids)
             .filter_map(move |(name, id)| Some((rules.captures.get(name)?, tree.word(id.into())?)))
@@ -80,8 +90,9 @@ impl<'t, 'a> Iterator for Matches<'t, 'a> {
     fn next(&mut self) -> Option<Self::Item> {
         let rules = &self.found.tree.model.rules;
         let error = loop {
-            let pattern =
-                rules.pattern(self.found.rule).filter(|_| self.found.rule < rules.names.len())?;
+            let pattern = rules
+                .pattern(self.found.rule)
+                .filter(|_| self.found.rule < rules.names.len())?;
             self.next = match self.next {
                 (Port::Exit, 0) => {
                     self.next = (Port::Redo, 0);
@@ -89,11 +100,16 @@ impl<'t, 'a> Iterator for Matches<'t, 'a> {
                 }
                 (Port::Fail, 0) => self.move_on()?,
                 _ if self.steps == MAX_STEPS => {
-                    break Error::TooManySteps { rule: self.found.rule + 1, limit: MAX_STEPS };
+                    break Error::TooManySteps {
+                        rule: self.found.rule + 1,
+                        limit: MAX_STEPS,
+                    };
                 }
                 (port, number) => {
                     self.steps += 1;
-                    let Some(next) = self.step(pattern, port, number) else { break INCONSISTENT };
+                    let Some(next) = self.step(pattern, port, number) else {
+                        break INCONSISTENT;
+                    };
                     next
                 }
             };
@@ -105,8 +121,17 @@ impl<'t, 'a> Iterator for Matches<'t, 'a> {
 
 impl<'t, 'a> Matches<'t, 'a> {
     pub(crate) fn new(tree: &'t Tree<'a>) -> Self {
-        let found = Match { tree, rule: 0, ids: [0; _] };
-        Self { found, frames: [Frame::default(); _], steps: 0, next: (Port::Fail, 0) }
+        let found = Match {
+            tree,
+            rule: 0,
+            ids: [0; _],
+        };
+        Self {
+            found,
+            frames: [Frame::default(); _],
+            steps: 0,
+            next: (Port::Fail, 0),
+        }
     }
 
     /// Starts on the next word, or else on the next rule.
@@ -127,8 +152,14 @@ impl<'t, 'a> Matches<'t, 'a> {
         } else {
             number
         };
-        let (&Expression { operation, captures, argument }, frame) =
-            (pattern.get(own)?, self.frames.get_mut(own)?);
+        let (
+            &Expression {
+                operation,
+                captures,
+                argument,
+            },
+            frame,
+        ) = (pattern.get(own)?, self.frames.get_mut(own)?);
         let (tree, first, second) = (self.found.tree, own + 1, usize::from(argument));
         let word = tree.word(frame.word.into())?;
         let verdict = |holds| Some((if holds { Port::Exit } else { Port::Fail }, own));
@@ -166,7 +197,9 @@ impl<'t, 'a> Matches<'t, 'a> {
                 return verdict(is_exit || was_untried);
             }
             (E::CHILD.., Port::Call | Port::Fail) => {
-                let last = tree.word(frame.choice.into()).filter(|_| matches!(port, Port::Fail));
+                let last = tree
+                    .word(frame.choice.into())
+                    .filter(|_| matches!(port, Port::Fail));
                 let Some(next) = relative(operation, tree, word, last) else {
                     return verdict(false);
                 };
@@ -176,8 +209,11 @@ impl<'t, 'a> Matches<'t, 'a> {
             (_, Port::Redo) => return Some((Port::Redo, first)),
             (_, outcome) => return Some((outcome, own)),
         };
-        *self.frames.get_mut(operand).filter(|_| operand > own)? =
-            Frame { word: about.id() as u16, choice: 0, caller: own as u8 };
+        *self.frames.get_mut(operand).filter(|_| operand > own)? = Frame {
+            word: about.id() as u16,
+            choice: 0,
+            caller: own as u8,
+        };
         Some((Port::Call, operand))
     }
 }

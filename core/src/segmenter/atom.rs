@@ -67,8 +67,14 @@ impl Atoms {
     /// Starts at a text's first word, past white space and a byte-order mark.
     pub fn new(text: &str) -> Self {
         const MARK: &str = "\u{feff}";
-        let mut atoms =
-            Self { offset: if text.starts_with(MARK) { MARK.len() } else { 0 }, ..Self::default() };
+        let mut atoms = Self {
+            offset: if text.starts_with(MARK) {
+                MARK.len()
+            } else {
+                0
+            },
+            ..Self::default()
+        };
         atoms.gap(text, false);
         atoms
     }
@@ -76,9 +82,19 @@ impl Atoms {
     /// The next atom. With `paragraphs`, a blank line ends the atoms as the end of the text does.
     #[inline(never)]
     pub fn next(&mut self, text: &str, splits: Pairs, paragraphs: bool) -> Atom {
-        let gap = if self.stopped { Gap::End } else { self.gap(text, paragraphs) };
+        let gap = if self.stopped {
+            Gap::End
+        } else {
+            self.gap(text, paragraphs)
+        };
         let start = self.offset;
-        let mut atom = Atom { start, end: start, hash: SEED, gap, ..Atom::default() };
+        let mut atom = Atom {
+            start,
+            end: start,
+            hash: SEED,
+            gap,
+            ..Atom::default()
+        };
         if gap == Gap::End {
             self.stopped = true;
             return atom;
@@ -119,7 +135,11 @@ impl Atoms {
         let (mut line_ends, mut previous) = (0, ' ');
         for character in text.get(start..).unwrap_or_default().chars() {
             if !is_space(character) {
-                return if self.offset == start { Gap::Tight } else { Gap::Space };
+                return if self.offset == start {
+                    Gap::Tight
+                } else {
+                    Gap::Space
+                };
             }
             line_ends += match character {
                 '\n' if previous == '\r' => 0,

@@ -179,16 +179,30 @@ impl Context {
             let mut marks =
                 marks(text.as_bytes(), c.start, -1) | marks(text.as_bytes(), d.end - 1, 1);
             while marks != 0 {
-                pick(mix(mix(SEED, number), marks.trailing_zeros()), features.buckets, rows);
+                pick(
+                    mix(mix(SEED, number), marks.trailing_zeros()),
+                    features.buckets,
+                    rows,
+                );
                 marks &= marks - 1;
             }
         }
         number += 1;
         // Hashes fold “ and ” together, and without spaces nothing else says which side a quote is on.
         let last_byte = |atom: &Atom| {
-            text.as_bytes().get(atom.end.wrapping_sub(1)).map_or(0, |&byte| byte.into())
+            text.as_bytes()
+                .get(atom.end.wrapping_sub(1))
+                .map_or(0, |&byte| byte.into())
         };
-        feature!(sc, sd, if d.first == Class::Other { last_byte(d) } else { 0 });
+        feature!(
+            sc,
+            sd,
+            if d.first == Class::Other {
+                last_byte(d)
+            } else {
+                0
+            }
+        );
         debug_assert_eq!(number as usize, FEATURES.len());
     }
 }
@@ -218,6 +232,10 @@ fn pick(hash: u32, buckets: u16, rows: &mut Picked) {
 /// Extends the hash of a word by its next atom.
 #[inline(never)]
 fn extend(hash: u32, text: &str, atom: &Atom) -> u32 {
-    let hash = if atom.gap == Gap::Tight { hash } else { mix(hash, ' '.into()) };
+    let hash = if atom.gap == Gap::Tight {
+        hash
+    } else {
+        mix(hash, ' '.into())
+    };
     extend_hash(hash, text.get(atom.start..atom.end).unwrap_or_default())
 }

@@ -35,19 +35,30 @@ impl<'a> Expansions<'a> {
         let pieces = self.pieces;
         let piece = move |number| pieces.get(number).unwrap_or_default();
         // Words that spell the token out keep its capitals and quotes, and get spans of their own.
-        let spells_token =
-            run.clone().fold(SEED, |hash, number| extend_hash(hash, piece(number))) == hash;
+        let spells_token = run
+            .clone()
+            .fold(SEED, |hash, number| extend_hash(hash, piece(number)))
+            == hash;
         let (first, mut rest) = (run.start, token.chars());
         Some(run.map(move |number| {
             let joined = u16::from(number > first);
             if !spells_token {
-                return Span { piece: number as u16, joined, ..span };
+                return Span {
+                    piece: number as u16,
+                    joined,
+                    ..span
+                };
             }
             let start = span.end - rest.as_str().len() as u32;
             for _ in piece(number).bytes().filter(|&byte| byte & 0xc0 != 0x80) {
                 rest.next();
             }
-            Span { start, end: span.end - rest.as_str().len() as u32, joined, ..span }
+            Span {
+                start,
+                end: span.end - rest.as_str().len() as u32,
+                joined,
+                ..span
+            }
         }))
     }
 }

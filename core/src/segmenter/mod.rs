@@ -65,7 +65,11 @@ impl<'a> Segmenter<'a> {
         let table = Table::read(reader, precision)?;
         let output = Matrix::read(reader, precision, table.width)?;
         require(output.rows == Boundary::ALL.len() && table.count > 0)?;
-        let features = Features { mask, buckets: table.count.try_into().ok()?, vocabulary };
+        let features = Features {
+            mask,
+            buckets: table.count.try_into().ok()?,
+            vocabulary,
+        };
         Some(Self {
             splits,
             spaced_words,
@@ -96,17 +100,25 @@ impl<'a> Segmenter<'a> {
         let mut rows = Picked::new();
         context.rows(text, &self.features, &mut rows);
         self.table.apply::<A>(&rows, scratch.sums, scratch.values)?;
-        let &[none, word, token, sentence] =
-            self.output.apply::<A>(scratch.values, scratch.sums)?.first_chunk()?;
+        let &[none, word, token, sentence] = self
+            .output
+            .apply::<A>(scratch.values, scratch.sums)?
+            .first_chunk()?;
         let mut best = (Boundary::Token, token);
-        for (boundary, score) in
-            [(Boundary::Sentence, sentence), (Boundary::None, none), (Boundary::Word, word)]
-        {
+        for (boundary, score) in [
+            (Boundary::Sentence, sentence),
+            (Boundary::None, none),
+            (Boundary::Word, word),
+        ] {
             if score > best.1 && boundary.fits(gap, self.spaced_words) {
                 best = (boundary, score);
             }
         }
         // Where the caller says that there is one sentence, a sentence's end is still a token's.
-        Some(if best.0 == Boundary::Sentence && !sentences { Boundary::Token } else { best.0 })
+        Some(if best.0 == Boundary::Sentence && !sentences {
+            Boundary::Token
+        } else {
+            best.0
+        })
     }
 }

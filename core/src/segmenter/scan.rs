@@ -50,11 +50,20 @@ impl Scan {
             Input::Spaced(text) => self.split_at_space(text, spans),
             Input::Text(text) | Input::Line(text) => {
                 let segmenter = segmenter.ok_or(Error::NeedsWords)?;
-                self.segment(segmenter, text, matches!(input, Input::Text(_)), spans, scratch)?;
+                self.segment(
+                    segmenter,
+                    text,
+                    matches!(input, Input::Text(_)),
+                    spans,
+                    scratch,
+                )?;
             }
         }
         if self.is_over && self.words > spans.len() {
-            return Err(Error::TooManyWords { words: self.words, limit: spans.len() });
+            return Err(Error::TooManyWords {
+                words: self.words,
+                limit: spans.len(),
+            });
         }
         Ok(self.is_over)
     }
@@ -117,7 +126,10 @@ impl Scan {
         };
         let (word_start, before, after) = (context.word_start, *context.before(), *context.after());
         if before.end - before.start > MAX_WORD_BYTES {
-            return Err(Error::WordTooLong { word: self.words + 1, limit: MAX_WORD_BYTES });
+            return Err(Error::WordTooLong {
+                word: self.words + 1,
+                limit: MAX_WORD_BYTES,
+            });
         }
         let boundary = if after.gap == Gap::End {
             Boundary::Sentence
@@ -126,7 +138,9 @@ impl Scan {
         } else {
             segmenter
                 .classify(text, context, is_running, scratch)
-                .ok_or(Error::Malformed { tag: blob::SEGMENTER })?
+                .ok_or(Error::Malformed {
+                    tag: blob::SEGMENTER,
+                })?
         };
         // The search for marks goes further than the atoms, as far as white space.
         let rest = text.as_bytes().get(after.end..).unwrap_or_default();
@@ -134,19 +148,32 @@ impl Scan {
             && after.gap == Gap::Tight
             && rest.iter().all(|&byte| byte > b' ');
         if boundary != Boundary::Sentence {
-            context.advance(text, boundary, self.atoms.next(text, segmenter.splits, is_running));
+            context.advance(
+                text,
+                boundary,
+                self.atoms.next(text, segmenter.splits, is_running),
+            );
         }
         if boundary == Boundary::None {
             return Ok(());
         }
         let joined = u16::from(self.words > self.token.0);
-        self.push(Span { joined, ..Span::new(word_start, before.end) }, spans);
+        self.push(
+            Span {
+                joined,
+                ..Span::new(word_start, before.end)
+            },
+            spans,
+        );
         if boundary == Boundary::Word {
             return Ok(());
         }
 
         let (first_word, token_start) = self.token;
-        if let Some(words) = segmenter.expansions.words(text, Span::new(token_start, before.end)) {
+        if let Some(words) = segmenter
+            .expansions
+            .words(text, Span::new(token_start, before.end))
+        {
             self.words = first_word;
             words.for_each(|word| self.push(word, spans));
         }
@@ -173,6 +200,10 @@ impl Scan {
 
     fn end(&mut self, offset: usize) {
         self.is_over = true;
-        self.ending = Ending { offset, saw_end: self.atoms.saw_end, ..self.ending };
+        self.ending = Ending {
+            offset,
+            saw_end: self.atoms.saw_end,
+            ..self.ending
+        };
     }
 }

@@ -34,16 +34,24 @@ pub(crate) fn look_up(character: char) -> (Category, u32) {
     let (code, runs, blocks) = (character as u32, RUNS.as_chunks().0, BLOCKS.as_chunks().0);
     let runs_before = |block| {
         let later = blocks.partition_point(|&own| u32::from_le_bytes(own) >> 16 < block);
-        blocks.get(later).map_or(runs.len(), |&own| (u32::from_le_bytes(own) & 0xffff) as usize)
+        blocks.get(later).map_or(runs.len(), |&own| {
+            (u32::from_le_bytes(own) & 0xffff) as usize
+        })
     };
     let first = runs_before(code >> 8);
-    let own = runs.get(first..runs_before((code >> 8) + 1)).unwrap_or_default();
+    let own = runs
+        .get(first..runs_before((code >> 8) + 1))
+        .unwrap_or_default();
     let after = first + own.partition_point(|&[low, _]| low <= code as u8);
     let [start, kind] = runs.get(after.wrapping_sub(1)).copied().unwrap_or_default();
     if let Some(&category) = [Other, Lower, Upper, Caseless, Number, Mark].get(kind as usize) {
         return (category, code);
     }
-    match DISTANCES.as_chunks().0.get((kind - PAIRS).wrapping_sub(1) as usize) {
+    match DISTANCES
+        .as_chunks()
+        .0
+        .get((kind - PAIRS).wrapping_sub(1) as usize)
+    {
         Some(&distance) => (Upper, code.wrapping_add(u32::from_le_bytes(distance))),
         None if (code as u8 ^ start) & 1 == 0 => (Upper, code + 1),
         None => (Lower, code),
@@ -59,26 +67,29 @@ mod tests {
     use super::*;
 
     fn expected(character: char) -> Option<(Category, u32)> {
-        let category =
-            match (character, character.general_category(), character.general_category_group()) {
-                (
-                    '\u{200c}'
-                    | '\u{200d}'
-                    | '\u{feff}'
-                    | '\u{1f3fb}'..='\u{1f3ff}'
-                    | '\u{e0020}'..='\u{e007f}',
-                    ..,
-                ) => Category::Mark,
-                (_, General::Unassigned, _) => return None,
-                (_, General::UppercaseLetter | General::TitlecaseLetter, _) => {
-                    return Some((Category::Upper, character.to_lowercase().next()?.into()));
-                }
-                (_, General::LowercaseLetter, _) => Category::Lower,
-                (.., Group::Letter) => Category::Caseless,
-                (.., Group::Number) => Category::Number,
-                (.., Group::Mark) => Category::Mark,
-                _ => Category::Other,
-            };
+        let category = match (
+            character,
+            character.general_category(),
+            character.general_category_group(),
+        ) {
+            (
+                '\u{200c}'
+                | '\u{200d}'
+                | '\u{feff}'
+                | '\u{1f3fb}'..='\u{1f3ff}'
+                | '\u{e0020}'..='\u{e007f}',
+                ..,
+            ) => Category::Mark,
+            (_, General::Unassigned, _) => return None,
+            (_, General::UppercaseLetter | General::TitlecaseLetter, _) => {
+                return Some((Category::Upper, character.to_lowercase().next()?.into()));
+            }
+            (_, General::LowercaseLetter, _) => Category::Lower,
+            (.., Group::Letter) => Category::Caseless,
+            (.., Group::Number) => Category::Number,
+            (.., Group::Mark) => Category::Mark,
+            _ => Category::Other,
+        };
         Some((category, character.into()))
     }
 
@@ -113,10 +124,15 @@ mod tests {
                 runs.push((code, kind));
             }
         }
-        let mut blocks: Vec<_> =
-            (0..).zip(&runs).map(|(before, (start, _))| start >> 8 << 16 | before).collect();
+        let mut blocks: Vec<_> = (0..)
+            .zip(&runs)
+            .map(|(before, (start, _))| start >> 8 << 16 | before)
+            .collect();
         blocks.dedup_by_key(|block| *block >> 16);
-        let runs: Vec<_> = runs.iter().flat_map(|&(start, kind)| [start as u8, kind]).collect();
+        let runs: Vec<_> = runs
+            .iter()
+            .flat_map(|&(start, kind)| [start as u8, kind])
+            .collect();
         std::fs::write("src/unicode/runs.bin", runs).unwrap();
         for (name, words) in [("blocks", blocks), ("distances", distances)] {
             let bytes: Vec<_> = words.into_iter().flat_map(u32::to_le_bytes).collect();

@@ -23,7 +23,9 @@ pub fn check<T>(pointer: *const T) -> Outcome<*mut T> {
 
 /// Also refuses a length that no object has, such as -1.
 fn check_all<T>(start: *const T, count: usize) -> Outcome<*mut T> {
-    Layout::array::<T>(count).or(Err(ARCLET_BAD_ARGUMENT)).and(check(start))
+    Layout::array::<T>(count)
+        .or(Err(ARCLET_BAD_ARGUMENT))
+        .and(check(start))
 }
 
 impl<T> Sealed<T> {
@@ -34,7 +36,10 @@ impl<T> Sealed<T> {
                     && align_of::<Self>() <= align_of::<Opaque>()
             )
         };
-        Ok((check(opaque)?.cast(), opaque.addr() ^ 0x4152_434c ^ size_of::<T>()))
+        Ok((
+            check(opaque)?.cast(),
+            opaque.addr() ^ 0x4152_434c ^ size_of::<T>(),
+        ))
     }
 
     /// Puts what `make` gives in `opaque`, which is null or may be written. A failure leaves it unsealed.
@@ -46,7 +51,10 @@ impl<T> Sealed<T> {
         // SAFETY: the place is aligned and large enough, and is the caller's to give.
         unsafe {
             (&raw mut (*this).seal).write(0);
-            this.write(Self { seal, value: make()? });
+            this.write(Self {
+                seal,
+                value: make()?,
+            });
         }
         Ok(())
     }
@@ -56,7 +64,11 @@ impl<T> Sealed<T> {
         let (this, seal) = Self::at(opaque)?;
         // SAFETY: the place is aligned and large enough, and the seal shows that it holds a value.
         unsafe {
-            if (*this).seal == seal { Ok(&raw mut (*this).value) } else { Err(ARCLET_NOT_READY) }
+            if (*this).seal == seal {
+                Ok(&raw mut (*this).value)
+            } else {
+                Err(ARCLET_NOT_READY)
+            }
         }
     }
 }
@@ -76,7 +88,9 @@ pub unsafe fn slice_mut<T>(start: *mut T, count: usize) -> Outcome<&'static mut 
 /// `text` is null, or a terminated string that outlives its use.
 pub unsafe fn string(text: *const c_char) -> Outcome<&'static str> {
     // SAFETY: as the caller promises.
-    unsafe { CStr::from_ptr(check(text)?) }.to_str().or(Err(ARCLET_NOT_UTF8))
+    unsafe { CStr::from_ptr(check(text)?) }
+        .to_str()
+        .or(Err(ARCLET_NOT_UTF8))
 }
 
 /// `place` is null, or may be written.

@@ -89,8 +89,10 @@ pub unsafe extern "C" fn arclet_parser_init(
                 slice_mut(heap.cast(), heap_bytes / size_of::<u32>())?
             };
             #[cfg_attr(not(feature = "alloc"), expect(unused_mut))]
-            let mut parser =
-                Parser::new(model::open(model)?, slice_mut(workspace.cast(), workspace_bytes)?)?;
+            let mut parser = Parser::new(
+                model::open(model)?,
+                slice_mut(workspace.cast(), workspace_bytes)?,
+            )?;
             #[cfg(feature = "alloc")]
             parser.lend_heap(_heap);
             Ok(Session {
@@ -113,8 +115,12 @@ unsafe fn start(
     // SAFETY: all that borrows the parser and the tokens is gone before they are borrowed again.
     unsafe {
         let session = Sealed::<Session>::open(parser)?;
-        ((*session).found, (*session).matches, (*session).tree, (*session).job) =
-            (None, None, None, None);
+        (
+            (*session).found,
+            (*session).matches,
+            (*session).tree,
+            (*session).job,
+        ) = (None, None, None, None);
         (*session).job = Some((*session).parser.start(input(&mut (*session).tokens)?));
     }
     Ok(())
@@ -134,8 +140,10 @@ pub unsafe extern "C" fn arclet_start(
         (arclet_input::ARCLET_TEXT, Input::Text),
         (arclet_input::ARCLET_SPACED, Input::Spaced),
     ];
-    let kind =
-        kinds.into_iter().map(|(own, kind)| (own as i32, kind)).find(|(own, _)| *own == input);
+    let kind = kinds
+        .into_iter()
+        .map(|(own, kind)| (own as i32, kind))
+        .find(|(own, _)| *own == input);
     // SAFETY: the header's contract.
     status(|| unsafe {
         start(parser, |_| {
@@ -161,7 +169,9 @@ pub unsafe extern "C" fn arclet_start_tokens(
                 let others = [token.lemma, token.upos, token.xpos, token.feats]
                     .into_iter()
                     .filter(|text| !text.is_null());
-                others.chain([token.form]).try_for_each(|text| string(text).map(drop))?;
+                others
+                    .chain([token.form])
+                    .try_for_each(|text| string(text).map(drop))?;
             }
             Ok(Input::Words(place))
         })
@@ -177,7 +187,13 @@ pub unsafe extern "C" fn arclet_step(parser: *mut arclet_parser) -> arclet_statu
             .and_then(|session| Ok((*session).job.as_mut().map_or(Ok(true), Job::step)?));
         is_done.map_or_else(
             |error| error,
-            |is_done| if is_done { arclet_finish(parser) } else { ARCLET_PENDING },
+            |is_done| {
+                if is_done {
+                    arclet_finish(parser)
+                } else {
+                    ARCLET_PENDING
+                }
+            },
         )
     }
 }

@@ -64,7 +64,10 @@ pub extern "C" fn arclet_status_text(status: i32) -> *const c_char {
     let texts = [
         (ARCLET_OK, c"success"),
         (ARCLET_PENDING, c"the parse needs more steps"),
-        (ARCLET_NONE, c"there is no such word, capture or further match"),
+        (
+            ARCLET_NONE,
+            c"there is no such word, capture or further match",
+        ),
         (ARCLET_NULL, c"a pointer is null"),
         (
             ARCLET_MISALIGNED,
@@ -80,13 +83,34 @@ pub extern "C" fn arclet_status_text(status: i32) -> *const c_char {
         (ARCLET_TRUNCATED, c"the blob is truncated"),
         (ARCLET_CORRUPT, c"the blob is corrupt"),
         (ARCLET_NEWER_FORMAT, c"the blob needs a newer library"),
-        (ARCLET_UNSUPPORTED, c"the blob needs a feature that this archive was built without"),
-        (ARCLET_WORKSPACE_TOO_SMALL, c"the workspace has no room for one word"),
-        (ARCLET_HEAP_TOO_SMALL, c"the heap has no room for the sentence"),
-        (ARCLET_TOO_MANY_WORDS, c"the workspace has no room for the sentence"),
-        (ARCLET_TOO_LONG, c"a word or the text is longer than the limit"),
-        (ARCLET_NEEDS_TAGS, c"the model needs words, or words with their tags"),
-        (ARCLET_TOO_MANY_STEPS, c"a rule takes more steps than the limit"),
+        (
+            ARCLET_UNSUPPORTED,
+            c"the blob needs a feature that this archive was built without",
+        ),
+        (
+            ARCLET_WORKSPACE_TOO_SMALL,
+            c"the workspace has no room for one word",
+        ),
+        (
+            ARCLET_HEAP_TOO_SMALL,
+            c"the heap has no room for the sentence",
+        ),
+        (
+            ARCLET_TOO_MANY_WORDS,
+            c"the workspace has no room for the sentence",
+        ),
+        (
+            ARCLET_TOO_LONG,
+            c"a word or the text is longer than the limit",
+        ),
+        (
+            ARCLET_NEEDS_TAGS,
+            c"the model needs words, or words with their tags",
+        ),
+        (
+            ARCLET_TOO_MANY_STEPS,
+            c"a rule takes more steps than the limit",
+        ),
     ];
     texts
         .iter()

@@ -56,7 +56,10 @@ pub struct arclet_word {
 
 impl From<&str> for arclet_string {
     fn from(text: &str) -> Self {
-        Self { start: text.as_ptr().cast(), bytes: text.len() }
+        Self {
+            start: text.as_ptr().cast(),
+            bytes: text.len(),
+        }
     }
 }
 
@@ -64,7 +67,10 @@ impl From<Word<'_, '_>> for arclet_word {
     fn from(word: Word) -> Self {
         let [span, subtree_span] = [word.span(), word.subtree_span()]
             .map(Option::unwrap_or_default)
-            .map(|own| arclet_span { start: own.start, end: own.end });
+            .map(|own| arclet_span {
+                start: own.start,
+                end: own.end,
+            });
         let [form, upos, deprel] = [word.form(), word.upos(), word.deprel()].map(Into::into);
         Self {
             id: word.id(),
@@ -82,7 +88,12 @@ impl From<Word<'_, '_>> for arclet_word {
 
 unsafe fn tree(parser: *const arclet_parser) -> Outcome<&'static Tree<'static>> {
     // SAFETY: the tree stays until the next start, which first drops all that borrows it.
-    unsafe { (*Sealed::<Session>::open(parser)?).tree.as_ref().ok_or(ARCLET_NOT_READY) }
+    unsafe {
+        (*Sealed::<Session>::open(parser)?)
+            .tree
+            .as_ref()
+            .ok_or(ARCLET_NOT_READY)
+    }
 }
 
 /// Describes the sentence that was parsed last.
@@ -125,7 +136,11 @@ pub unsafe extern "C" fn arclet_next_match(
 ) -> arclet_status {
     // SAFETY: the header's contract.
     status(|| unsafe {
-        let (tree, session, rule) = (tree(parser)?, Sealed::<Session>::open(parser)?, check(rule)?);
+        let (tree, session, rule) = (
+            tree(parser)?,
+            Sealed::<Session>::open(parser)?,
+            check(rule)?,
+        );
         (*session).found = None;
         let found = (*session)
             .matches
@@ -145,7 +160,12 @@ pub unsafe extern "C" fn arclet_get_capture(
 ) -> arclet_status {
     // SAFETY: the header's contract.
     status(|| unsafe {
-        let found = (*Sealed::<Session>::open(parser)?).found.ok_or(ARCLET_NOT_READY)?;
-        give(word, found.capture(string(name)?).ok_or(ARCLET_NONE)?.into())
+        let found = (*Sealed::<Session>::open(parser)?)
+            .found
+            .ok_or(ARCLET_NOT_READY)?;
+        give(
+            word,
+            found.capture(string(name)?).ok_or(ARCLET_NONE)?.into(),
+        )
     })
 }

@@ -14,8 +14,14 @@ use serde::{Deserialize, Serialize};
 pub const REPORTS: &CStr = c"reports";
 
 /// The columns of a word of a [`Table`], in the order that they are declared in.
-pub const COLUMNS: [Column; 6] =
-    [Column::Form, Column::Lemma, Column::Upos, Column::Xpos, Column::Feats, Column::Misc];
+pub const COLUMNS: [Column; 6] = [
+    Column::Form,
+    Column::Lemma,
+    Column::Upos,
+    Column::Xpos,
+    Column::Feats,
+    Column::Misc,
+];
 
 /// How to parse.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -62,9 +68,16 @@ impl Words for Table<'_> {
 
     fn column(&self, index: usize, column: Column) -> Option<&str> {
         let cell = column as usize * self.words + index;
-        let [start, end] =
-            self.bounds.as_chunks().0.get(cell..)?.first_chunk()?.map(u32::from_le_bytes);
-        self.text.get(start as usize..end as usize).filter(|text| !text.is_empty())
+        let [start, end] = self
+            .bounds
+            .as_chunks()
+            .0
+            .get(cell..)?
+            .first_chunk()?
+            .map(u32::from_le_bytes);
+        self.text
+            .get(start as usize..end as usize)
+            .filter(|text| !text.is_empty())
     }
 }
 

@@ -20,7 +20,10 @@ pub struct Host {
 impl Host {
     /// Creates the file.
     pub fn connect() -> Self {
-        Self { file: defmt::unwrap!(File::create(REPORTS).ok()), waiting: heapless::Vec::new() }
+        Self {
+            file: defmt::unwrap!(File::create(REPORTS).ok()),
+            waiting: heapless::Vec::new(),
+        }
     }
 
     /// Writes a report.
@@ -41,7 +44,11 @@ impl Flavor for &mut Host {
 
     fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
         _ = self.waiting.push(byte);
-        if self.waiting.is_full() { self.flush() } else { Ok(()) }
+        if self.waiting.is_full() {
+            self.flush()
+        } else {
+            Ok(())
+        }
     }
 
     fn finalize(self) -> postcard::Result<()> {

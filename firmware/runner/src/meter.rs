@@ -54,7 +54,9 @@ impl Meter {
         let (_first, overhead) = (ticks(1), ticks(1));
         Self {
             overhead,
-            calibration: ticks(1 + CALIBRATION_ROUNDS).saturating_sub(overhead).max(1),
+            calibration: ticks(1 + CALIBRATION_ROUNDS)
+                .saturating_sub(overhead)
+                .max(1),
             ..Self::default()
         }
     }

@@ -37,7 +37,9 @@ pub struct Ram {
 impl Ram {
     /// All of it, the first time that it is asked for.
     pub fn take() -> Option<Self> {
-        cortex_m::singleton!(: () = ()).map(|()| Self { free: cortex_m_rt::heap_start() })
+        cortex_m::singleton!(: () = ()).map(|()| Self {
+            free: cortex_m_rt::heap_start(),
+        })
     }
 
     /// The size of the program's statics.

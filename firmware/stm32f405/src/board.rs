@@ -23,8 +23,14 @@ impl Board {
         device.RCC.apb2enr().modify(|_, w| w.usart1en().set_bit());
         // A peripheral is ready a few cycles after its clock.
         cortex_m::asm::dsb();
-        device.GPIOA.afrh().modify(|_, w| w.afrh9().af7().afrh10().af7());
-        device.GPIOA.moder().modify(|_, w| w.moder9().alternate().moder10().alternate());
+        device
+            .GPIOA
+            .afrh()
+            .modify(|_, w| w.afrh9().af7().afrh10().af7());
+        device
+            .GPIOA
+            .moder()
+            .modify(|_, w| w.moder9().alternate().moder10().alternate());
         let sixteenths = (CLOCK_HZ + BAUD / 2) / BAUD;
         device.USART1.brr().write(|w| {
             w.div_mantissa()
@@ -32,10 +38,16 @@ impl Board {
                 .div_fraction()
                 .set((sixteenths % 16) as u8)
         });
-        device.USART1.cr1().write(|w| w.ue().set_bit().te().set_bit().re().set_bit());
+        device
+            .USART1
+            .cr1()
+            .write(|w| w.ue().set_bit().te().set_bit().re().set_bit());
         // As it comes out of reset, it bites after about half a second.
         device.IWDG.kr().write(|w| w.key().start());
-        Some(Self { uart: device.USART1, watchdog: device.IWDG })
+        Some(Self {
+            uart: device.USART1,
+            watchdog: device.IWDG,
+        })
     }
 
     pub fn feed_watchdog(&self) {

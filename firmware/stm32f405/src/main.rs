@@ -26,12 +26,19 @@ fn main() -> ! {
     let mut board = unwrap!(Board::take());
     let (model, mut workspace) = (unwrap!(Model::from_bytes(BLOB)), Workspace::<12_288>::new());
     let mut parser = unwrap!(Parser::new(&model, &mut workspace));
-    defmt::info!("model {}, for up to {} words", model.name(), parser.capacity());
+    defmt::info!(
+        "model {}, for up to {} words",
+        model.name(),
+        parser.capacity()
+    );
     _ = board.write_str("ready\r\n\r\n");
     loop {
         // Writing to the UART cannot fail.
         _ = match read_line(&mut board).as_deref().map(str::from_utf8) {
-            None => write!(board, "error: the line is longer than {LINE_BYTES} bytes\r\n"),
+            None => write!(
+                board,
+                "error: the line is longer than {LINE_BYTES} bytes\r\n"
+            ),
             Some(Err(_)) => board.write_str("error: the line is not UTF-8\r\n"),
             Some(Ok("")) => continue,
             Some(Ok(line)) => match parse(&mut parser, line, &board) {
@@ -60,7 +67,11 @@ fn parse<'p>(parser: &'p mut Parser, line: &'p str, board: &Board) -> Result<Tre
         board.feed_watchdog();
     }
     job.finish().inspect(|tree| {
-        defmt::info!("{} words in {} cycles", tree.len(), board.cycles().wrapping_sub(start))
+        defmt::info!(
+            "{} words in {} cycles",
+            tree.len(),
+            board.cycles().wrapping_sub(start)
+        )
     })
 }
 

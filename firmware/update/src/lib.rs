@@ -72,8 +72,11 @@ fn sealed(slot: &impl Slot) -> Option<(u32, Model<'_>)> {
 pub fn open<S: Slot>([first, second]: &mut [S; 2]) -> (Option<Model<'_>>, Update<'_, S>) {
     const { assert!(BLOCK_BYTES.is_multiple_of(S::WRITE_SIZE)) };
     let number = |slot: &S| sealed(slot).map(|(number, _)| number);
-    let (active, spare) =
-        if number(first) > number(second) { (first, second) } else { (second, first) };
+    let (active, spare) = if number(first) > number(second) {
+        (first, second)
+    } else {
+        (second, first)
+    };
     let (number, model) = sealed(active).unzip();
     (
         model,
@@ -105,12 +108,19 @@ impl<S: Slot> Update<'_, S> {
         if !self.end.is_multiple_of(BLOCK_BYTES) {
             self.flush(self.end / BLOCK_BYTES * BLOCK_BYTES)?;
         }
-        let blob = self.slot.bytes().get(BLOCK_BYTES..self.end).ok_or(Error::TooLarge)?;
+        let blob = self
+            .slot
+            .bytes()
+            .get(BLOCK_BYTES..self.end)
+            .ok_or(Error::TooLarge)?;
         if !suits(&Model::from_bytes(blob).map_err(Error::Invalid)?) {
             return Err(Error::Refused);
         }
-        self.block[..8]
-            .copy_from_slice([self.number, !self.number].map(u32::to_le_bytes).as_flattened());
+        self.block[..8].copy_from_slice(
+            [self.number, !self.number]
+                .map(u32::to_le_bytes)
+                .as_flattened(),
+        );
         self.flush(0)
     }
 

@@ -8,8 +8,9 @@ use crate::{Error, MAX_WORDS, Result, Sentence, Word};
 
 /// The most bytes in a sentence's lines, comments included.
 const MAX_BLOCK_BYTES: usize = 16 << 20;
-const COLUMNS: [&str; 10] =
-    ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"];
+const COLUMNS: [&str; 10] = [
+    "ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC",
+];
 
 /// The lines of a sentence, as far as they have been read.
 #[derive(Default)]
@@ -25,21 +26,32 @@ impl Block {
     pub fn take(&mut self, source: &mut Source<impl Read>) -> Result<Option<Sentence>> {
         while let Some(line) = source.line()? {
             // Files that were joined have a byte-order mark at each joint.
-            let line = Line { text: line.text.trim_start_matches('\u{feff}'), ..line };
+            let line = Line {
+                text: line.text.trim_start_matches('\u{feff}'),
+                ..line
+            };
             if !line.text.trim_start().is_empty() {
-                self.add(line).map_err(|problem| Error::at(line.number, problem))?;
+                self.add(line)
+                    .map_err(|problem| Error::at(line.number, problem))?;
             } else if let Some(sentence) = self.finish()? {
                 return Ok(Some(sentence));
             }
         }
-        if source.has_ended { self.finish() } else { Ok(None) }
+        if source.has_ended {
+            self.finish()
+        } else {
+            Ok(None)
+        }
     }
 
     /// Comments that no word follows go with the next sentence.
     fn finish(&mut self) -> Result<Option<Sentence>> {
         let count = self.sentence.words.len();
-        if let Some(Multiword { words, .. }) =
-            self.sentence.multiwords.last().filter(|last| last.words.end > count)
+        if let Some(Multiword { words, .. }) = self
+            .sentence
+            .multiwords
+            .last()
+            .filter(|last| last.words.end > count)
         {
             let (first, last) = (words.start + 1, words.end);
             let problem = format!(
@@ -47,9 +59,20 @@ impl Block {
             );
             return Err(Error::at(self.range_line, problem));
         }
-        let next = Sentence { file_has_tags: self.sentence.file_has_tags, ..Sentence::default() };
-        Ok((count > 0)
-            .then(|| std::mem::replace(self, Self { sentence: next, ..Self::default() }).sentence))
+        let next = Sentence {
+            file_has_tags: self.sentence.file_has_tags,
+            ..Sentence::default()
+        };
+        Ok((count > 0).then(|| {
+            std::mem::replace(
+                self,
+                Self {
+                    sentence: next,
+                    ..Self::default()
+                },
+            )
+            .sentence
+        }))
     }
 
     fn add(&mut self, line: Line) -> Result<(), String> {
@@ -68,7 +91,18 @@ impl Block {
             return Ok(());
         }
 
-        let [id, form, lemma, upos, xpos, feats, head, deprel, mut deps, mut misc] = split(text)?;
+        let [
+            id,
+            form,
+            lemma,
+            upos,
+            xpos,
+            feats,
+            head,
+            deprel,
+            mut deps,
+            mut misc,
+        ] = split(text)?;
         let next = sentence.words.len() + 1;
         if id.parse() == Ok(next) {
             if next > MAX_WORDS {
@@ -94,15 +128,19 @@ impl Block {
                 ..Word::new(form.into(), line.number)
             });
         } else if let Some((first, last)) = pair(id, '-') {
-            let overlaps =
-                sentence.multiwords.last().is_some_and(|earlier| earlier.words.end >= first);
+            let overlaps = sentence
+                .multiwords
+                .last()
+                .is_some_and(|earlier| earlier.words.end >= first);
             if first != next || last <= first || overlaps {
                 return Err(format!(
                     "the range {id} must start at the next word, {next}, and cover two or more"
                 ));
             }
-            let (words, feats) =
-                (first - 1..last, if feats == BLANK { BLANK } else { feats.into() });
+            let (words, feats) = (
+                first - 1..last,
+                if feats == BLANK { BLANK } else { feats.into() },
+            );
             sentence.multiwords.push(Multiword {
                 words,
                 form: form.into(),
@@ -113,8 +151,15 @@ impl Block {
         } else if pair(id, '.').is_some_and(|(after, _)| after == next - 1) {
             sentence.empty_nodes.push((next - 1, text.into()));
         } else {
-            let hint = if id == "1" { ": a blank line must end each sentence" } else { "" };
-            return Err(format!("the ID is {:?}, where word {next} should be{hint}", shorten(id)));
+            let hint = if id == "1" {
+                ": a blank line must end each sentence"
+            } else {
+                ""
+            };
+            return Err(format!(
+                "the ID is {:?}, where word {next} should be{hint}",
+                shorten(id)
+            ));
         }
         Ok(())
     }
@@ -138,8 +183,10 @@ fn split(line: &str) -> Result<[&str; 10], String> {
         tabs += usize::from(byte == b'\t');
     }
     ends[tabs % ends.len()] = line.len();
-    let (count, starts_with_id) =
-        (tabs + 1, line.starts_with(|first: char| first.is_ascii_digit()));
+    let (count, starts_with_id) = (
+        tabs + 1,
+        line.starts_with(|first: char| first.is_ascii_digit()),
+    );
     if !starts_with_id && line.contains('\0') || line.as_bytes().get(1) == Some(&0) {
         return Err("the line has zero bytes: the file may be UTF-16; save it as UTF-8".into());
     }
@@ -159,16 +206,20 @@ fn split(line: &str) -> Result<[&str; 10], String> {
     let columns: [_; 10] =
         std::array::from_fn(|at| &line[std::mem::replace(&mut start, ends[at] + 1)..ends[at]]);
     match columns.iter().position(|column| column.is_empty()) {
-        Some(empty) => {
-            Err(format!("the {} column is empty; CoNLL-U marks that with _", COLUMNS[empty]))
-        }
+        Some(empty) => Err(format!(
+            "the {} column is empty; CoNLL-U marks that with _",
+            COLUMNS[empty]
+        )),
         None => Ok(columns),
     }
 }
 
 /// Gives the comments that have a meaning their usual spacing.
 fn comment(line: &str) -> String {
-    match line[1..].split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
+    match line[1..]
+        .split_once('=')
+        .map(|(key, value)| (key.trim(), value.trim()))
+    {
         Some((key @ ("text" | "sent_id"), value)) => ["# ", key, " = ", value].concat(),
         _ => line.trim_end().into(),
     }

@@ -34,12 +34,19 @@ pub struct Reader<'m, R> {
 
 /// The stream as UTF-8, if it `may_be_utf16` and starts with that encoding's byte-order mark.
 pub fn decoded<R: Read>(stream: R, may_be_utf16: bool) -> DecodeReaderBytes<R, Vec<u8>> {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).bom_sniffing(may_be_utf16).build(stream)
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .bom_sniffing(may_be_utf16)
+        .build(stream)
 }
 
 enum Format<'m> {
     Conllu(conllu::Block),
-    Raw { input: Input, parser: Parser<'m>, sentences: usize },
+    Raw {
+        input: Input,
+        parser: Parser<'m>,
+        sentences: usize,
+    },
 }
 
 impl<'m, R: Read> Reader<'m, R> {
@@ -47,7 +54,14 @@ impl<'m, R: Read> Reader<'m, R> {
     pub fn new(stream: R, input: Input, model: &'m Model) -> Self {
         match input {
             Input::Conllu => Self::conllu(stream),
-            _ => Self::start(stream, Format::Raw { input, parser: model.parser(), sentences: 0 }),
+            _ => Self::start(
+                stream,
+                Format::Raw {
+                    input,
+                    parser: model.parser(),
+                    sentences: 0,
+                },
+            ),
         }
     }
 
@@ -59,14 +73,22 @@ impl<'m, R: Read> Reader<'m, R> {
     fn start(stream: R, format: Format<'m>) -> Self {
         // Text may be UTF-16 with a byte-order mark. CoNLL-U is UTF-8 by definition.
         let is_text = matches!(format, Format::Raw { .. });
-        Self { source: Source::new(decoded(stream, is_text)), format, has_failed: false }
+        Self {
+            source: Source::new(decoded(stream, is_text)),
+            format,
+            has_failed: false,
+        }
     }
 
     /// A sentence from what is buffered, if that holds a whole one.
     fn take(&mut self) -> Result<Option<Sentence>> {
         match &mut self.format {
             Format::Conllu(block) => block.take(&mut self.source),
-            Format::Raw { input, parser, sentences } => {
+            Format::Raw {
+                input,
+                parser,
+                sentences,
+            } => {
                 let sentence = text::take(&mut self.source, *input, parser, *sentences + 1)?;
                 *sentences += usize::from(sentence.is_some());
                 Ok(sentence)

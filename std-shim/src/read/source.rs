@@ -57,8 +57,10 @@ impl<R: Read> Source<R> {
     pub fn fill(&mut self) -> Result<()> {
         if self.is_invalid {
             self.consume(self.buffered().len());
-            let (offset, encoding) =
-                (self.offset, "the file may be compressed, binary, UTF-16 or in a legacy encoding");
+            let (offset, encoding) = (
+                self.offset,
+                "the file may be compressed, binary, UTF-16 or in a legacy encoding",
+            );
             return Err(Error::at(
                 self.line,
                 format!("invalid UTF-8 at byte {offset}: {encoding}; save it as UTF-8"),
@@ -77,7 +79,10 @@ impl<R: Read> Source<R> {
         self.is_drained = count < CHUNK_BYTES / 2;
         let valid = std::str::from_utf8(&self.undecoded).unwrap_or_else(|error| {
             self.is_invalid = error.error_len().is_some() || count == 0;
-            self.undecoded.utf8_chunks().next().map_or("", |chunk| chunk.valid())
+            self.undecoded
+                .utf8_chunks()
+                .next()
+                .map_or("", |chunk| chunk.valid())
         });
         self.text.push_str(valid);
         self.undecoded.drain(..valid.len());
@@ -92,12 +97,14 @@ impl<R: Read> Source<R> {
     pub fn consume(&mut self, count: usize) {
         let bytes = &self.text.as_bytes()[self.start..][..count];
         for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
-            let follows_return =
-                at.checked_sub(1).map_or(self.was_carriage_return, |before| bytes[before] == b'\r');
+            let follows_return = at
+                .checked_sub(1)
+                .map_or(self.was_carriage_return, |before| bytes[before] == b'\r');
             self.line += usize::from(!(bytes[at] == b'\n' && follows_return));
         }
-        self.was_carriage_return =
-            bytes.last().map_or(self.was_carriage_return, |&last| last == b'\r');
+        self.was_carriage_return = bytes
+            .last()
+            .map_or(self.was_carriage_return, |&last| last == b'\r');
         (self.start, self.offset, self.searched) = (self.start + count, self.offset + count, 0);
     }
 

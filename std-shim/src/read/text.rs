@@ -42,7 +42,10 @@ pub(super) fn take(
             let sentence = sentence_of(text, source.offset, line, id, pieces(&tree));
             let (end, was_cut) = (tree.end(), tree.was_cut());
             source.consume(end);
-            return Ok((!sentence.words.is_empty()).then_some(Sentence { was_cut, ..sentence }));
+            return Ok((!sentence.words.is_empty()).then_some(Sentence {
+                was_cut,
+                ..sentence
+            }));
         }
         return Ok(None);
     }
@@ -56,9 +59,18 @@ pub(super) fn take(
         let tree = parser
             .start(text)
             .segment()
-            .map_err(|cause| Error::Sentence { line: line.number, cause })?;
+            .map_err(|cause| Error::Sentence {
+                line: line.number,
+                cause,
+            })?;
         if !tree.is_empty() {
-            return Ok(Some(sentence_of(line.text, line.offset, line.number, id, pieces(&tree))));
+            return Ok(Some(sentence_of(
+                line.text,
+                line.offset,
+                line.number,
+                id,
+                pieces(&tree),
+            )));
         }
     }
     Ok(None)
@@ -68,7 +80,11 @@ fn pieces<'t>(tree: &arclet_core::Tree<'t>) -> impl Iterator<Item = Piece<'t>> {
     let mut words = tree.words();
     (0..tree.len()).map_while(move |_| {
         let word = words.next()?;
-        Some(Piece { form: word.form(), span: word.span()?, is_joined: word.is_joined() })
+        Some(Piece {
+            form: word.form(),
+            span: word.span()?,
+            is_joined: word.is_joined(),
+        })
     })
 }
 
@@ -80,11 +96,19 @@ pub fn sentence_of<'t>(
     id: usize,
     pieces: impl Iterator<Item = Piece<'t>>,
 ) -> Sentence {
-    let mut sentence = Sentence { line, ..Sentence::default() };
+    let mut sentence = Sentence {
+        line,
+        ..Sentence::default()
+    };
     sentence.words.reserve(pieces.size_hint().1.unwrap_or(0));
     let mut pieces = pieces.peekable();
     let (mut first, mut start) = (0, 0);
-    while let Some(Piece { form, span, is_joined }) = pieces.next() {
+    while let Some(Piece {
+        form,
+        span,
+        is_joined,
+    }) = pieces.next()
+    {
         if !is_joined {
             (first, start) = (sentence.words.len(), span.start);
         }
@@ -92,10 +116,22 @@ pub fn sentence_of<'t>(
         word.span = Some(offset + span.start..offset + span.end);
         if pieces.peek().is_none_or(|next| !next.is_joined) {
             let is_tight = text[span.end..].starts_with(|next: char| !next.is_whitespace());
-            let misc = if is_tight { CompactString::const_new(NO_SPACE_AFTER) } else { BLANK };
+            let misc = if is_tight {
+                CompactString::const_new(NO_SPACE_AFTER)
+            } else {
+                BLANK
+            };
             if is_joined {
-                let (words, form) = (first..sentence.words.len() + 1, tidy(&text[start..span.end]));
-                sentence.multiwords.push(Multiword { words, form, feats: BLANK, misc });
+                let (words, form) = (
+                    first..sentence.words.len() + 1,
+                    tidy(&text[start..span.end]),
+                );
+                sentence.multiwords.push(Multiword {
+                    words,
+                    form,
+                    feats: BLANK,
+                    misc,
+                });
             } else {
                 word.misc = misc;
             }
@@ -103,6 +139,9 @@ pub fn sentence_of<'t>(
         sentence.words.push(word);
     }
     let text = ["# text = ", &sentence.joined_tokens()].concat();
-    sentence.comments = vec![["# sent_id = ", itoa::Buffer::new().format(id)].concat(), text];
+    sentence.comments = vec![
+        ["# sent_id = ", itoa::Buffer::new().format(id)].concat(),
+        text,
+    ];
     sentence
 }

@@ -72,7 +72,12 @@ impl<'s> Layout<'s> {
 /// For each predicted word, the gold word that it stands for, if any.
 pub(super) fn align(gold: &Layout, predicted: &Layout) -> Result<Vec<Option<usize>>> {
     if gold.text != predicted.text {
-        let at = gold.text.bytes().zip(predicted.text.bytes()).take_while(|(a, b)| a == b).count();
+        let at = gold
+            .text
+            .bytes()
+            .zip(predicted.text.bytes())
+            .take_while(|(a, b)| a == b)
+            .count();
         let (gold, predicted) = (gold.describe(at), predicted.describe(at));
         let place = format!("where the gold file {gold}, the predicted file {predicted}");
         return Err(Error::DifferentText { place });
@@ -114,7 +119,11 @@ fn tangle(sides: [&[Placed]; 2], mut next: [usize; 2]) -> [Range<usize>; 2] {
     loop {
         let fronts = [0, 1].map(|side| sides[side].get(next[side]));
         let is_inside = |word: &&Placed| {
-            if word.is_multiword { word.span.start < end } else { word.span.end <= end }
+            if word.is_multiword {
+                word.span.start < end
+            } else {
+                word.span.end <= end
+            }
         };
         if !fronts.iter().flatten().any(is_inside) {
             return [0, 1].map(|side| first[side]..next[side]);
@@ -131,7 +140,10 @@ fn tangle(sides: [&[Placed]; 2], mut next: [usize; 2]) -> [Range<usize>; 2] {
 /// A longest common subsequence of the forms, in lower case.
 fn common_forms(gold: &[Placed], predicted: &[Placed]) -> Vec<(usize, usize)> {
     let [gold, predicted] = [gold, predicted].map(|words| {
-        words.iter().map(|placed| placed.word.form.to_lowercase()).collect::<Vec<_>>()
+        words
+            .iter()
+            .map(|placed| placed.word.form.to_lowercase())
+            .collect::<Vec<_>>()
     });
     let mut longest = vec![vec![0u32; predicted.len() + 1]; gold.len() + 1];
     for g in (0..gold.len()).rev() {

@@ -38,7 +38,8 @@ impl Count {
 
     fn of_spans(gold: &[Range<usize>], predicted: &[Range<usize>]) -> Self {
         let is_gold = |span: &&Range<usize>| {
-            gold.binary_search_by_key(&(span.start, span.end), |g| (g.start, g.end)).is_ok()
+            gold.binary_search_by_key(&(span.start, span.end), |g| (g.start, g.end))
+                .is_ok()
         };
         Self {
             gold: gold.len(),
@@ -49,7 +50,11 @@ impl Count {
 }
 
 fn percent(part: usize, whole: usize) -> f64 {
-    if whole == 0 { 0.0 } else { 100.0 * (part as f64 / whole as f64) }
+    if whole == 0 {
+        0.0
+    } else {
+        100.0 * (part as f64 / whole as f64)
+    }
 }
 
 /// Whether words tagged `PUNCT` count. The gold tag decides, for a word that has one.
@@ -97,7 +102,11 @@ impl Scores {
         };
         for theirs in gold.words.iter().filter(|theirs| counts(theirs.word)) {
             scores.words.gold += 1;
-            scores.relations.entry(relation(theirs.word)).or_default().gold += 1;
+            scores
+                .relations
+                .entry(relation(theirs.word))
+                .or_default()
+                .gold += 1;
         }
         for (ours, partner) in predicted.words.iter().zip(&partners) {
             let theirs = partner.map(|index| &gold.words[index]);
@@ -120,7 +129,10 @@ impl Scores {
             own_relation.correct += usize::from(has_both);
         }
         for count in [&mut scores.upos, &mut scores.uas, &mut scores.las] {
-            *count = Count { correct: count.correct, ..scores.words };
+            *count = Count {
+                correct: count.correct,
+                ..scores.words
+            };
         }
         Ok(scores)
     }

@@ -13,18 +13,46 @@ pub(super) fn write(sentence: &Sentence, out: &mut String) {
         while let Some((_, line)) = empty_nodes.next_if(|(after, _)| *after == index) {
             out.extend([line, "\n"]);
         }
-        let Some(word) = sentence.words.get(index) else { break };
+        let Some(word) = sentence.words.get(index) else {
+            break;
+        };
         if let Some(token) = multiwords.next_if(|token| token.words.start == index) {
             let range = format!("{}-{}", index + 1, token.words.end);
             row(
-                [&range, &token.form, "_", "_", "_", &token.feats, "_", "_", "_", &token.misc],
+                [
+                    &range,
+                    &token.form,
+                    "_",
+                    "_",
+                    "_",
+                    &token.feats,
+                    "_",
+                    "_",
+                    "_",
+                    &token.misc,
+                ],
                 out,
             );
         }
-        let (id, head) =
-            (id.format(index + 1), word.head.map_or("_", |number| head.format(number)));
-        let crate::Word { form, lemma, upos, xpos, feats, deprel, deps, misc, .. } = word;
-        row([id, form, lemma, upos, xpos, feats, head, deprel, deps, misc], out);
+        let (id, head) = (
+            id.format(index + 1),
+            word.head.map_or("_", |number| head.format(number)),
+        );
+        let crate::Word {
+            form,
+            lemma,
+            upos,
+            xpos,
+            feats,
+            deprel,
+            deps,
+            misc,
+            ..
+        } = word;
+        row(
+            [id, form, lemma, upos, xpos, feats, head, deprel, deps, misc],
+            out,
+        );
     }
     out.push('\n');
 }

@@ -47,5 +47,8 @@ pub(super) fn write(sentence: &Sentence, out: &mut String) {
 }
 
 pub(super) fn line(value: &impl Serialize, out: &mut String) {
-    out.extend([&serde_json::to_string(value).expect("strings and numbers are always JSON"), "\n"]);
+    out.extend([
+        &serde_json::to_string(value).expect("strings and numbers are always JSON"),
+        "\n",
+    ]);
 }

@@ -27,8 +27,9 @@ struct Capture<'s> {
 fn extents(sentence: &Sentence) -> Vec<[usize; 2]> {
     let mut extents: Vec<_> = (0..=sentence.words.len()).map(|id| [id; 2]).collect();
     for id in 1..extents.len() {
-        let ancestors =
-            std::iter::successors(Some(id), |&own| sentence.words.get(own.checked_sub(1)?)?.head);
+        let ancestors = std::iter::successors(Some(id), |&own| {
+            sentence.words.get(own.checked_sub(1)?)?.head
+        });
         ancestors.for_each(|ancestor| {
             extents[ancestor] = [extents[ancestor][0].min(id), extents[ancestor][1].max(id)]
         });
@@ -60,9 +61,16 @@ fn text(sentence: &Sentence, [first, last]: [usize; 2]) -> String {
 }
 
 pub(super) fn write(sentence: &Sentence, out: &mut String) {
-    let extents = if sentence.matches.is_empty() { Vec::new() } else { extents(sentence) };
+    let extents = if sentence.matches.is_empty() {
+        Vec::new()
+    } else {
+        extents(sentence)
+    };
     let span = |[first, last]: [usize; 2]| {
-        Some([sentence.words[first - 1].span()?.start, sentence.words[last - 1].span()?.end])
+        Some([
+            sentence.words[first - 1].span()?.start,
+            sentence.words[last - 1].span()?.end,
+        ])
     };
     let capture = |id: usize| Capture {
         text: &sentence.words[id - 1].form,
@@ -73,9 +81,17 @@ pub(super) fn write(sentence: &Sentence, out: &mut String) {
         confidence: sentence.words[id - 1].confidence,
     };
     for found in &sentence.matches {
-        let captures = found.captures.iter().map(|(name, id)| (&**name, capture(*id))).collect();
+        let captures = found
+            .captures
+            .iter()
+            .map(|(name, id)| (&**name, capture(*id)))
+            .collect();
         super::json::line(
-            &Line { rule: &found.rule, sent_id: sentence.comment("sent_id"), captures },
+            &Line {
+                rule: &found.rule,
+                sent_id: sentence.comment("sent_id"),
+                captures,
+            },
             out,
         );
     }

@@ -43,7 +43,9 @@ impl Output {
             Self::Tree => tree::write,
             Self::Svg => return svg::picture(sentences),
         };
-        sentences.iter().for_each(|sentence| write(sentence, &mut text));
+        sentences
+            .iter()
+            .for_each(|sentence| write(sentence, &mut text));
         text
     }
 }
@@ -59,8 +61,15 @@ struct Arc {
 fn arcs(sentence: &Sentence) -> Vec<Arc> {
     let count = sentence.words.len();
     let arc = |(dependent, word): (usize, &crate::Word)| {
-        let head = word.head?.checked_sub(1).filter(|&head| head < count && head != dependent)?;
-        Some(Arc { head, dependent, level: 0 })
+        let head = word
+            .head?
+            .checked_sub(1)
+            .filter(|&head| head < count && head != dependent)?;
+        Some(Arc {
+            head,
+            dependent,
+            level: 0,
+        })
     };
     let mut arcs: Vec<_> = sentence.words.iter().enumerate().filter_map(arc).collect();
     arcs.sort_by_key(|arc| arc.head.abs_diff(arc.dependent));
@@ -78,6 +87,12 @@ fn visible(text: &str) -> String {
     let is_hidden =
         |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
     text.chars()
-        .map(|character| if is_hidden(character) { '\u{fffd}' } else { character })
+        .map(|character| {
+            if is_hidden(character) {
+                '\u{fffd}'
+            } else {
+                character
+            }
+        })
         .collect()
 }

@@ -43,8 +43,11 @@ fn diagram(sentence: &Sentence, top: usize, out: &mut String) -> (usize, usize) 
             .iter()
             .find(is_neighbourly)
             .map_or(0, |arc| sentence.words[arc.dependent].deprel.width());
-        let centre = (right + width / 2)
-            .max(centres.last().map_or(0, |last| last + label * LABEL_PITCH + 28));
+        let centre = (right + width / 2).max(
+            centres
+                .last()
+                .map_or(0, |last| last + label * LABEL_PITCH + 28),
+        );
         centres.push(centre);
         right = centre + width / 2;
     }
@@ -62,17 +65,33 @@ fn diagram(sentence: &Sentence, top: usize, out: &mut String) -> (usize, usize) 
         );
     };
     for arc in &arcs {
-        let (head, tip, y) =
-            (centres[arc.head], centres[arc.dependent], feet - arc.level * LEVEL_HEIGHT);
+        let (head, tip, y) = (
+            centres[arc.head],
+            centres[arc.dependent],
+            feet - arc.level * LEVEL_HEIGHT,
+        );
         // Arcs leave a head beside the one that arrives there, the higher ones nearer its middle.
         let (way, aside) = (if tip > head { 1 } else { -1 }, 6 + 8 / arc.level as isize);
         let foot = head.saturating_add_signed(way * aside);
         let (turn, end) = (6 * way, tip.saturating_add_signed(-6 * way));
-        let path =
-            format!("M{foot} {feet}V{}q0 -6 {turn} -6H{end}q{turn} 0 {turn} 6V{}", y + 6, feet - 4);
-        arrow(path, tip, ((foot + tip) / 2, y), &sentence.words[arc.dependent].deprel);
+        let path = format!(
+            "M{foot} {feet}V{}q0 -6 {turn} -6H{end}q{turn} 0 {turn} 6V{}",
+            y + 6,
+            feet - 4
+        );
+        arrow(
+            path,
+            tip,
+            ((foot + tip) / 2, y),
+            &sentence.words[arc.dependent].deprel,
+        );
     }
-    for (word, &x) in sentence.words.iter().zip(&centres).filter(|(word, _)| word.head == Some(0)) {
+    for (word, &x) in sentence
+        .words
+        .iter()
+        .zip(&centres)
+        .filter(|(word, _)| word.head == Some(0))
+    {
         let y = feet - levels * LEVEL_HEIGHT + MARGIN / 2;
         arrow(format!("M{x} {y}V{}", feet - 4), x, (x, y), &word.deprel);
     }
@@ -92,5 +111,8 @@ fn diagram(sentence: &Sentence, top: usize, out: &mut String) -> (usize, usize) 
 }
 
 fn escape(text: &str) -> String {
-    visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    visible(text)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }

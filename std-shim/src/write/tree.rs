@@ -10,8 +10,9 @@ const DOWN: u8 = 2;
 const LEFT: u8 = 4;
 const RIGHT: u8 = 8;
 /// The character for each set of directions.
-const BOXES: [char; 16] =
-    [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'];
+const BOXES: [char; 16] = [
+    ' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼',
+];
 
 pub(super) fn write(sentence: &Sentence, out: &mut String) {
     let arcs = arcs(sentence);
@@ -19,13 +20,20 @@ pub(super) fn write(sentence: &Sentence, out: &mut String) {
     let columns = 1 + 2 * arcs.iter().map(|arc| arc.level).max().unwrap_or(0);
     let mut grid = vec![vec![0; columns]; sentence.words.len()];
     for arc in &arcs {
-        let (top, bottom, column) =
-            (arc.head.min(arc.dependent), arc.head.max(arc.dependent), 2 * arc.level);
+        let (top, bottom, column) = (
+            arc.head.min(arc.dependent),
+            arc.head.max(arc.dependent),
+            2 * arc.level,
+        );
         for (row, turn) in [(top, DOWN), (bottom, UP)] {
-            grid[row][..column].iter_mut().for_each(|cell| *cell |= LEFT | RIGHT);
+            grid[row][..column]
+                .iter_mut()
+                .for_each(|cell| *cell |= LEFT | RIGHT);
             grid[row][column] |= turn | RIGHT;
         }
-        grid[top + 1..bottom].iter_mut().for_each(|row| row[column] |= UP | DOWN);
+        grid[top + 1..bottom]
+            .iter_mut()
+            .for_each(|row| row[column] |= UP | DOWN);
     }
 
     let cells: Vec<_> = sentence
@@ -33,8 +41,13 @@ pub(super) fn write(sentence: &Sentence, out: &mut String) {
         .iter()
         .map(|word| [&word.form, &word.upos].map(|text| visible(text)))
         .collect();
-    let widths =
-        [0, 1].map(|column| cells.iter().map(|cells| cells[column].width()).max().unwrap_or(0));
+    let widths = [0, 1].map(|column| {
+        cells
+            .iter()
+            .map(|cells| cells[column].width())
+            .max()
+            .unwrap_or(0)
+    });
     for ((word, row), cells) in sentence.words.iter().zip(&grid).zip(&cells) {
         out.extend(row[1..].iter().rev().map(|&cell| BOXES[usize::from(cell)]));
         out.push(if word.head.is_some_and(|head| head > 0) {

@@ -68,9 +68,13 @@ enum Precision {
 impl Arguments {
     /// What the flags say of the blob, and otherwise what the model says of itself.
     fn about(&self, own: About) -> About {
-        let stem = Path::new(&self.model).file_prefix().unwrap_or_default().to_string_lossy();
+        let stem = Path::new(&self.model)
+            .file_prefix()
+            .unwrap_or_default()
+            .to_string_lossy();
         let choose = |flag: &Option<String>, own: String, default: &str| {
-            flag.clone().unwrap_or(if own.is_empty() { default.into() } else { own })
+            flag.clone()
+                .unwrap_or(if own.is_empty() { default.into() } else { own })
         };
         About {
             name: choose(&self.name, own.name, &stem),
@@ -114,7 +118,11 @@ impl Arguments {
             }
             _ => {}
         }
-        match self.precision.unwrap_or(if is_guess { Precision::F16 } else { Precision::Int8 }) {
+        match self.precision.unwrap_or(if is_guess {
+            Precision::F16
+        } else {
+            Precision::Int8
+        }) {
             Precision::Int8 => arclet_core::Precision::Int8,
             Precision::F16 => arclet_core::Precision::F16,
         }
@@ -126,7 +134,9 @@ impl Arguments {
         if let Some(name) = &self.tagger {
             let warnings =
                 arclet_import::join_tagger(&mut model, arclet_files::load(name)?.into_float()?)?;
-            warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+            warnings
+                .iter()
+                .for_each(|warning| eprintln!("warning: {warning}"));
         }
         let rules = self
             .rules
@@ -142,7 +152,9 @@ impl Arguments {
                 Ok(())
             })?;
         }
-        let flash = self.flash.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
+        let flash = self
+            .flash
+            .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
         let options = Options {
             precision: self.precision(&model),
             flash,
@@ -160,7 +172,11 @@ impl Arguments {
                 "Agreement: the float model's head and relation on {agreement:.2}% of the calibration words"
             );
             if agreement < POOR_AGREEMENT {
-                let more = if self.flash.is_some() { "more --flash, or " } else { "" };
+                let more = if self.flash.is_some() {
+                    "more --flash, or "
+                } else {
+                    ""
+                };
                 eprintln!("warning: that agreement is poor; try {more}--precision f16");
             }
         }
@@ -169,7 +185,14 @@ impl Arguments {
 }
 
 fn report(
-    Conversion { model, rows, possible_rows, saving, dropped_words, dropped_stored_rows }: &Conversion,
+    Conversion {
+        model,
+        rows,
+        possible_rows,
+        saving,
+        dropped_words,
+        dropped_stored_rows,
+    }: &Conversion,
 ) {
     eprint!("{}", Report::of(model, &LENGTHS).costs());
     if *possible_rows > 0 {
@@ -189,10 +212,16 @@ fn report(
 }
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
-    let models = arguments.tagger.iter().chain([&arguments.model]).map(PathBuf::from);
+    let models = arguments
+        .tagger
+        .iter()
+        .chain([&arguments.model])
+        .map(PathBuf::from);
     let destination = Destination::new(
         &arguments.output,
-        models.chain(arguments.calibrate.clone()).chain(arguments.rules.clone()),
+        models
+            .chain(arguments.calibrate.clone())
+            .chain(arguments.rules.clone()),
     )?;
     let loaded = arclet_files::load(&arguments.model)?;
     let (amended, rules) = match &loaded {

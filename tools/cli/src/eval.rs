@@ -27,11 +27,28 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let punctuation = if arguments.no_punct { Punctuation::Ignored } else { Punctuation::Counted };
+    let punctuation = if arguments.no_punct {
+        Punctuation::Ignored
+    } else {
+        Punctuation::Counted
+    };
     let gold = trees(&arguments.gold)?;
-    ensure!(!gold.is_empty(), "{} has no sentences", arguments.gold.display());
+    ensure!(
+        !gold.is_empty(),
+        "{} has no sentences",
+        arguments.gold.display()
+    );
     let scores = Scores::of(&gold, &trees(&arguments.predicted)?, punctuation)?;
-    let Scores { tokens, sentences, words, upos, uas, las, relations, .. } = &scores;
+    let Scores {
+        tokens,
+        sentences,
+        words,
+        upos,
+        uas,
+        las,
+        relations,
+        ..
+    } = &scores;
     let metrics = [
         ("Tokens", tokens),
         ("Sentences", sentences),
@@ -42,8 +59,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
     ];
     let mut out = std::io::stdout();
     if arguments.json {
-        let mut object: Map<_, _> =
-            metrics.iter().map(|(name, count)| (name.to_lowercase(), json!(count.f1()))).collect();
+        let mut object: Map<_, _> = metrics
+            .iter()
+            .map(|(name, count)| (name.to_lowercase(), json!(count.f1())))
+            .collect();
         let relations = relations.iter().map(|(name, count)| {
             (name, json!({"precision": count.precision(), "recall": count.recall(), "f1": count.f1(), "gold": count.gold}))
         });

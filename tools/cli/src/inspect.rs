@@ -68,8 +68,9 @@ impl<'m> Report<'m> {
             blob::RULES => "rules",
             _ => "header",
         };
-        let sections =
-            blob::sections(model.as_bytes()).flatten().map(|(tag, bytes)| (name(tag), bytes.len()));
+        let sections = blob::sections(model.as_bytes())
+            .flatten()
+            .map(|(tag, bytes)| (name(tag), bytes.len()));
         let mut section_bytes: BTreeMap<_, _> = sections.collect();
         *section_bytes.entry("header").or_default() +=
             model.as_bytes().len() - section_bytes.values().sum::<usize>();
@@ -84,7 +85,10 @@ impl<'m> Report<'m> {
             precision: model.precision().name(),
             architecture,
             features,
-            heap_bytes: lengths.iter().map(|&length| (length, model.heap_bytes(length))).collect(),
+            heap_bytes: lengths
+                .iter()
+                .map(|&length| (length, model.heap_bytes(length)))
+                .collect(),
             rules: model.rules().collect(),
             format_version: model.format_version(),
             model_bytes: model.as_bytes().len(),
@@ -115,7 +119,9 @@ impl<'m> Report<'m> {
             *model_bytes as f64 / 1024.0
         );
         text.extend(
-            self.section_bytes.iter().map(|(name, bytes)| format!("  {name:<12}{bytes:>9}\n")),
+            self.section_bytes
+                .iter()
+                .map(|(name, bytes)| format!("  {name:<12}{bytes:>9}\n")),
         );
         text += &format!("RAM: a workspace of {fixed} bytes, and {per_word} for each word\n");
         text.extend(
@@ -124,7 +130,11 @@ impl<'m> Report<'m> {
                 .map(|(words, bytes)| format!("  {words:>3} words   {bytes:>9}\n")),
         );
         if self.architecture != "greedy" {
-            let unit = if self.architecture == "joint" { "chars" } else { "words" };
+            let unit = if self.architecture == "joint" {
+                "chars"
+            } else {
+                "words"
+            };
             text += "Heap: one block for each sentence\n";
             text.extend(
                 self.heap_bytes
@@ -143,16 +153,30 @@ pub fn run(arguments: Arguments) -> Result<()> {
         return Ok(writeln!(out, "{}", serde_json::to_string(&report)?)?);
     }
     let Report {
-        name, architecture, rules, version, licence, format_version, tags, labels, ..
+        name,
+        architecture,
+        rules,
+        version,
+        licence,
+        format_version,
+        tags,
+        labels,
+        ..
     } = &report;
     let input = match (report.takes_raw_text, tags.is_empty()) {
         (true, _) => "raw text",
         (false, false) => "words",
         (false, true) => "words with their tags",
     };
-    let title =
-        if name.is_empty() { arguments.model } else { format!("{name}, version {version}") };
-    writeln!(out, "Model: {title}, in format {format_version}; {architecture}; takes {input}")?;
+    let title = if name.is_empty() {
+        arguments.model
+    } else {
+        format!("{name}, version {version}")
+    };
+    writeln!(
+        out,
+        "Model: {title}, in format {format_version}; {architecture}; takes {input}"
+    )?;
     if !licence.is_empty() {
         writeln!(out, "Licence: {licence}")?;
     }
@@ -160,12 +184,21 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if !rules.is_empty() {
         writeln!(out, "Rules: {}", rules.join(" "))?;
     }
-    Ok(writeln!(out, "Tags: {}\nLabels: {}", tags.join(" "), labels.join(" "))?)
+    Ok(writeln!(
+        out,
+        "Tags: {}\nLabels: {}",
+        tags.join(" "),
+        labels.join(" ")
+    )?)
 }
 
 pub fn list() -> Result<()> {
     for (name, blob, purpose) in arclet_files::shipped() {
-        writeln!(std::io::stdout(), "{name:<12}{:>5} KiB  {purpose}", blob.len().div_ceil(1024))?;
+        writeln!(
+            std::io::stdout(),
+            "{name:<12}{:>5} KiB  {purpose}",
+            blob.len().div_ceil(1024)
+        )?;
     }
     Ok(())
 }

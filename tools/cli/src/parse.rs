@@ -55,7 +55,13 @@ struct Threads {
     threads: u16,
 }
 
-pub fn find(Matching { source, rules, threads }: Matching) -> Result<()> {
+pub fn find(
+    Matching {
+        source,
+        rules,
+        threads,
+    }: Matching,
+) -> Result<()> {
     let mut model = source.model()?;
     if let Some(path) = rules {
         model = arclet_files::with_rules(&model, &path)?;
@@ -68,7 +74,13 @@ pub fn find(Matching { source, rules, threads }: Matching) -> Result<()> {
     print(&source, &model, Output::Matches, threads)
 }
 
-pub fn run(Arguments { source, rendering, threads }: Arguments) -> Result<()> {
+pub fn run(
+    Arguments {
+        source,
+        rendering,
+        threads,
+    }: Arguments,
+) -> Result<()> {
     print(&source, &source.model()?, rendering.output(), threads)
 }
 
@@ -78,10 +90,14 @@ fn print(
     output: Output,
     Threads { threads }: Threads,
 ) -> Result<()> {
-    let (mut stdout, parser) =
-        (std::io::stdout(), source.parser(model).matching(output == Output::Matches));
+    let (mut stdout, parser) = (
+        std::io::stdout(),
+        source.parser(model).matching(output == Output::Matches),
+    );
     let threads = NonZeroUsize::new(threads.into()).unwrap_or(NonZeroUsize::MIN);
-    let pipeline = Pipeline::new(parser).threads(threads).keep_tags(source.keep_tags);
+    let pipeline = Pipeline::new(parser)
+        .threads(threads)
+        .keep_tags(source.keep_tags);
     let reader = source.reader(model)?;
     if output != Output::Svg {
         let render = |batch: Vec<Sentence>| output.render(warn_of_cuts(&batch));
@@ -94,10 +110,16 @@ fn print(
         sentences.extend(batch);
         let too_many =
             || std::io::Error::other(format!("a picture holds at most {MOST_PICTURED} sentences"));
-        if sentences.len() > MOST_PICTURED { Err(too_many()) } else { Ok(()) }
+        if sentences.len() > MOST_PICTURED {
+            Err(too_many())
+        } else {
+            Ok(())
+        }
     };
     source.explain(pipeline.run(reader, |batch| batch, keep))?;
-    Ok(output.write(warn_of_cuts(&sentences), stdout).map_err(of_output)?)
+    Ok(output
+        .write(warn_of_cuts(&sentences), stdout)
+        .map_err(of_output)?)
 }
 
 fn of_output(error: std::io::Error) -> std::io::Error {

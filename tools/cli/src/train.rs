@@ -85,12 +85,20 @@ impl Arguments {
     fn settings(&self, start: Option<&Model>) -> Result<Settings> {
         let Self { seed, oracle, .. } = *self;
         let system = self.system.unwrap_or(System::ArcStandard);
-        let arch = start.map(Architecture::of).or(self.arch).unwrap_or(Architecture::Greedy);
+        let arch = start
+            .map(Architecture::of)
+            .or(self.arch)
+            .unwrap_or(Architecture::Greedy);
         ensure!(
             self.arch.is_none_or(|own| own == arch),
             "--arch cannot change the kind of the --init model"
         );
-        let mut settings = Settings { seed, system, oracle, ..Settings::of(arch, self.preset)? };
+        let mut settings = Settings {
+            seed,
+            system,
+            oracle,
+            ..Settings::of(arch, self.preset)?
+        };
         if let Some(model) = start {
             ensure!(
                 self.system.is_none()
@@ -104,7 +112,9 @@ impl Arguments {
         }
         for change in &self.changes {
             let shape = settings.shape();
-            settings.set(change).with_context(|| format!("--set {change}"))?;
+            settings
+                .set(change)
+                .with_context(|| format!("--set {change}"))?;
             ensure!(
                 start.is_none() || settings.shape() == shape,
                 "--set {change} cannot change the shape of the --init model"
@@ -144,7 +154,9 @@ impl Arguments {
             );
         }
         if let Some(path) = &self.clusters {
-            each_cluster(path, |word, path, count| corpus.add_cluster(word, path, count))?;
+            each_cluster(path, |word, path, count| {
+                corpus.add_cluster(word, path, count)
+            })?;
         }
         if let Some(path) = &self.vectors {
             each_vector(path, |word, vector| corpus.add_vector(word, vector))?;
@@ -153,15 +165,26 @@ impl Arguments {
     }
 
     fn inputs(&self) -> Vec<PathBuf> {
-        let lists = [&self.train, &self.silver, &self.text, &self.hold_out].into_iter().flatten();
-        let files = lists.chain(&self.clusters).chain(&self.vectors).chain([&self.dev]).cloned();
-        files.chain(self.teacher.iter().chain(&self.init).map(PathBuf::from)).collect()
+        let lists = [&self.train, &self.silver, &self.text, &self.hold_out]
+            .into_iter()
+            .flatten();
+        let files = lists
+            .chain(&self.clusters)
+            .chain(&self.vectors)
+            .chain([&self.dev])
+            .cloned();
+        files
+            .chain(self.teacher.iter().chain(&self.init).map(PathBuf::from))
+            .collect()
     }
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let start =
-        arguments.init.as_deref().map(|name| arclet_files::load(name)?.into_float()).transpose()?;
+    let start = arguments
+        .init
+        .as_deref()
+        .map(|name| arclet_files::load(name)?.into_float())
+        .transpose()?;
     let settings = arguments.settings(start.as_ref())?;
     let destination = Destination::new(&arguments.output, arguments.inputs())?;
     let (corpus, dev) = (arguments.corpus(start.as_ref())?, trees(&arguments.dev)?);
@@ -178,13 +201,19 @@ pub fn run(arguments: Arguments) -> Result<()> {
     };
 
     const STEPS: u64 = 10_000;
-    let bar = ProgressBar::new(STEPS)
-        .with_style(ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?);
+    let bar = ProgressBar::new(STEPS).with_style(ProgressStyle::with_template(
+        "{wide_bar} {percent}%, {eta} left",
+    )?);
     let best_las = arclet_train::train(corpus, &dev, &settings, start, |event| {
         match event {
             Event::Warning(text) => bar.suspend(|| eprintln!("warning: {text}")),
             Event::Progress(share) => bar.set_position((share * STEPS as f32) as u64),
-            Event::Epoch { number, scores, best, snapshot } => {
+            Event::Epoch {
+                number,
+                scores,
+                best,
+                snapshot,
+            } => {
                 let [words, upos, uas, las] =
                     [scores.words, scores.upos, scores.uas, scores.las].map(|count| count.f1());
                 if let Some(model) = best {

@@ -21,9 +21,18 @@ pub(crate) fn write(
     let (labeller, factor) = (layer("labels")?, Units::of(TANH).value);
     let label_unit = score_unit([&labeller], factor);
     let steps = Units::of(QUERY).value * Units::of(RELU).value / ARC_UNIT;
-    let multiplier = ARC_SCALE * if out.precision == Precision::Int8 { steps } else { 1.0 };
+    let multiplier = ARC_SCALE
+        * if out.precision == Precision::Int8 {
+            steps
+        } else {
+            1.0
+        };
     out.names(&parser.labels)?;
-    out.value((parser.decoder, [ARC_UNIT, label_unit].map(fraction), fraction(multiplier)))?;
+    out.value((
+        parser.decoder,
+        [ARC_UNIT, label_unit].map(fraction),
+        fraction(multiplier),
+    ))?;
     out.size(parser.layers)?;
     for number in 0..parser.layers {
         inputs = out.bilstm(weights, &Biaffine::layer(number), &inputs)?;
@@ -33,5 +42,9 @@ pub(crate) fn write(
     out.dense(&layer("arc.query")?, &dependent, QUERY)?;
     out.dense(&layer("label.head")?, &inputs, TANH)?;
     out.dense(&layer("label.dependent")?, &inputs, TANH)?;
-    out.matrix(&labeller, &vec![factor; labeller.weight.height()], label_unit)
+    out.matrix(
+        &labeller,
+        &vec![factor; labeller.weight.height()],
+        label_unit,
+    )
 }

@@ -33,9 +33,14 @@ enum Rank {
 /// Every row, in the order to buy them.
 fn wishes(model: &Model) -> Vec<Row> {
     let mut rows = Vec::new();
-    let Some(parser) = model.parser.greedy() else { return rows };
+    let Some(parser) = model.parser.greedy() else {
+        return rows;
+    };
     for (number, slot) in parser.slots.iter().enumerate() {
-        let (values, table) = (slots::values(model, number), slots::embeddings(model, number));
+        let (values, table) = (
+            slots::values(model, number),
+            slots::embeddings(model, number),
+        );
         let columns = table.map_or(0, |table| table.columns.next_multiple_of(TILE_COLUMNS));
         let shares = table.map_or_else(Vec::new, |table| {
             slots::frequencies(parser, slot.attribute, table.height())
@@ -57,15 +62,21 @@ fn wishes(model: &Model) -> Vec<Row> {
         }));
     }
     rows.sort_by(|a, b| {
-        a.rank.min(Rank::Common).cmp(&b.rank.min(Rank::Common)).then(b.saving.total_cmp(&a.saving))
+        a.rank
+            .min(Rank::Common)
+            .cmp(&b.rank.min(Rank::Common))
+            .then(b.saving.total_cmp(&a.saving))
     });
     rows
 }
 
 fn build(model: &Model, options: &Options, rows: &[Row]) -> Result<Vec<u8>> {
     let mut precomputed = vec![Vec::new(); model.parser.slots().len()];
-    rows.iter().for_each(|row| precomputed[row.slot].push(row.value));
-    precomputed.iter_mut().for_each(|values| values.sort_unstable());
+    rows.iter()
+        .for_each(|row| precomputed[row.slot].push(row.value));
+    precomputed
+        .iter_mut()
+        .for_each(|values| values.sort_unstable());
     sections::write(model, options, &precomputed)
 }
 
@@ -87,7 +98,9 @@ fn largest_that_fits(most: usize, mut fits: impl FnMut(usize) -> Result<bool>) -
 
 /// The blob that makes the most of `flash`. With no budget, words get no rows and all else does.
 pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
-    let Options { precision, flash, .. } = *options;
+    let Options {
+        precision, flash, ..
+    } = *options;
     let all_words = vocabulary::size(whole);
     let is_free = |row: &Row| row.rank == Rank::Free;
     let smallest_with = |words| {
@@ -111,9 +124,11 @@ pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
     let (possible_rows, work) = (rows.len(), rows.iter().map(|row| row.saving).sum::<f32>());
     if let Some(flash) = flash {
         let free = rows.partition_point(is_free);
-        let row_bytes =
-            model.weights.get(arclet_float::Greedy::BIAS).map_or(0, |bias| bias.values.len())
-                * precision.weight_bytes();
+        let row_bytes = model
+            .weights
+            .get(arclet_float::Greedy::BIAS)
+            .map_or(0, |bias| bias.values.len())
+            * precision.weight_bytes();
         let most = (rows.len() - free).min(flash / row_bytes.max(1));
         let bought = largest_that_fits(most, |count| {
             Ok(build(&model, options, &rows[..free + count])?.len() <= flash)
@@ -123,9 +138,18 @@ pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
         rows.retain(|row| row.rank != Rank::Lexical);
     }
 
-    let is_stored =
-        |row: &&Row| model.parser.slots()[row.slot].stored.binary_search(&row.value).is_ok();
-    let stored: usize = whole.parser.slots().iter().map(|slot| slot.stored.len()).sum();
+    let is_stored = |row: &&Row| {
+        model.parser.slots()[row.slot]
+            .stored
+            .binary_search(&row.value)
+            .is_ok()
+    };
+    let stored: usize = whole
+        .parser
+        .slots()
+        .iter()
+        .map(|slot| slot.stored.len())
+        .sum();
     Ok(Conversion {
         model: load(&build(&model, options, &rows)?)?,
         rows: rows.len(),

@@ -36,7 +36,10 @@ const MOST_CONFIGURATIONS: usize = 50_000;
 
 /// Whether int8 is a guess for this model unless it is given calibration data.
 pub fn needs_calibration(model: &Model) -> bool {
-    model.parser.greedy().is_some_and(|parser| parser.activation.limit == f32::MAX)
+    model
+        .parser
+        .greedy()
+        .is_some_and(|parser| parser.activation.limit == f32::MAX)
 }
 
 /// The percentage of words to which two models give the same head and relation.
@@ -47,7 +50,11 @@ pub fn agreement(models: [&arclet::Model; 2], sentences: &[Sentence]) -> Result<
     for sentence in sentences {
         let [mut ours, mut theirs] = [sentence.clone(), sentence.clone()];
         for (parser, sentence) in parsers.iter_mut().zip([&mut ours, &mut theirs]) {
-            if keep_tags { parser.parse_tagged(sentence) } else { parser.parse(sentence) }?;
+            if keep_tags {
+                parser.parse_tagged(sentence)
+            } else {
+                parser.parse(sentence)
+            }?;
         }
         for (ours, theirs) in ours.words().iter().zip(theirs.words()) {
             same += u32::from((ours.head(), ours.deprel()) == (theirs.head(), theirs.deprel()));
@@ -60,8 +67,11 @@ pub fn agreement(models: [&arclet::Model; 2], sentences: &[Sentence]) -> Result<
 
 /// The model with a bounded hidden layer: of several, the one that as int8 agrees most with it.
 pub(crate) fn bounded(model: &Model, options: &Options) -> Result<Model> {
-    let (float, sizes, sentences) =
-        (reference(model)?, sizes(model, options.calibration)?, options.calibration);
+    let (float, sizes, sentences) = (
+        reference(model)?,
+        sizes(model, options.calibration)?,
+        options.calibration,
+    );
     let (mut best, mut copies) = ((f64::MIN, model.clone()), 1);
     loop {
         for (covered, limit) in RANGES {
@@ -71,14 +81,20 @@ pub(crate) fn bounded(model: &Model, options: &Options) -> Result<Model> {
                     .map_or(1.0, |size| size.max(1e-3))
             };
             let mut candidate = model.clone();
-            bound(&mut candidate, &Vec::from_iter(sizes.iter().map(range)), limit);
+            bound(
+                &mut candidate,
+                &Vec::from_iter(sizes.iter().map(range)),
+                limit,
+            );
             repeat_units(&mut candidate, sizes.len(), copies);
             if sentences.is_empty() {
                 return Ok(candidate);
             }
             let blob = crate::budget::fit(&candidate, &Options::new(Precision::Int8))?.model;
-            let agreement =
-                agreement([&float, &blob], &sentences[..sentences.len().min(MOST_COMPARED)])?;
+            let agreement = agreement(
+                [&float, &blob],
+                &sentences[..sentences.len().min(MOST_COMPARED)],
+            )?;
             if agreement > best.0 {
                 best = (agreement, candidate);
             }
@@ -107,7 +123,10 @@ fn repeat_units(model: &mut Model, units: usize, copies: usize) {
             *tensor = tensor.select_columns(&order);
         } else if reads_hidden_layer(name) && tensor.height() == units {
             *tensor = tensor.select_rows(order.iter().copied());
-            tensor.values.iter_mut().for_each(|weight| *weight /= copies as f32);
+            tensor
+                .values
+                .iter_mut()
+                .for_each(|weight| *weight /= copies as f32);
         }
         if name == Greedy::BIAS {
             for (bias, copy) in tensor.values.iter_mut().zip((0..copies).cycle()) {
@@ -120,7 +139,9 @@ fn repeat_units(model: &mut Model, units: usize, copies: usize) {
 /// Rescales each hidden unit so that its range is ±1, and clamps it there. A cube or a ReLU passes such
 /// a factor on, and the output layers undo it. Other curves are only clamped, to `limit`.
 fn bound(model: &mut Model, ranges: &[f32], limit: f32) {
-    let Some(Greedy { activation, .. }) = model.parser.greedy_mut() else { return };
+    let Some(Greedy { activation, .. }) = model.parser.greedy_mut() else {
+        return;
+    };
     let power = match activation.curve {
         Curve::Cube => 3,
         Curve::Relu | Curve::Identity => 1,
@@ -136,7 +157,8 @@ fn bound(model: &mut Model, ranges: &[f32], limit: f32) {
                 .for_each(|(number, range)| *number /= range);
         } else if reads_hidden_layer(name) {
             for (row, range) in tensor.values.chunks_mut(tensor.columns).zip(ranges) {
-                row.iter_mut().for_each(|weight| *weight *= range.powi(power));
+                row.iter_mut()
+                    .for_each(|weight| *weight *= range.powi(power));
             }
         }
     }
@@ -156,14 +178,19 @@ fn sizes(model: &Model, sentences: &[Sentence]) -> Result<Vec<Vec<f32>>> {
         let mut job = parser.start(arclet_core::Input::Words(words));
         while sizes[0].len() < MOST_CONFIGURATIONS && !job.step()? {
             let sums = job.hidden_sums().unwrap_or_default();
-            sizes.iter_mut().zip(sums).for_each(|(sizes, sum)| sizes.push(sum.abs()));
+            sizes
+                .iter_mut()
+                .zip(sums)
+                .for_each(|(sizes, sum)| sizes.push(sum.abs()));
         }
         anyhow::Ok(())
     };
     sentences
         .iter()
         .try_for_each(|sentence| watch(&Columns::new(sentence, keep_tags, float.core())))?;
-    sizes.iter_mut().for_each(|sizes| sizes.sort_unstable_by(f32::total_cmp));
+    sizes
+        .iter_mut()
+        .for_each(|sizes| sizes.sort_unstable_by(f32::total_cmp));
     Ok(sizes)
 }
 
@@ -172,14 +199,21 @@ fn sizes(model: &Model, sentences: &[Sentence]) -> Result<Vec<Vec<f32>>> {
 fn babble(model: &Model) -> (Model, Vec<Sentence>) {
     let words: Vec<_> = (0..2000).map(|number| number.to_string()).collect();
     let mut model = model.clone();
-    for (seed, Lookup { recipe, entries }) in
-        (0..).zip(model.parser.greedy_mut().into_iter().flat_map(|parser| &mut parser.lookups))
-    {
+    for (seed, Lookup { recipe, entries }) in (0..).zip(
+        model
+            .parser
+            .greedy_mut()
+            .into_iter()
+            .flat_map(|parser| &mut parser.lookups),
+    ) {
         (recipe.key, recipe.rewrite) = (Key::Column(Column::Form), Rewrite::None);
         let stand_in = |word: &String| {
             let hash = exact_hash(word.chars());
             let pick = (mix(seed, hash) >> 8) as usize;
-            Some(Entry { hash, ..entries[pick.checked_rem(entries.len())?] })
+            Some(Entry {
+                hash,
+                ..entries[pick.checked_rem(entries.len())?]
+            })
         };
         *entries = words.iter().filter_map(stand_in).collect();
     }

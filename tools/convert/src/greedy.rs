@@ -27,7 +27,10 @@ pub(crate) fn write(
     let scorer = |name: &str| {
         let layer = weights.layer(name)?;
         let outputs = layer.bias.len();
-        ensure!(layer.weight.height() == bias.len(), "{name} does not fit the hidden layer");
+        ensure!(
+            layer.weight.height() == bias.len(),
+            "{name} does not fit the hidden layer"
+        );
         Ok(layer.padded(width, outputs))
     };
     let actions = scorer(Greedy::ACTIONS)?;
@@ -35,14 +38,23 @@ pub(crate) fn write(
         .map(|arc| scorer(&Greedy::labeller(arc)))
         .collect::<Result<Vec<_>>>()?;
 
-    let mut hidden =
-        Hidden { model, parser, width, records: Vec::new(), index: Vec::new(), rows: Vec::new() };
+    let mut hidden = Hidden {
+        model,
+        parser,
+        width,
+        records: Vec::new(),
+        index: Vec::new(),
+        rows: Vec::new(),
+    };
     for (number, values) in precomputed.iter().enumerate() {
         hidden.precompute(number, values)?;
     }
     let units = Units::for_table(parser.activation, &hidden.rows);
     if out.precision == Precision::Int8 {
-        hidden.rows.chunks_mut(width).for_each(|row| share_rounding(row, units.sum));
+        hidden
+            .rows
+            .chunks_mut(width)
+            .for_each(|row| share_rounding(row, units.sum));
     }
     let (products, embeddings) = hidden.multiply_the_rest(out, precomputed, vector, units.sum)?;
     let score = score_unit(labellers.iter().chain([&actions]), units.value);
@@ -52,8 +64,13 @@ pub(crate) fn write(
     out.table(&parser.nodes)?;
     out.table(&hidden.records)?;
     out.table(&hidden.index)?;
-    let mut table =
-        Linear { weight: Tensor { columns: width, values: hidden.rows }, bias: bias.clone() };
+    let mut table = Linear {
+        weight: Tensor {
+            columns: width,
+            values: hidden.rows,
+        },
+        bias: bias.clone(),
+    };
     table.bias.resize(width, 0.0);
     out.rows(&table, parser.activation, units, 0)?;
     out.table(&products)?;
@@ -70,7 +87,10 @@ pub(crate) fn lookup(out: &mut Writer, lookup: &Lookup) -> Result<()> {
     // Where two keys share a hash, the more frequent comes later, and stays.
     let mut entries: Vec<_> = lookup.entries.iter().collect();
     entries.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
-    let listed: BTreeMap<_, _> = entries.iter().map(|entry| (entry.hash, entry.value)).collect();
+    let listed: BTreeMap<_, _> = entries
+        .iter()
+        .map(|entry| (entry.hash, entry.value))
+        .collect();
     let (keys, values): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
     out.value(lookup.recipe)?;
     out.table(&keys)?;
@@ -99,15 +119,16 @@ impl Hidden<'_> {
         for (row, &value) in (0..NO_ROW).zip(values) {
             self.index[index + value as usize] = row;
             match (slot.stored.binary_search(&value), &product) {
-                (Ok(stored), _) => {
-                    self.rows.extend(weights.get(&Greedy::rows(number))?.row(stored))
-                }
+                (Ok(stored), _) => self
+                    .rows
+                    .extend(weights.get(&Greedy::rows(number))?.row(stored)),
                 (_, Some((table, layer))) => {
                     self.rows.extend(layer.apply(table.row(value as usize)))
                 }
                 _ => {}
             }
-            self.rows.resize((first_row + usize::from(row) + 1) * self.width, 0.0);
+            self.rows
+                .resize((first_row + usize::from(row) + 1) * self.width, 0.0);
         }
         let (index, first_row) = (index as u32, first_row as u32);
         self.records.push(Record {
@@ -156,8 +177,11 @@ impl Hidden<'_> {
             let height = layer.weight.height();
             record.columns = height.next_multiple_of(TILE_COLUMNS).try_into()?;
             record.weights = products.len().try_into()?;
-            record.ways =
-                if is_of_words { ways_for(parser.nodes[parser.slots[number].node]) } else { 0 };
+            record.ways = if is_of_words {
+                ways_for(parser.nodes[parser.slots[number].node])
+            } else {
+                0
+            };
             ways += u16::from(record.ways);
             products.extend(matrix(
                 out.precision,
@@ -175,7 +199,10 @@ fn embed(out: &Writer, table: &Tensor, bytes: &mut Vec<u8>) -> Vec<f32> {
     let units: Vec<_> = (0..table.columns)
         .map(|column| byte_unit(&table.select_columns(&[column]).values))
         .collect();
-    for row in table.resized(table.height(), table.columns.next_multiple_of(TILE_COLUMNS)).rows() {
+    for row in table
+        .resized(table.height(), table.columns.next_multiple_of(TILE_COLUMNS))
+        .rows()
+    {
         let units = units.iter().cycle();
         bytes.extend(
             row.iter()
@@ -188,5 +215,9 @@ fn embed(out: &Writer, table: &Tensor, bytes: &mut Vec<u8>) -> Vec<f32> {
 
 /// How many products a slot keeps. Words come back to the top of the stack, but pass the buffer once.
 fn ways_for(node: Selector) -> u8 {
-    if node.step == Selector::STACK && node.index < 2 { 4 } else { 1 }
+    if node.step == Selector::STACK && node.index < 2 {
+        4
+    } else {
+        1
+    }
 }

@@ -10,7 +10,9 @@ use crate::writer::Writer;
 pub(crate) fn write(
     out: &mut Writer,
     joint: &Joint,
-    Model { weights, is_packed, .. }: &Model,
+    Model {
+        weights, is_packed, ..
+    }: &Model,
 ) -> Result<()> {
     let layer = |name| weights.layer(&format!("joint.{name}"));
     let scorers = [layer("moves")?, layer("labels0")?, layer("labels1")?];
@@ -22,16 +24,24 @@ pub(crate) fn write(
     let character = out.bilstm(weights, "joint.grams", &string.repeat(GRAMS))?;
     let context = out.dense(&layer("context0")?, &character.repeat(FOCUS), RELU)?;
     let context = out.dense(&layer("context1")?, &context, RELU)?;
-    let top = out.optional(weights, "joint.word", |out, word| stack(out, weights, word, string))?;
-    let hidden =
-        out.dense(&layer("decision")?, &[context, top.unwrap_or_default()].concat(), RELU)?;
-    scorers.iter().try_for_each(|scorer| out.matrix(scorer, &hidden, score))
+    let top = out.optional(weights, "joint.word", |out, word| {
+        stack(out, weights, word, string)
+    })?;
+    let hidden = out.dense(
+        &layer("decision")?,
+        &[context, top.unwrap_or_default()].concat(),
+        RELU,
+    )?;
+    scorers
+        .iter()
+        .try_for_each(|scorer| out.matrix(scorer, &hidden, score))
 }
 
 /// Returns the unit of each number of an element's output.
 fn stack(out: &mut Writer, weights: &Weights, word: &Linear, string: Vec<f32>) -> Result<Vec<f32>> {
-    let tag = out
-        .optional(weights, "joint.tags", |out, table| out.lookup_layer(table, EMBEDDING, false))?;
+    let tag = out.optional(weights, "joint.tags", |out, table| {
+        out.lookup_layer(table, EMBEDDING, false)
+    })?;
     let word = out.dense(word, &[string, tag.unwrap_or_default()].concat(), RELU)?;
     let state = out.lstm(&weights.layer("joint.stack")?, &word)?;
     out.optional(weights, "joint.arcs", |out, table| {

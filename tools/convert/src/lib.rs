@@ -42,7 +42,12 @@ pub struct Options<'a> {
 impl Options<'_> {
     /// With no budget and no calibration data.
     pub fn new(precision: Precision) -> Self {
-        Self { precision, flash: None, calibration: &[], rules: &rules::NONE }
+        Self {
+            precision,
+            flash: None,
+            calibration: &[],
+            rules: &rules::NONE,
+        }
     }
 }
 
@@ -72,7 +77,11 @@ pub fn convert(model: &Model, options: Options) -> Result<Conversion> {
     }
     slots::check(model)?;
     let is_unbounded = options.precision == Precision::Int8 && needs_calibration(model);
-    let mut model = if is_unbounded { calibrate::bounded(model, &options)? } else { model.clone() };
+    let mut model = if is_unbounded {
+        calibrate::bounded(model, &options)?
+    } else {
+        model.clone()
+    };
     vocabulary::count(&mut model, options.calibration);
     budget::fit(&model, &options)
 }
@@ -100,10 +109,18 @@ fn replace(
     let copy = |out: &mut Writer, (tag, bytes): &(blob::Tag, &[u8])| {
         out.value(tag).and_then(|()| out.table(bytes))
     };
-    let place = sections.iter().take_while(|section| section.0 != tag).count();
-    sections[..place].iter().try_for_each(|section| copy(&mut out, section))?;
+    let place = sections
+        .iter()
+        .take_while(|section| section.0 != tag)
+        .count();
+    sections[..place]
+        .iter()
+        .try_for_each(|section| copy(&mut out, section))?;
     out.section(tag, write)?;
-    sections.iter().skip(place + 1).try_for_each(|section| copy(&mut out, section))?;
+    sections
+        .iter()
+        .skip(place + 1)
+        .try_for_each(|section| copy(&mut out, section))?;
     load(&out.finish()?)
 }
 

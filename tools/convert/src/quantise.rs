@@ -31,18 +31,26 @@ impl Units {
             Curve::Sigmoid => (function.limit.min(8.0), 1.0 / 128.0),
             _ => (function.limit, function.at(function.limit) / MOST),
         };
-        Self { sum: reach / (LOOKUP / 2) as f32, value }
+        Self {
+            sum: reach / (LOOKUP / 2) as f32,
+            value,
+        }
     }
 
     /// The same, but coarse enough for a byte to hold each number of `rows`.
     pub fn for_table(function: Function, rows: &[f32]) -> Self {
         let finest = Self::of(function);
-        Self { sum: finest.sum.max(byte_unit(rows)), ..finest }
+        Self {
+            sum: finest.sum.max(byte_unit(rows)),
+            ..finest
+        }
     }
 }
 
 fn largest(values: impl IntoIterator<Item = f32>) -> f32 {
-    values.into_iter().fold(0.0, |largest, value| value.abs().max(largest))
+    values
+        .into_iter()
+        .fold(0.0, |largest, value| value.abs().max(largest))
 }
 
 /// The unit at which bytes hold `values` best. A few outliers may be clipped to serve the rest.
@@ -50,21 +58,31 @@ pub(crate) fn byte_unit(values: &[f32]) -> f32 {
     let whole = largest(values.iter().copied()).max(f32::MIN_POSITIVE * MOST) / MOST;
     // Outliers tend to belong to frequent values, so clipping costs more than its own error.
     let error = |unit: f32| {
-        let clipped =
-            values.iter().map(|value| f64::from((value.abs() - MOST * unit).max(0.0)).powi(2));
+        let clipped = values
+            .iter()
+            .map(|value| f64::from((value.abs() - MOST * unit).max(0.0)).powi(2));
         10.0 * clipped.sum::<f64>() + values.len() as f64 * f64::from(unit).powi(2) / 12.0
     };
-    let units = (4..=10).map(|tenths| whole * tenths as f32 / 10.0).map(|unit| (error(unit), unit));
-    units.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(whole, |(_, unit)| unit)
+    let units = (4..=10)
+        .map(|tenths| whole * tenths as f32 / 10.0)
+        .map(|unit| (error(unit), unit));
+    units
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(whole, |(_, unit)| unit)
 }
 
 /// The finest unit at which no score of these layers can overflow.
 pub(crate) fn score_unit<'a>(layers: impl IntoIterator<Item = &'a Linear>, input: f32) -> f32 {
     let bounds = layers.into_iter().flat_map(|Linear { weight, bias }| {
         let bound = move |column: usize| {
-            weight.rows().map(|row| row[column].abs() * input * MOST).sum::<f32>()
+            weight
+                .rows()
+                .map(|row| row[column].abs() * input * MOST)
+                .sum::<f32>()
         };
-        bias.iter().enumerate().map(move |(column, bias)| bound(column) + bias.abs())
+        bias.iter()
+            .enumerate()
+            .map(move |(column, bias)| bound(column) + bias.abs())
     });
     (largest(bounds) / 32_000.0).max(1.0 / 1024.0)
 }
@@ -125,18 +143,25 @@ pub(crate) fn matrix(
         "a layer has {found} inputs where the one before it gives {}",
         inputs.len()
     );
-    let (rows, columns) =
-        (layer.bias.len().next_multiple_of(TILE_ROWS), found.next_multiple_of(TILE_COLUMNS));
+    let (rows, columns) = (
+        layer.bias.len().next_multiple_of(TILE_ROWS),
+        found.next_multiple_of(TILE_COLUMNS),
+    );
     let Linear { weight, bias } = layer.clone().padded(columns, rows);
     let mut weights = Tensor::from_fn(rows, columns, |row, column| weight.row(column)[row]);
     if precision != Precision::Int8 {
-        return Ok([bytemuck::cast_slice(&bias), &numbers(precision, &weights.values, 1.0, 0)[..]]
-            .concat());
+        return Ok([
+            bytemuck::cast_slice(&bias),
+            &numbers(precision, &weights.values, 1.0, 0)[..],
+        ]
+        .concat());
     }
 
     let mut bytes = Vec::new();
-    for (group, biases) in
-        weights.values.chunks_mut(TILE_ROWS * columns).zip(bias.chunks(TILE_ROWS))
+    for (group, biases) in weights
+        .values
+        .chunks_mut(TILE_ROWS * columns)
+        .zip(bias.chunks(TILE_ROWS))
     {
         // The multiplier is a whole number, so it is chosen first and the weights are fitted to it.
         let multipliers = group.chunks_mut(columns).map(|row| {
@@ -150,8 +175,9 @@ pub(crate) fn matrix(
         });
         let multipliers: Vec<_> = multipliers.collect();
         for tile in (0..columns).step_by(TILE_COLUMNS) {
-            for &[even, odd] in
-                group.chunks(columns).flat_map(|row| row[tile..][..TILE_COLUMNS].as_chunks().0)
+            for &[even, odd] in group
+                .chunks(columns)
+                .flat_map(|row| row[tile..][..TILE_COLUMNS].as_chunks().0)
             {
                 bytes.extend([
                     byte(even).cast_unsigned().wrapping_add(128),
@@ -160,15 +186,26 @@ pub(crate) fn matrix(
             }
         }
         // The half turns the kernel's shift into rounding.
-        let biases = biases.iter().map(|bias| ((bias / output + 0.5) * FRACTION) as i32);
-        bytes.extend(multipliers.into_iter().chain(biases).flat_map(i32::to_le_bytes));
+        let biases = biases
+            .iter()
+            .map(|bias| ((bias / output + 0.5) * FRACTION) as i32);
+        bytes.extend(
+            multipliers
+                .into_iter()
+                .chain(biases)
+                .flat_map(i32::to_le_bytes),
+        );
     }
     Ok(bytes)
 }
 
 impl Writer {
     pub fn activation(&mut self, function: Function, units: Units) -> Result<()> {
-        let entries = if self.precision == Precision::Int8 { LOOKUP } else { 0 };
+        let entries = if self.precision == Precision::Int8 {
+            LOOKUP
+        } else {
+            0
+        };
         let entry = |index| {
             byte(function.at((index as f32 - (LOOKUP / 2) as f32) * units.sum) / units.value)
         };
@@ -227,7 +264,11 @@ impl Writer {
 
     /// A matrix whose outputs are only compared with each other.
     pub fn scorer(&mut self, layer: &Linear, inputs: &[f32]) -> Result<()> {
-        self.matrix(layer, inputs, score_unit([layer], largest(inputs.iter().copied())))
+        self.matrix(
+            layer,
+            inputs,
+            score_unit([layer], largest(inputs.iter().copied())),
+        )
     }
 
     /// A matrix and its activation. Returns the unit of each output.
@@ -248,12 +289,20 @@ impl Writer {
     pub fn lstm(&mut self, gates: &Linear, inputs: &[f32]) -> Result<Vec<f32>> {
         let (count, sigmoid, tanh) = (gates.bias.len() / 4, Units::of(SIGMOID), Units::of(TANH));
         ensure!(count > 0, "an LSTM has no units");
-        let mut gates =
-            gates.select(&(0..4 * count).map(|row| row % 4 * count + row / 4).collect::<Vec<_>>());
+        let mut gates = gates.select(
+            &(0..4 * count)
+                .map(|row| row % 4 * count + row / 4)
+                .collect::<Vec<_>>(),
+        );
         if self.precision == Precision::Int8 {
             // The candidates' sums count in a finer unit than the rest of their matrix.
-            let candidates =
-                gates.weight.values.iter_mut().chain(&mut gates.bias).skip(2).step_by(4);
+            let candidates = gates
+                .weight
+                .values
+                .iter_mut()
+                .chain(&mut gates.bias)
+                .skip(2)
+                .step_by(4);
             candidates.for_each(|number| *number *= sigmoid.sum / tanh.sum);
         }
         let outputs = vec![tanh.value; count];
@@ -267,7 +316,11 @@ impl Writer {
     /// The two LSTMs whose names start with `name`. Returns the unit of each output.
     pub fn bilstm(&mut self, weights: &Weights, name: &str, inputs: &[f32]) -> Result<Vec<f32>> {
         let forward = self.lstm(&weights.layer(&format!("{name}.forward"))?, inputs)?;
-        Ok([forward, self.lstm(&weights.layer(&format!("{name}.backward"))?, inputs)?].concat())
+        Ok([
+            forward,
+            self.lstm(&weights.layer(&format!("{name}.backward"))?, inputs)?,
+        ]
+        .concat())
     }
 
     /// The layer of this name, if there is one, after a flag that says so.
@@ -278,6 +331,9 @@ impl Writer {
         write: impl FnOnce(&mut Self, &Linear) -> Result<T>,
     ) -> Result<Option<T>> {
         self.value(weights.has_layer(name))?;
-        weights.has_layer(name).then(|| write(self, &weights.layer(name)?)).transpose()
+        weights
+            .has_layer(name)
+            .then(|| write(self, &weights.layer(name)?))
+            .transpose()
     }
 }

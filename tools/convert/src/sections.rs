@@ -11,7 +11,9 @@ use crate::{Options, biaffine, greedy, joint};
 /// `precomputed` lists, for each of the parser's slots, the values that get rows.
 pub(crate) fn write(
     model: &Model,
-    &Options { precision, rules, .. }: &Options,
+    &Options {
+        precision, rules, ..
+    }: &Options,
     precomputed: &[Vec<u32>],
 ) -> Result<Vec<u8>> {
     let mut out = Writer::blob(precision);
@@ -24,7 +26,9 @@ pub(crate) fn write(
     }
     let mut vector = Vec::new();
     if let Some(own) = &model.tagger {
-        out.section(blob::TAGGER, |out| tagger(out, own, model).map(|units| vector = units))?;
+        out.section(blob::TAGGER, |out| {
+            tagger(out, own, model).map(|units| vector = units)
+        })?;
     }
     if let lookups @ [_, ..] = model.parser.lookups() {
         out.section(blob::LOOKUPS, |out| {
@@ -32,12 +36,12 @@ pub(crate) fn write(
         })?;
     }
     match &model.parser {
-        Parser::Greedy(own) => {
-            out.section(blob::GREEDY, |out| greedy::write(out, (model, own), &vector, precomputed))
-        }
-        Parser::Biaffine(own) => {
-            out.section(blob::BIAFFINE, |out| biaffine::write(out, own, &model.weights, vector))
-        }
+        Parser::Greedy(own) => out.section(blob::GREEDY, |out| {
+            greedy::write(out, (model, own), &vector, precomputed)
+        }),
+        Parser::Biaffine(own) => out.section(blob::BIAFFINE, |out| {
+            biaffine::write(out, own, &model.weights, vector)
+        }),
         Parser::Joint(own) => out.section(blob::JOINT, |out| joint::write(out, own, model)),
     }?;
     if !rules.is_empty() {
@@ -46,14 +50,23 @@ pub(crate) fn write(
     out.finish()
 }
 
-pub(crate) fn info(out: &mut Writer, About { name, version, licence }: &About) -> Result<()> {
+pub(crate) fn info(
+    out: &mut Writer,
+    About {
+        name,
+        version,
+        licence,
+    }: &About,
+) -> Result<()> {
     out.value((name, version, licence, out.precision))
 }
 
 fn segmenter(
     out: &mut Writer,
     segmenter: &Segmenter,
-    Model { weights, is_packed, .. }: &Model,
+    Model {
+        weights, is_packed, ..
+    }: &Model,
 ) -> Result<()> {
     out.value((segmenter.splits, segmenter.spaced_words, segmenter.features))?;
     let hidden = out.lookup_layer(&weights.layer("segmenter.hidden")?, RELU, *is_packed)?;
@@ -74,19 +87,29 @@ fn segmenter(
 fn tagger(
     out: &mut Writer,
     tagger: &Tagger,
-    Model { weights, is_packed, .. }: &Model,
+    Model {
+        weights, is_packed, ..
+    }: &Model,
 ) -> Result<Vec<f32>> {
     out.names(&tagger.tags)?;
     out.value((tagger.features, tagger.buckets))?;
     let embedding =
         out.lookup_layer(&weights.layer("tagger.embeddings")?, EMBEDDING, *is_packed)?;
-    let hidden = out.dense(&weights.layer("tagger.hidden")?, &embedding.repeat(WINDOW), RELU)?;
+    let hidden = out.dense(
+        &weights.layer("tagger.hidden")?,
+        &embedding.repeat(WINDOW),
+        RELU,
+    )?;
     out.scorer(&weights.layer("tagger.output")?, &hidden)?;
 
     let both = [hidden, embedding].concat();
     let vector = out
-        .optional(weights, "tagger.projection", |out, layer| out.dense(layer, &both, TANH))?
+        .optional(weights, "tagger.projection", |out, layer| {
+            out.dense(layer, &both, TANH)
+        })?
         .unwrap_or_default();
-    let ahead = out.optional(weights, "tagger.lstm", |out, gates| out.lstm(gates, &vector))?;
+    let ahead = out.optional(weights, "tagger.lstm", |out, gates| {
+        out.lstm(gates, &vector)
+    })?;
     Ok([vector, ahead.unwrap_or_default()].concat())
 }

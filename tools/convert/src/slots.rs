@@ -13,7 +13,15 @@ const MOST_SLOTS: usize = 2048;
 
 /// Holds a model, which may come from a file, to what the rest of this crate counts on.
 pub(crate) fn check(model: &Model) -> Result<()> {
-    let Some(Greedy { nodes, slots, lookups, .. }) = model.parser.greedy() else { return Ok(()) };
+    let Some(Greedy {
+        nodes,
+        slots,
+        lookups,
+        ..
+    }) = model.parser.greedy()
+    else {
+        return Ok(());
+    };
     ensure!(
         nodes.len() <= MOST_NODES && slots.len() <= MOST_SLOTS,
         "the parser has {} slots over {} nodes, and the limits are {MOST_SLOTS} and {MOST_NODES}",
@@ -34,7 +42,10 @@ pub(crate) fn check(model: &Model) -> Result<()> {
             if slot.attribute != Attribute::VECTOR {
                 let table = model.weights.get(&Greedy::embeddings(slot.attribute))?;
                 fits &= table.columns == layer.weight.height();
-                fits &= slot.stored.iter().all(|&value| (value as usize) < table.height());
+                fits &= slot
+                    .stored
+                    .iter()
+                    .all(|&value| (value as usize) < table.height());
             }
         }
         if !slot.stored.is_empty() {
@@ -46,7 +57,10 @@ pub(crate) fn check(model: &Model) -> Result<()> {
         ensure!(fits, "slot {number} does not fit the rest of the model");
     }
     for (lookup, attribute) in lookups.iter().zip(Attribute::LOOKUP.0..) {
-        let count = model.weights.get(&Greedy::embeddings(Attribute(attribute)))?.height();
+        let count = model
+            .weights
+            .get(&Greedy::embeddings(Attribute(attribute)))?
+            .height();
         let mut values = lookup
             .entries
             .iter()
@@ -65,16 +79,20 @@ pub(crate) fn embeddings(model: &Model, number: usize) -> Option<&Tensor> {
     let attribute = model.parser.slots()[number].attribute;
     let multiplies =
         attribute != Attribute::VECTOR && model.weights.has_layer(&Greedy::slot(number));
-    model.weights.get(&Greedy::embeddings(attribute)).ok().filter(|_| multiplies)
+    model
+        .weights
+        .get(&Greedy::embeddings(attribute))
+        .ok()
+        .filter(|_| multiplies)
 }
 
 /// The values that add something to the hidden layer through a slot.
 pub(crate) fn values(model: &Model, number: usize) -> Vec<u32> {
     let slot = &model.parser.slots()[number];
     match embeddings(model, number) {
-        Some(table) => {
-            (0..table.height() as u32).filter(|value| !slot.ignored.contains(value)).collect()
-        }
+        Some(table) => (0..table.height() as u32)
+            .filter(|value| !slot.ignored.contains(value))
+            .collect(),
         None => slot.stored.clone(),
     }
 }
@@ -90,8 +108,11 @@ pub(crate) fn frequencies(parser: &Greedy, attribute: Attribute, count: usize) -
     };
     let mut shares = vec![0.0; count];
     let special = [lookup.recipe.root, lookup.recipe.unknown].map(|value| (value, 0.05));
-    for (value, share) in
-        lookup.entries.iter().map(|entry| (entry.value, entry.frequency)).chain(special)
+    for (value, share) in lookup
+        .entries
+        .iter()
+        .map(|entry| (entry.value, entry.frequency))
+        .chain(special)
     {
         shares[value as usize] += share;
     }
@@ -105,8 +126,10 @@ pub(crate) fn occupancy(parser: &Greedy, slot: &Slot) -> f32 {
         && usize::from(parser.nodes[number].from) < number
     {
         let node = parser.nodes[number];
-        (number, share) =
-            (node.from.into(), share * 0.35 / f32::from(node.index).mul_add(1.5, 1.0));
+        (number, share) = (
+            node.from.into(),
+            share * 0.35 / f32::from(node.index).mul_add(1.5, 1.0),
+        );
     }
     share
 }

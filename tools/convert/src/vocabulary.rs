@@ -12,26 +12,42 @@ use arclet_float::{Greedy, Lookup, Model, Weights};
 use crate::slots;
 
 fn is_of_words(lookup: &Lookup) -> bool {
-    matches!(lookup.recipe.key, Key::Column(Column::Form | Column::Lemma) | Key::LemmaId)
+    matches!(
+        lookup.recipe.key,
+        Key::Column(Column::Form | Column::Lemma) | Key::LemmaId
+    )
 }
 
 /// How many words the model knows: the length of its longest list of them.
 pub(crate) fn size(model: &Model) -> usize {
-    let lookups = model.parser.lookups().iter().filter(|lookup| is_of_words(lookup));
-    lookups.map(|lookup| lookup.entries.len()).fold(model.vocabulary.len(), usize::max)
+    let lookups = model
+        .parser
+        .lookups()
+        .iter()
+        .filter(|lookup| is_of_words(lookup));
+    lookups
+        .map(|lookup| lookup.entries.len())
+        .fold(model.vocabulary.len(), usize::max)
 }
 
 /// Adds, to the frequencies that the model's lookups expect, those found in some sentences.
 pub(crate) fn count(model: &mut Model, sentences: &[Sentence]) {
     let words: Vec<_> = sentences.iter().flat_map(Sentence::words).collect();
-    for Lookup { recipe, entries } in
-        model.parser.greedy_mut().into_iter().flat_map(|parser| &mut parser.lookups)
+    for Lookup { recipe, entries } in model
+        .parser
+        .greedy_mut()
+        .into_iter()
+        .flat_map(|parser| &mut parser.lookups)
     {
-        let Key::Column(column) = recipe.key else { continue };
+        let Key::Column(column) = recipe.key else {
+            continue;
+        };
         let mut shares = HashMap::<u32, f32>::new();
         for word in &words {
             let mut key = String::new();
-            recipe.rewrite.apply(word.column(column), &mut |character| key.push(character));
+            recipe
+                .rewrite
+                .apply(word.column(column), &mut |character| key.push(character));
             *shares.entry(exact_hash(key.chars())).or_default() += 1.0 / words.len() as f32;
         }
         entries
@@ -56,15 +72,20 @@ pub(crate) fn keep(whole: &Model, words: usize) -> Result<Model> {
             .height()
             .checked_sub(whole.vocabulary.len())
             .with_context(|| format!("{name} does not fit the vocabulary"))?;
-        model
-            .weights
-            .set(name, table.select_rows((0..first).chain(ranks.iter().map(|rank| first + rank))));
+        model.weights.set(
+            name,
+            table.select_rows((0..first).chain(ranks.iter().map(|rank| first + rank))),
+        );
     }
-    let Some(parser) = model.parser.greedy_mut() else { return Ok(model) };
+    let Some(parser) = model.parser.greedy_mut() else {
+        return Ok(model);
+    };
     for number in 0..parser.lookups.len() {
         let lookup = &mut parser.lookups[number];
         if is_of_words(lookup) {
-            lookup.entries.sort_by(|a, b| b.frequency.total_cmp(&a.frequency));
+            lookup
+                .entries
+                .sort_by(|a, b| b.frequency.total_cmp(&a.frequency));
             lookup.entries.truncate(words);
         }
         renumber(parser, &mut model.weights, number)?;
@@ -82,18 +103,28 @@ fn renumber(parser: &mut Greedy, weights: &mut Weights, number: usize) -> Result
     let mut values: Vec<_> = entries.iter_mut().map(|entry| &mut entry.value).collect();
     values.extend([&mut recipe.root, &mut recipe.unknown]);
 
-    let mut kept =
-        Vec::from_iter(values.iter().map(|value| **value as usize).collect::<BTreeSet<_>>());
+    let mut kept = Vec::from_iter(
+        values
+            .iter()
+            .map(|value| **value as usize)
+            .collect::<BTreeSet<_>>(),
+    );
     kept.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
     let renamed: HashMap<_, _> = kept.iter().map(|&old| old as u32).zip(0..).collect();
     values.into_iter().for_each(|value| *value = renamed[value]);
     weights.set(Greedy::embeddings(attribute), table.select_rows(kept));
 
-    for (number, slot) in
-        parser.slots.iter_mut().enumerate().filter(|(_, slot)| slot.attribute == attribute)
+    for (number, slot) in parser
+        .slots
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, slot)| slot.attribute == attribute)
     {
-        slot.ignored =
-            slot.ignored.iter().filter_map(|value| renamed.get(value).copied()).collect();
+        slot.ignored = slot
+            .ignored
+            .iter()
+            .filter_map(|value| renamed.get(value).copied())
+            .collect();
         let mut stored: Vec<_> = slot
             .stored
             .iter()
@@ -103,7 +134,10 @@ fn renumber(parser: &mut Greedy, weights: &mut Weights, number: usize) -> Result
         stored.sort_unstable();
         slot.stored = stored.iter().map(|&(value, _)| value).collect();
         if let Ok(rows) = weights.get(&Greedy::rows(number)) {
-            weights.set(Greedy::rows(number), rows.select_rows(stored.iter().map(|&(_, row)| row)));
+            weights.set(
+                Greedy::rows(number),
+                rows.select_rows(stored.iter().map(|&(_, row)| row)),
+            );
         }
     }
     Ok(())

@@ -14,11 +14,17 @@ pub(crate) struct Writer {
 
 impl Writer {
     pub fn blob(precision: Precision) -> Self {
-        Self { precision, bytes: vec![0; HEADER_BYTES] }
+        Self {
+            precision,
+            bytes: vec![0; HEADER_BYTES],
+        }
     }
 
     pub fn section(&mut self, tag: Tag, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let mut section = Self { precision: self.precision, bytes: Vec::new() };
+        let mut section = Self {
+            precision: self.precision,
+            bytes: Vec::new(),
+        };
         write(&mut section)?;
         self.value(tag)?;
         self.table(&section.bytes)
@@ -26,7 +32,11 @@ impl Writer {
 
     pub fn finish(mut self) -> Result<Vec<u8>> {
         let length = u32::try_from(self.bytes.len()).context("the blob would pass 4 GiB")?;
-        let numbers = [blob::FORMAT_VERSION, length, blob::checksum(&self.bytes[HEADER_BYTES..])];
+        let numbers = [
+            blob::FORMAT_VERSION,
+            length,
+            blob::checksum(&self.bytes[HEADER_BYTES..]),
+        ];
         let [version, length, checksum] = numbers.map(u32::to_le_bytes);
         self.bytes[..HEADER_BYTES]
             .copy_from_slice([blob::MAGIC, version, length, checksum].as_flattened());

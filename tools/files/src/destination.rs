@@ -14,15 +14,22 @@ impl Destination {
     pub fn new(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
         let (name, existing) = (path.display(), path.canonicalize().ok());
         let is_input = existing.is_some()
-            && inputs.into_iter().any(|input| input.as_ref().canonicalize().ok() == existing);
+            && inputs
+                .into_iter()
+                .any(|input| input.as_ref().canonicalize().ok() == existing);
         ensure!(!is_input, "{name} is an input too, and would be lost");
-        ensure!(!path.exists() || path.is_file(), "cannot write {name}: it is not a regular file");
+        ensure!(
+            !path.exists() || path.is_file(),
+            "cannot write {name}: it is not a regular file"
+        );
         ensure!(
             !name.to_string().ends_with(std::path::is_separator),
             "cannot write {name}: it names a folder"
         );
         // A link stays, and the file that it leads to is replaced.
-        let path = existing.filter(|_| path.is_symlink()).unwrap_or(path.into());
+        let path = existing
+            .filter(|_| path.is_symlink())
+            .unwrap_or(path.into());
         AtomicWriteFile::open(&path)
             .and_then(AtomicWriteFile::discard)
             .with_context(|| format!("cannot write {name}"))?;

@@ -12,12 +12,19 @@ pub fn each_cluster(path: &Path, mut visit: impl FnMut(&str, &str, u32)) -> Resu
     each_line(path, |line| {
         // Between tabs, a word may hold spaces.
         let gap = if line.contains('\t') { '\t' } else { ' ' };
-        let fields = line.split(gap).map(str::trim_ascii).filter(|field| !field.is_empty());
+        let fields = line
+            .split(gap)
+            .map(str::trim_ascii)
+            .filter(|field| !field.is_empty());
         let (bits, word, count) = match Vec::from_iter(fields)[..] {
             [bits, word] => (bits, word, 1),
-            [bits, word, count] => {
-                (bits, word, count.parse().with_context(|| format!("{count:?} is no count"))?)
-            }
+            [bits, word, count] => (
+                bits,
+                word,
+                count
+                    .parse()
+                    .with_context(|| format!("{count:?} is no count"))?,
+            ),
             _ => bail!("a line of a Brown paths file has a path, a word, and perhaps a count"),
         };
         ensure!(
@@ -53,7 +60,9 @@ pub fn each_vector(path: &Path, mut visit: impl FnMut(&str, &[f32])) -> Result<(
         // Some of GloVe's words hold spaces.
         let (word, numbers) = fields.split_at(fields.len() - length);
         ensure!(
-            word.iter().skip(1).all(|part| !part.contains('.') || part.parse::<f32>().is_err()),
+            word.iter()
+                .skip(1)
+                .all(|part| !part.contains('.') || part.parse::<f32>().is_err()),
             "the line has more than {length} numbers"
         );
         vector.clear();

@@ -6,9 +6,17 @@ use arclet_core::internal::blob::{self, MAGIC};
 /// Each shipped model's name, blob and purpose.
 pub fn shipped() -> [(&'static str, &'static [u8], &'static str); 6] {
     [
-        ("atis", arclet_models::ATIS, "spoken requests about flights, in English"),
+        (
+            "atis",
+            arclet_models::ATIS,
+            "spoken requests about flights, in English",
+        ),
         ("en", arclet_models::EN, "general English (the default)"),
-        ("en-large", arclet_models::EN_LARGE, "general English, more accurately"),
+        (
+            "en-large",
+            arclet_models::EN_LARGE,
+            "general English, more accurately",
+        ),
         (
             "en-biaffine",
             arclet_models::EN_BIAFFINE,
@@ -37,8 +45,12 @@ pub fn load(name: &str) -> Result<Loaded> {
         return Ok(Loaded::Blob(arclet::Model::from_static(blob)?));
     }
     let names = || shipped().map(|(name, ..)| name).join(", ");
-    let bytes = std::fs::read(name)
-        .with_context(|| format!("{name} is no shipped model ({}), and cannot be read", names()))?;
+    let bytes = std::fs::read(name).with_context(|| {
+        format!(
+            "{name} is no shipped model ({}), and cannot be read",
+            names()
+        )
+    })?;
     recognise(&bytes).with_context(|| name.to_owned())
 }
 
@@ -47,11 +59,15 @@ fn recognise(bytes: &[u8]) -> Result<Loaded> {
         return Ok(Loaded::Blob(arclet::Model::from_bytes(bytes)?));
     }
     if arclet_float::Model::is_checkpoint(bytes) {
-        return Ok(Loaded::Float(arclet_float::Model::from_checkpoint(bytes)?.into()));
+        return Ok(Loaded::Float(
+            arclet_float::Model::from_checkpoint(bytes)?.into(),
+        ));
     }
     let unknown =
         "this is no blob or checkpoint, nor a parser of CoreNLP, UDPipe 1, LTP 3 or HanLP 1";
-    Ok(Loaded::Float(arclet_import::import(bytes)?.context(unknown)?.into()))
+    Ok(Loaded::Float(
+        arclet_import::import(bytes)?.context(unknown)?.into(),
+    ))
 }
 
 /// A model that is ready to run. A float model runs unquantised.
@@ -79,8 +95,17 @@ pub fn has_section(model: &arclet::Model, tag: blob::Tag) -> bool {
 
 /// The features of `arclet-core` that a blob needs.
 pub fn features(model: &arclet::Model) -> Vec<&'static str> {
-    let optional = [(blob::LOOKUPS, "lookups"), (blob::BIAFFINE, "alloc"), (blob::JOINT, "alloc")];
-    let needed =
-        optional.into_iter().filter(|&(tag, _)| has_section(model, tag)).map(|(_, name)| name);
-    [model.core().precision().name()].into_iter().chain(needed).collect()
+    let optional = [
+        (blob::LOOKUPS, "lookups"),
+        (blob::BIAFFINE, "alloc"),
+        (blob::JOINT, "alloc"),
+    ];
+    let needed = optional
+        .into_iter()
+        .filter(|&(tag, _)| has_section(model, tag))
+        .map(|(_, name)| name);
+    [model.core().precision().name()]
+        .into_iter()
+        .chain(needed)
+        .collect()
 }

@@ -16,7 +16,9 @@ pub fn rules(
         labels.into_iter().map(Into::into).collect(),
     );
     crate::source::each_line(path, |line| compiler.add(line))?;
-    compiler.finish().with_context(|| path.display().to_string())
+    compiler
+        .finish()
+        .with_context(|| path.display().to_string())
 }
 
 /// The same blob, carrying the rules of a file in place of any others.

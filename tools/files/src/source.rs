@@ -101,16 +101,21 @@ impl Source {
 
     /// A parser that searches as the flags say.
     pub fn parser<'m>(&self, model: &'m arclet::Model) -> arclet::Parser<'m> {
-        self.decoder()
-            .into_iter()
-            .fold(model.parser().beam(self.beam.unwrap_or(0)), arclet::Parser::decoder)
+        self.decoder().into_iter().fold(
+            model.parser().beam(self.beam.unwrap_or(0)),
+            arclet::Parser::decoder,
+        )
     }
 
     /// The input's bytes. On a terminal, reading a long input moves a progress bar.
     pub fn stream(&self) -> Result<Box<dyn Read + Send>> {
         let stream = open(self.path()).with_context(|| name(self.path()))?;
         let is_standard = self.path() == STANDARD_INPUT;
-        let about = self.path().metadata().ok().filter(|about| about.is_file() && !is_standard);
+        let about = self
+            .path()
+            .metadata()
+            .ok()
+            .filter(|about| about.is_file() && !is_standard);
         let length = about.map(|about| about.len());
         // A bar would tangle with trees or with typing on the same terminal.
         let is_typed = is_standard && std::io::stdin().is_terminal();
@@ -121,13 +126,16 @@ impl Source {
             return Ok(stream);
         }
         let bar = match length {
-            Some(length) => ProgressBar::new(length)
-                .with_style(ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?),
+            Some(length) => ProgressBar::new(length).with_style(ProgressStyle::with_template(
+                "{wide_bar} {percent}%, {eta} left",
+            )?),
             None => {
                 ProgressBar::no_length().with_style(ProgressStyle::with_template("{bytes} read")?)
             }
         };
-        Ok(Box::new(bar.with_finish(ProgressFinish::AndClear).wrap_read(stream)))
+        Ok(Box::new(
+            bar.with_finish(ProgressFinish::AndClear).wrap_read(stream),
+        ))
     }
 
     /// The input's sentences.
@@ -172,7 +180,11 @@ fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
 }
 
 fn name(path: &Path) -> String {
-    if path == STANDARD_INPUT { "standard input".into() } else { path.display().to_string() }
+    if path == STANDARD_INPUT {
+        "standard input".into()
+    } else {
+        path.display().to_string()
+    }
 }
 
 /// Calls `read` with a file's bytes. An error gets the file's name.
@@ -212,7 +224,9 @@ pub(crate) fn each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<()>) 
 
 /// Calls `visit` with each sentence of a CoNLL-U file.
 pub fn each_sentence(path: &Path, mut visit: impl FnMut(Sentence) -> Result<()>) -> Result<()> {
-    with_file(path, |file| Reader::conllu(file).try_for_each(|sentence| visit(sentence?)))
+    with_file(path, |file| {
+        Reader::conllu(file).try_for_each(|sentence| visit(sentence?))
+    })
 }
 
 /// The sentences of a CoNLL-U file, each of which must be a tree.

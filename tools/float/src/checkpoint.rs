@@ -28,18 +28,30 @@ impl Model {
     pub fn to_checkpoint(&self) -> Result<Vec<u8>> {
         let views = self.weights.0.iter().map(|(name, tensor)| {
             let shape = vec![tensor.height(), tensor.columns];
-            Ok((name, TensorView::new(Dtype::F32, shape, bytemuck::cast_slice(&tensor.values))?))
+            Ok((
+                name,
+                TensorView::new(Dtype::F32, shape, bytemuck::cast_slice(&tensor.values))?,
+            ))
         });
-        let description = serde_json::to_string(&Versioned { version: VERSION, model: self })?;
+        let description = serde_json::to_string(&Versioned {
+            version: VERSION,
+            model: self,
+        })?;
         let metadata = [(KEY.to_owned(), description)].into();
-        Ok(safetensors::serialize(views.collect::<Result<Vec<_>>>()?, Some(metadata))?)
+        Ok(safetensors::serialize(
+            views.collect::<Result<Vec<_>>>()?,
+            Some(metadata),
+        )?)
     }
 
     /// Reads a checkpoint.
     pub fn from_checkpoint(bytes: &[u8]) -> Result<Self> {
         let corrupt = "the checkpoint is truncated or corrupt";
         let (_, header) = SafeTensors::read_metadata(bytes).context(corrupt)?;
-        let description = header.metadata().as_ref().and_then(|metadata| metadata.get(KEY));
+        let description = header
+            .metadata()
+            .as_ref()
+            .and_then(|metadata| metadata.get(KEY));
         let description = description.context("this safetensors file is no Arclet checkpoint")?;
         let Versioned::<serde::de::IgnoredAny> { version, .. } =
             serde_json::from_str(description).context(corrupt)?;
@@ -54,9 +66,13 @@ impl Model {
             let (Dtype::F32, &[_, columns @ (1..)]) = (view.dtype(), view.shape()) else {
                 anyhow::bail!("the checkpoint's tensor {name} is no matrix of f32");
             };
-            model
-                .weights
-                .set(name, Tensor { columns, values: bytemuck::pod_collect_to_vec(view.data()) });
+            model.weights.set(
+                name,
+                Tensor {
+                    columns,
+                    values: bytemuck::pod_collect_to_vec(view.data()),
+                },
+            );
         }
         Ok(model)
     }

@@ -66,7 +66,12 @@ pub struct Slot {
 impl Slot {
     /// A slot that multiplies every value.
     pub fn new(node: usize, attribute: Attribute) -> Self {
-        Self { node, attribute, ignored: Vec::new(), stored: Vec::new() }
+        Self {
+            node,
+            attribute,
+            ignored: Vec::new(),
+            stored: Vec::new(),
+        }
     }
 }
 
@@ -99,11 +104,18 @@ impl Greedy {
     /// The number of the node that a path of steps and indices leads to. New nodes are added.
     pub fn node(&mut self, path: &[(u8, u8)]) -> usize {
         path.iter().fold(0, |from, &(step, index)| {
-            let node = Selector { step, index, from: from as u8 };
-            self.nodes.iter().position(|known| *known == node).unwrap_or_else(|| {
-                self.nodes.push(node);
-                self.nodes.len() - 1
-            })
+            let node = Selector {
+                step,
+                index,
+                from: from as u8,
+            };
+            self.nodes
+                .iter()
+                .position(|known| *known == node)
+                .unwrap_or_else(|| {
+                    self.nodes.push(node);
+                    self.nodes.len() - 1
+                })
         })
     }
 }

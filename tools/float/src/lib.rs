@@ -20,18 +20,36 @@ pub use crate::tensor::{Linear, Tensor, Weights};
 
 /// What follows the sum of a word's embeddings. Every activation of a native model is bounded, in
 /// training too, so that fixed point knows its range without calibration.
-pub const EMBEDDING: Function = Function { curve: Curve::Identity, limit: 3.0 };
+pub const EMBEDDING: Function = Function {
+    curve: Curve::Identity,
+    limit: 3.0,
+};
 /// The activation of the tagger's and the segmenter's hidden layers.
-pub const RELU: Function = Function { curve: Curve::Relu, limit: 5.0 };
+pub const RELU: Function = Function {
+    curve: Curve::Relu,
+    limit: 5.0,
+};
 /// The activation of the parser's hidden layer.
-pub const CUBE: Function = Function { curve: Curve::Cube, limit: 2.0 };
+pub const CUBE: Function = Function {
+    curve: Curve::Cube,
+    limit: 2.0,
+};
 /// The activation of a word's projection, and of an LSTM's cell.
-pub const TANH: Function = Function { curve: Curve::Tanh, limit: f32::MAX };
+pub const TANH: Function = Function {
+    curve: Curve::Tanh,
+    limit: f32::MAX,
+};
 /// The activation of an LSTM's gates.
-pub const SIGMOID: Function = Function { curve: Curve::Sigmoid, limit: f32::MAX };
+pub const SIGMOID: Function = Function {
+    curve: Curve::Sigmoid,
+    limit: f32::MAX,
+};
 
 /// What follows the biaffine matrix. Its range is the bound of fixed point.
-pub const QUERY: Function = Function { curve: Curve::Identity, limit: 6.0 };
+pub const QUERY: Function = Function {
+    curve: Curve::Identity,
+    limit: 6.0,
+};
 /// What the dot product of a query and a head is multiplied by, to give the arc's score.
 pub const ARC_SCALE: f32 = 0.125;
 

@@ -54,12 +54,20 @@ impl Parser {
 
     /// The parser, if it is transition-based.
     pub fn greedy(&self) -> Option<&Greedy> {
-        if let Self::Greedy(greedy) = self { Some(greedy) } else { None }
+        if let Self::Greedy(greedy) = self {
+            Some(greedy)
+        } else {
+            None
+        }
     }
 
     /// The same, to be changed.
     pub fn greedy_mut(&mut self) -> Option<&mut Greedy> {
-        if let Self::Greedy(greedy) = self { Some(greedy) } else { None }
+        if let Self::Greedy(greedy) = self {
+            Some(greedy)
+        } else {
+            None
+        }
     }
 
     /// Only a transition-based parser has any.

@@ -16,14 +16,19 @@ pub struct Tensor {
 impl Tensor {
     /// All zeros.
     pub fn zeros(rows: usize, columns: usize) -> Self {
-        Self { columns, values: vec![0.0; rows * columns] }
+        Self {
+            columns,
+            values: vec![0.0; rows * columns],
+        }
     }
 
     /// With the value that `at` gives for each row and column.
     pub fn from_fn(rows: usize, columns: usize, mut at: impl FnMut(usize, usize) -> f32) -> Self {
         Self {
             columns,
-            values: (0..rows * columns).map(|cell| at(cell / columns, cell % columns)).collect(),
+            values: (0..rows * columns)
+                .map(|cell| at(cell / columns, cell % columns))
+                .collect(),
         }
     }
 
@@ -46,20 +51,30 @@ impl Tensor {
     pub fn select_rows(&self, rows: impl IntoIterator<Item = usize>) -> Self {
         Self {
             columns: self.columns,
-            values: rows.into_iter().flat_map(|row| self.row(row)).copied().collect(),
+            values: rows
+                .into_iter()
+                .flat_map(|row| self.row(row))
+                .copied()
+                .collect(),
         }
     }
 
     /// These columns, in this order.
     pub fn select_columns(&self, columns: &[usize]) -> Self {
-        Self::from_fn(self.height(), columns.len(), |row, column| self.row(row)[columns[column]])
+        Self::from_fn(self.height(), columns.len(), |row, column| {
+            self.row(row)[columns[column]]
+        })
     }
 
     /// The top left corner of this size, with zeros where it reaches beyond the matrix.
     pub fn resized(&self, rows: usize, columns: usize) -> Self {
         let is_inside = |row, column| row < self.height() && column < self.columns;
         Self::from_fn(rows, columns, |row, column| {
-            if is_inside(row, column) { self.row(row)[column] } else { 0.0 }
+            if is_inside(row, column) {
+                self.row(row)[column]
+            } else {
+                0.0
+            }
         })
     }
 }
@@ -76,7 +91,10 @@ pub struct Linear {
 impl From<Tensor> for Linear {
     /// With no bias.
     fn from(weight: Tensor) -> Self {
-        Self { bias: vec![0.0; weight.columns], weight }
+        Self {
+            bias: vec![0.0; weight.columns],
+            weight,
+        }
     }
 }
 
@@ -85,7 +103,10 @@ impl Linear {
     pub fn apply(&self, input: &[f32]) -> Vec<f32> {
         let mut output = self.bias.clone();
         for (row, value) in self.weight.rows().zip(input) {
-            output.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight * value);
+            output
+                .iter_mut()
+                .zip(row)
+                .for_each(|(sum, weight)| *sum += weight * value);
         }
         output
     }
@@ -101,7 +122,10 @@ impl Linear {
     /// The layer with zeros for more inputs and outputs.
     pub fn padded(mut self, inputs: usize, outputs: usize) -> Self {
         self.bias.resize(outputs, 0.0);
-        Self { weight: self.weight.resized(inputs, outputs), bias: self.bias }
+        Self {
+            weight: self.weight.resized(inputs, outputs),
+            bias: self.bias,
+        }
     }
 }
 
@@ -112,12 +136,16 @@ pub struct Weights(pub BTreeMap<String, Tensor>);
 impl Weights {
     /// The tensor of this name.
     pub fn get(&self, name: &str) -> Result<&Tensor> {
-        self.0.get(name).with_context(|| format!("the model has no tensor {name}"))
+        self.0
+            .get(name)
+            .with_context(|| format!("the model has no tensor {name}"))
     }
 
     /// The same, to be changed.
     pub fn get_mut(&mut self, name: &str) -> Result<&mut Tensor> {
-        self.0.get_mut(name).with_context(|| format!("the model has no tensor {name}"))
+        self.0
+            .get_mut(name)
+            .with_context(|| format!("the model has no tensor {name}"))
     }
 
     /// Adds or replaces a tensor.
@@ -135,13 +163,22 @@ impl Weights {
         let weight = self.get(&format!("{name}.weight"))?.clone();
         let bias = self.0.get(&format!("{name}.bias"));
         let bias = bias.map_or_else(|| vec![0.0; weight.columns], |bias| bias.values.clone());
-        ensure!(bias.len() == weight.columns, "the bias of {name} does not fit its weights");
+        ensure!(
+            bias.len() == weight.columns,
+            "the bias of {name} does not fit its weights"
+        );
         Ok(Linear { weight, bias })
     }
 
     /// Adds or replaces a layer.
     pub fn set_layer(&mut self, name: &str, Linear { weight, bias }: Linear) {
-        self.set(format!("{name}.bias"), Tensor { columns: bias.len(), values: bias });
+        self.set(
+            format!("{name}.bias"),
+            Tensor {
+                columns: bias.len(),
+                values: bias,
+            },
+        );
         self.set(format!("{name}.weight"), weight);
     }
 }

@@ -18,8 +18,14 @@ pub(crate) type Path = Vec<(u8, u8)>;
 pub(crate) fn children() -> impl Iterator<Item = Path> {
     const L: u8 = Selector::LEFT;
     const R: u8 = Selector::RIGHT;
-    let steps: [&[_]; 6] =
-        [&[(L, 0)], &[(R, 0)], &[(L, 1)], &[(R, 1)], &[(L, 0), (L, 0)], &[(R, 0), (R, 0)]];
+    let steps: [&[_]; 6] = [
+        &[(L, 0)],
+        &[(R, 0)],
+        &[(L, 1)],
+        &[(R, 1)],
+        &[(L, 0), (L, 0)],
+        &[(R, 0), (R, 0)],
+    ];
     (0..2).flat_map(move |down| steps.map(|steps| [&[(Selector::STACK, down)], steps].concat()))
 }
 
@@ -58,9 +64,15 @@ impl Builder {
             "the parser has more than the limit of {MOST_LABELS} labels"
         );
         ensure!(!bias.is_empty(), "the parser has no hidden units");
-        let policy =
-            Policy { system, root_label: root.map(|root| root as u16 + 1), is_joint: true };
-        let activation = Function { curve, limit: f32::MAX };
+        let policy = Policy {
+            system,
+            root_label: root.map(|root| root as u16 + 1),
+            is_joint: true,
+        };
+        let activation = Function {
+            curve,
+            limit: f32::MAX,
+        };
         let parser = Greedy {
             labels,
             policy,
@@ -70,7 +82,11 @@ impl Builder {
             nodes: Vec::new(),
             slots: Vec::new(),
         };
-        Ok(Self { parser, weights: Weights::default(), bias })
+        Ok(Self {
+            parser,
+            weights: Weights::default(),
+            bias,
+        })
     }
 
     /// Gives an attribute an embedding for each of its values.
@@ -103,9 +119,10 @@ impl Builder {
             frequency: 1.0 / (rank as f32 * total),
         };
         let attribute = Attribute(Attribute::LOOKUP.0 + self.parser.lookups.len() as u8);
-        self.parser
-            .lookups
-            .push(Lookup { recipe, entries: ranked.into_iter().map(entry).collect() });
+        self.parser.lookups.push(Lookup {
+            recipe,
+            entries: ranked.into_iter().map(entry).collect(),
+        });
         Ok(self.embed(attribute, table))
     }
 
@@ -124,42 +141,74 @@ impl Builder {
             "the parser reads more than the limit of 256 nodes"
         );
         let (number, node) = (self.parser.slots.len(), self.parser.node(path));
-        self.bias.iter_mut().zip(empty).for_each(|(bias, own)| *bias += own);
+        self.bias
+            .iter_mut()
+            .zip(empty)
+            .for_each(|(bias, own)| *bias += own);
         self.weights.set_layer(
             &Greedy::slot(number),
-            Linear { weight, bias: empty.iter().map(|own| -own).collect() },
+            Linear {
+                weight,
+                bias: empty.iter().map(|own| -own).collect(),
+            },
         );
         if !stored.is_empty() {
             let values = stored
                 .values()
                 .flat_map(|row| row.iter().zip(empty).map(|(own, empty)| own - empty))
                 .collect();
-            self.weights.set(Greedy::rows(number), Tensor { columns: empty.len(), values });
+            self.weights.set(
+                Greedy::rows(number),
+                Tensor {
+                    columns: empty.len(),
+                    values,
+                },
+            );
         }
-        self.parser
-            .slots
-            .push(Slot { stored: stored.into_keys().collect(), ..Slot::new(node, attribute) });
+        self.parser.slots.push(Slot {
+            stored: stored.into_keys().collect(),
+            ..Slot::new(node, attribute)
+        });
         Ok(())
     }
 
     /// The model. `class` gives the output that scores an action with the label of some index.
     pub fn finish(mut self, output: &Linear, class: impl Fn(Action, usize) -> usize) -> Model {
-        let (Policy { system, root_label, .. }, hidden) = (self.parser.policy, self.bias.len());
+        let (
+            Policy {
+                system, root_label, ..
+            },
+            hidden,
+        ) = (self.parser.policy, self.bias.len());
         let labels: Vec<_> = (1..=self.parser.labels.len() as u16)
             .filter(|&label| Some(label) != root_label)
             .collect();
         // An arc scores as its best label does, so its own output is never read.
         let actions = system.actions().iter().map(|&action| class(action, 0));
-        self.weights.set_layer(Greedy::ACTIONS, output.select(&Vec::from_iter(actions)));
-        for (number, &action) in
-            system.actions().iter().filter(|action| action.is_arc()).enumerate()
+        self.weights
+            .set_layer(Greedy::ACTIONS, output.select(&Vec::from_iter(actions)));
+        for (number, &action) in system
+            .actions()
+            .iter()
+            .filter(|action| action.is_arc())
+            .enumerate()
         {
-            let classes = labels.iter().map(|&label| class(action, usize::from(label) - 1));
-            self.weights
-                .set_layer(&Greedy::labeller(number), output.select(&Vec::from_iter(classes)));
+            let classes = labels
+                .iter()
+                .map(|&label| class(action, usize::from(label) - 1));
+            self.weights.set_layer(
+                &Greedy::labeller(number),
+                output.select(&Vec::from_iter(classes)),
+            );
             self.parser.arc_labels.push(labels.clone());
         }
-        self.weights.set(Greedy::BIAS, Tensor { columns: hidden, values: self.bias });
+        self.weights.set(
+            Greedy::BIAS,
+            Tensor {
+                columns: hidden,
+                values: self.bias,
+            },
+        );
         let parser = Parser::Greedy(self.parser);
         Model {
             about: About::default(),

@@ -23,7 +23,9 @@ impl<'b> Bytes<'b> {
 
     /// `count` items of `size` bytes.
     pub fn take(&mut self, count: usize, size: usize) -> Result<&'b [u8]> {
-        let taken = count.checked_mul(size).and_then(|length| self.all[self.at..].get(..length));
+        let taken = count
+            .checked_mul(size)
+            .and_then(|length| self.all[self.at..].get(..length));
         let taken = taken.context("the file is truncated, or a size in it is corrupt")?;
         self.at += taken.len();
         Ok(taken)
@@ -31,8 +33,11 @@ impl<'b> Bytes<'b> {
 
     /// An unsigned little-endian number of `size` bytes.
     pub fn number(&mut self, size: usize) -> Result<usize> {
-        let number =
-            self.take(1, size)?.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
+        let number = self
+            .take(1, size)?
+            .iter()
+            .rev()
+            .fold(0, |number, &byte| number << 8 | u64::from(byte));
         Ok(number.try_into()?)
     }
 
@@ -59,5 +64,8 @@ impl<'b> Bytes<'b> {
 }
 
 pub(crate) fn text(bytes: &[u8]) -> Result<String> {
-    Ok(str::from_utf8(bytes).ok().context("a string is not UTF-8")?.into())
+    Ok(str::from_utf8(bytes)
+        .ok()
+        .context("a string is not UTF-8")?
+        .into())
 }

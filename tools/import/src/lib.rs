@@ -31,12 +31,16 @@ pub fn import(bytes: &[u8]) -> Result<Option<Model>> {
 fn recognise(bytes: &[u8]) -> Result<Option<Model>> {
     let text = |bytes| lines::Lines::new(bytes);
     let mut start = Vec::new();
-    arclet::internal::decoded(bytes, true).take(16).read_to_end(&mut start)?;
+    arclet::internal::decoded(bytes, true)
+        .take(16)
+        .read_to_end(&mut start)?;
     let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&start);
     let model = if udpipe::is_model(bytes) {
         udpipe::read(bytes).context("UDPipe model")
     } else if start.starts_with(b"nnparser\0") {
-        bytes::Bytes::new(bytes).within(ltp::read).context("LTP model")
+        bytes::Bytes::new(bytes)
+            .within(ltp::read)
+            .context("LTP model")
     } else if start.starts_with(b"nnparser") {
         text(bytes).within(ltp::read).context("HanLP model")
     } else if start.starts_with(b"language=") || start.starts_with(b"dict=") {

@@ -15,9 +15,15 @@ pub(crate) struct Lines {
 impl Lines {
     pub fn new(bytes: &[u8]) -> Self {
         let mut utf8 = Vec::new();
-        decoded(bytes, true).read_to_end(&mut utf8).expect("memory can be read");
+        decoded(bytes, true)
+            .read_to_end(&mut utf8)
+            .expect("memory can be read");
         Self {
-            at: if utf8.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 },
+            at: if utf8.starts_with("\u{feff}".as_bytes()) {
+                3
+            } else {
+                0
+            },
             bytes: utf8,
             number: 0,
         }
@@ -26,7 +32,10 @@ impl Lines {
     /// Reads everything. An error gets the place.
     pub fn within<T>(mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let whole = read(&mut self).and_then(|value| {
-            ensure!(self.bytes[self.at..].trim_ascii().is_empty(), "more follows the model's end");
+            ensure!(
+                self.bytes[self.at..].trim_ascii().is_empty(),
+                "more follows the model's end"
+            );
             Ok(value)
         });
         whole.with_context(|| format!("line {}", self.number))
@@ -47,8 +56,11 @@ impl Lines {
 
     /// A line of exactly `count` numbers.
     pub fn numbers<T: FromStr>(&mut self, count: usize) -> Result<Vec<T>> {
-        let numbers =
-            self.line()?.split_ascii_whitespace().map(number).collect::<Result<Vec<_>>>()?;
+        let numbers = self
+            .line()?
+            .split_ascii_whitespace()
+            .map(number)
+            .collect::<Result<Vec<_>>>()?;
         ensure!(
             numbers.len() == count,
             "the line has {} numbers, and should have {count}",
@@ -68,6 +80,9 @@ impl Lines {
 
 pub(crate) fn number<T: FromStr>(text: &str) -> Result<T> {
     text.trim().parse().ok().with_context(|| {
-        format!("{:?} is not the number that belongs here", &text[..text.floor_char_boundary(40)])
+        format!(
+            "{:?} is not the number that belongs here",
+            &text[..text.floor_char_boundary(40)]
+        )
     })
 }

@@ -8,7 +8,10 @@ use arclet_float::Model;
 /// Joins `donor`'s segmenter and tagger to `model`. Returns warnings of what the parser must do without.
 pub fn join_tagger(model: &mut Model, donor: Model) -> Result<Vec<String>> {
     ensure!(model.tags().is_empty(), "the model has a tagger already");
-    ensure!(donor.tagger.is_some(), "the --tagger model has no tagger of its own");
+    ensure!(
+        donor.tagger.is_some(),
+        "the --tagger model has no tagger of its own"
+    );
     let (lookups, mut warnings) = (model.parser.lookups(), Vec::new());
     let tags = || {
         lookups
@@ -42,15 +45,38 @@ pub fn join_tagger(model: &mut Model, donor: Model) -> Result<Vec<String>> {
 
     // The vectors that the tagger makes for its own parser are of no use to this one.
     let is_wanted = |name: &str| {
-        ["segmenter.", "tagger.embeddings.", "tagger.hidden.", "tagger.output."]
-            .iter()
-            .any(|own| name.starts_with(own))
+        [
+            "segmenter.",
+            "tagger.embeddings.",
+            "tagger.hidden.",
+            "tagger.output.",
+        ]
+        .iter()
+        .any(|own| name.starts_with(own))
     };
-    model.weights.0.extend(donor.weights.0.into_iter().filter(|(name, _)| is_wanted(name)));
-    (model.vocabulary, model.segmenter, model.tagger, model.is_packed) =
-        (donor.vocabulary, donor.segmenter, donor.tagger, donor.is_packed);
+    model.weights.0.extend(
+        donor
+            .weights
+            .0
+            .into_iter()
+            .filter(|(name, _)| is_wanted(name)),
+    );
+    (
+        model.vocabulary,
+        model.segmenter,
+        model.tagger,
+        model.is_packed,
+    ) = (
+        donor.vocabulary,
+        donor.segmenter,
+        donor.tagger,
+        donor.is_packed,
+    );
     if !donor.about.licence.is_empty() {
-        let both = format!("{} The tagger: {}", model.about.licence, donor.about.licence);
+        let both = format!(
+            "{} The tagger: {}",
+            model.about.licence, donor.about.licence
+        );
         model.about.licence = both.trim_start().into();
     }
     Ok(warnings)

@@ -30,7 +30,10 @@ impl<'b> Block<'b> {
             .wrapping_mul(19_991)
             .wrapping_add((packed as u32).wrapping_mul(199_999_991))
             .wrapping_add(1_234_567_890);
-        ensure!(check as u32 == expected, "a compressed block's header is corrupt");
+        ensure!(
+            check as u32 == expected,
+            "a compressed block's header is corrupt"
+        );
         Ok(Self {
             size,
             properties: file.number(1)? as u8,
@@ -44,7 +47,10 @@ impl<'b> Block<'b> {
             self.size as u64 <= MAX_UNPACKED_BYTES,
             "the parser unpacks to more than the limit of {MAX_UNPACKED_BYTES} bytes"
         );
-        ensure!(self.size / BEST_RATIO <= self.packed.len(), "the parser's size is corrupt");
+        ensure!(
+            self.size / BEST_RATIO <= self.packed.len(),
+            "the parser's size is corrupt"
+        );
         let dictionary = self.dictionary.min(self.size) as u32;
         let reader = lzma_rust2::LzmaReader::new_with_props(
             self.packed,
@@ -64,10 +70,16 @@ pub(crate) fn is_model(bytes: &[u8]) -> bool {
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Model> {
     let (version, block) = Bytes::new(bytes).within(|file| {
-        let version = if bytes.starts_with(MAGIC) { skip_to_parser(file)? } else { 1 };
+        let version = if bytes.starts_with(MAGIC) {
+            skip_to_parser(file)?
+        } else {
+            1
+        };
         Ok((version, Block::read(file)?))
     })?;
-    Bytes::new(&block.unpack()?).within(|file| parser(file, version)).context("the unpacked parser")
+    Bytes::new(&block.unpack()?)
+        .within(|file| parser(file, version))
+        .context("the unpacked parser")
 }
 
 /// Passes the tokenizer and the taggers. Returns the container's version.
@@ -90,7 +102,10 @@ fn skip_to_parser(file: &mut Bytes) -> Result<usize> {
         versioned_block(file)?;
     }
     for _ in 0..file.number(1)? {
-        ensure!(file.take(5, 1)?[4] == 2, "a tagger that MorphoDiTa made is not supported");
+        ensure!(
+            file.take(5, 1)?[4] == 2,
+            "a tagger that MorphoDiTa made is not supported"
+        );
         Block::read(file)?;
         versioned_block(file)?;
         Block::read(file)?;
@@ -100,28 +115,44 @@ fn skip_to_parser(file: &mut Bytes) -> Result<usize> {
 }
 
 fn string(file: &mut Bytes) -> Result<String> {
-    let length =
-        file.number(1).and_then(|short| if short == 255 { file.number(4) } else { Ok(short) })?;
+    let length = file.number(1).and_then(|short| {
+        if short == 255 {
+            file.number(4)
+        } else {
+            Ok(short)
+        }
+    })?;
     text(file.take(length, 1)?)
 }
 
 fn strings(file: &mut Bytes, count_bytes: usize) -> Result<Vec<String>> {
-    (0..file.number(count_bytes)?).map(|_| string(file)).collect()
+    (0..file.number(count_bytes)?)
+        .map(|_| string(file))
+        .collect()
 }
 
 /// The last row is the bias.
 fn layer(file: &mut Bytes) -> Result<Linear> {
     let (rows, columns) = (file.number(4)?, file.number(4)?);
     ensure!(rows > 1 && columns > 0, "a layer is empty");
-    let weight = Tensor { columns, values: file.array(rows - 1, columns, f32::from_le_bytes)? };
-    Ok(Linear { weight, bias: file.array(1, columns, f32::from_le_bytes)? })
+    let weight = Tensor {
+        columns,
+        values: file.array(rows - 1, columns, f32::from_le_bytes)?,
+    };
+    Ok(Linear {
+        weight,
+        bias: file.array(1, columns, f32::from_le_bytes)?,
+    })
 }
 
 /// The keys, and their rows followed by that for an unknown one.
 fn table(file: &mut Bytes) -> Result<(Vec<String>, Tensor)> {
     let (columns, keys) = (file.number(4)?, strings(file, 4)?);
     let rows = keys.len() + usize::from(file.flag()?);
-    let table = Tensor { columns, values: file.array(rows, columns, f32::from_le_bytes)? };
+    let table = Tensor {
+        columns,
+        values: file.array(rows, columns, f32::from_le_bytes)?,
+    };
     ensure!(!table.values.is_empty(), "a table of embeddings is empty");
     let table = table.resized(keys.len() + 1, columns);
     Ok((keys, table))
@@ -152,14 +183,20 @@ fn attribute(
     version: usize,
 ) -> Result<Attribute> {
     let rows: BTreeMap<_, _> = keys.iter().map(String::as_str).zip(0..).collect();
-    let row =
-        |key: &str| rows.get(key).or(rows.get(&*key.to_lowercase())).copied().unwrap_or(keys.len());
+    let row = |key: &str| {
+        rows.get(key)
+            .or(rows.get(&*key.to_lowercase()))
+            .copied()
+            .unwrap_or(keys.len())
+    };
     let (key, rewrite) = match (name, version) {
         ("deprel", _) => {
             return Ok(builder.embed(
                 Attribute::LABEL,
                 table.select_rows(
-                    [""].into_iter().chain(labels.iter().map(String::as_str)).map(row),
+                    [""].into_iter()
+                        .chain(labels.iter().map(String::as_str))
+                        .map(row),
                 ),
             ));
         }
@@ -177,12 +214,20 @@ fn attribute(
         ("universal_tag_feats", _) => (Key::UposAndFeats, Rewrite::None),
         _ => bail!("the attribute {name:?} is not supported"),
     };
-    let root = row(if key == Key::UposAndFeats { "<root><root>" } else { "<root>" });
+    let root = row(if key == Key::UposAndFeats {
+        "<root><root>"
+    } else {
+        "<root>"
+    });
     // UDPipe reads a blank tag as the empty string.
     let blank = key.tag().map(|_| String::from("_"));
     let listed = keys.iter().zip(0..).chain(blank.iter().zip([row("")]));
     builder.look_up(
-        Recipe { rewrite, backs_off: true, ..exact(key, root, keys.len()) },
+        Recipe {
+            rewrite,
+            backs_off: true,
+            ..exact(key, root, keys.len())
+        },
         listed,
         table,
     )
@@ -200,7 +245,12 @@ fn parser(file: &mut Bytes, version: usize) -> Result<Model> {
     };
     let labels = strings(file, 2)?;
     let root = is_single_root
-        .then(|| labels.iter().position(|label| label == "root").context("no label is root"))
+        .then(|| {
+            labels
+                .iter()
+                .position(|label| label == "root")
+                .context("no label is root")
+        })
         .transpose()?;
     let (system, plain, arcs) = match &*string(file)? {
         "projective" => (System::ArcStandard, 1, 2),
@@ -209,7 +259,9 @@ fn parser(file: &mut Bytes, version: usize) -> Result<Model> {
         other => bail!("the transition system {other:?} is not supported"),
     };
     let selectors = string(file)?;
-    let selectors = selectors.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let selectors = selectors
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with('#'));
     let paths = selectors
         .map(|line| {
             selector(line).with_context(|| format!("the selector {line:?} is not supported"))
@@ -220,17 +272,28 @@ fn parser(file: &mut Bytes, version: usize) -> Result<Model> {
         names.iter().filter(|name| *name == "deprel").count() <= 1,
         "two tables of labels are not supported"
     );
-    let tables = names.iter().map(|_| table(file)).collect::<Result<Vec<_>>>()?;
+    let tables = names
+        .iter()
+        .map(|_| table(file))
+        .collect::<Result<Vec<_>>>()?;
     let curve = *[Curve::Tanh, Curve::Cube, Curve::Relu]
         .get(file.number(1)?)
         .context("the activation is not supported")?;
     let (first, output) = (layer(file)?, layer(file)?);
 
     let widths: Vec<_> = tables.iter().map(|(_, table)| table.columns).collect();
-    let sizes =
-        [paths.len() * widths.iter().sum::<usize>(), first.bias.len(), plain + arcs * labels.len()];
+    let sizes = [
+        paths.len() * widths.iter().sum::<usize>(),
+        first.bias.len(),
+        plain + arcs * labels.len(),
+    ];
     ensure!(
-        sizes == [first.weight.height(), output.weight.height(), output.bias.len()],
+        sizes
+            == [
+                first.weight.height(),
+                output.weight.height(),
+                output.bias.len()
+            ],
         "the layers' sizes disagree"
     );
     let (nothing, mut builder) = (
@@ -243,8 +306,9 @@ fn parser(file: &mut Bytes, version: usize) -> Result<Model> {
         .map(|(name, table)| attribute(&mut builder, name, table, &labels, version))
         .collect::<Result<Vec<_>>>()?;
     let mut rows = 0..;
-    for (path, (&attribute, &width)) in
-        paths.iter().flat_map(|path| attributes.iter().zip(&widths).map(move |own| (path, own)))
+    for (path, (&attribute, &width)) in paths
+        .iter()
+        .flat_map(|path| attributes.iter().zip(&widths).map(move |own| (path, own)))
     {
         builder.slot(
             path,

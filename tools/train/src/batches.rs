@@ -28,8 +28,16 @@ pub(crate) struct Dealer<'c> {
 impl<'c> Dealer<'c> {
     pub fn new(corpus: &'c Corpus, settings: &'c Settings) -> Self {
         let words = corpus.written.iter().flat_map(Sentence::words);
-        let nouns = words.filter(|word| word.upos() == "NOUN").map(arclet::Word::form).collect();
-        Self { corpus, settings, waiting: Vec::new(), nouns }
+        let nouns = words
+            .filter(|word| word.upos() == "NOUN")
+            .map(arclet::Word::form)
+            .collect();
+        Self {
+            corpus,
+            settings,
+            waiting: Vec::new(),
+            nouns,
+        }
     }
 
     pub fn epoch(&mut self, random: &mut Rng) -> Vec<Shard> {
@@ -73,19 +81,33 @@ impl<'c> Dealer<'c> {
             let mut sentence = Sentence::from_words(&example.forms);
             parser.parse(&mut sentence)?;
             let label = |word: &arclet::Word| {
-                1 + self.corpus.labels.iter().take_while(|name| *name != word.deprel()).count()
-                    as u16
+                1 + self
+                    .corpus
+                    .labels
+                    .iter()
+                    .take_while(|name| *name != word.deprel())
+                    .count() as u16
             };
-            example.explored =
-                Some((sentence.heads()?, sentence.words().iter().map(label).collect()));
+            example.explored = Some((
+                sentence.heads()?,
+                sentence.words().iter().map(label).collect(),
+            ));
         }
         Ok(())
     }
 
     /// The sentence as it is, or changed as the settings ask.
     fn vary(&self, example: &Example, random: &mut Rng) -> Example {
-        let tag = |name| self.corpus.tags.iter().position(|tag| tag == name).map(|tag| tag as u8);
-        let Settings { verbing, spoken, .. } = *self.settings;
+        let tag = |name| {
+            self.corpus
+                .tags
+                .iter()
+                .position(|tag| tag == name)
+                .map(|tag| tag as u8)
+        };
+        let Settings {
+            verbing, spoken, ..
+        } = *self.settings;
         // In "water the plants", only the words that follow show that the first is a verb.
         if let ([0, 3..=usize::MAX, ..], &[first, second, ..]) =
             (&example.heads[..], &example.tags[..])
@@ -99,20 +121,30 @@ impl<'c> Dealer<'c> {
             command.forms[0] = noun.into();
             return command.spoken(tag("PUNCT"));
         }
-        if random.f32() < spoken { example.spoken(tag("PUNCT")) } else { example.clone() }
+        if random.f32() < spoken {
+            example.spoken(tag("PUNCT"))
+        } else {
+            example.clone()
+        }
     }
 
     fn shards(&self, examples: Vec<&Example>, weight: f32, random: &mut Rng) -> Vec<Shard> {
         let vary = |example: &Example| {
             let example = self.vary(example, random);
-            ((example.len() as f32 + 4.0) * (1.0 + 0.5 * random.f32()), example)
+            (
+                (example.len() as f32 + 4.0) * (1.0 + 0.5 * random.f32()),
+                example,
+            )
         };
         let mut examples: Vec<_> = examples.into_iter().map(vary).collect();
         examples.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (mut shards, mut room) = (Vec::<Shard>::new(), 0);
         for (_, example) in examples {
             if room == 0 {
-                shards.push(Shard { examples: Vec::new(), weight });
+                shards.push(Shard {
+                    examples: Vec::new(),
+                    weight,
+                });
                 room = self.settings.batch.div_ceil(SHARDS);
             }
             room = room.saturating_sub(example.len());

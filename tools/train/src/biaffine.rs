@@ -16,11 +16,21 @@ use crate::{lstm, oracle};
 const FEW_CROSSINGS: f32 = 0.01;
 
 pub(crate) fn create(corpus: &Corpus, settings: &Settings, new: &mut Initialiser) -> Biaffine {
-    let Settings { layers, units, hidden, label_projection: label, .. } = *settings;
+    let Settings {
+        layers,
+        units,
+        hidden,
+        label_projection: label,
+        ..
+    } = *settings;
     for number in 0..layers {
         new.bilstm(
             &Biaffine::layer(number),
-            if number == 0 { settings.projection + settings.lstm } else { 2 * units },
+            if number == 0 {
+                settings.projection + settings.lstm
+            } else {
+                2 * units
+            },
             units,
         );
     }
@@ -29,18 +39,30 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, new: &mut Initialiser
         new.layer(&format!("biaffine.label.{role}"), 2 * units, label);
     }
     new.layer("biaffine.arc.query", hidden, hidden);
-    new.layer("biaffine.labels", label * (2 + label), corpus.labels.len() - 1);
+    new.layer(
+        "biaffine.labels",
+        label * (2 + label),
+        corpus.labels.len() - 1,
+    );
 
     let crossings = corpus.gold.iter().map(|example| {
         let mut lifted = example.heads.clone();
         oracle::lift(&mut lifted);
-        lifted.iter().zip(&example.heads).filter(|(lifted, own)| lifted != own).count()
+        lifted
+            .iter()
+            .zip(&example.heads)
+            .filter(|(lifted, own)| lifted != own)
+            .count()
     });
     let is_projective =
         (crossings.sum::<usize>() as f32) < FEW_CROSSINGS * corpus.gold_words() as f32;
     Biaffine {
         labels: corpus.labels.clone(),
-        decoder: if is_projective { Decoder::Eisner } else { Decoder::Mst },
+        decoder: if is_projective {
+            Decoder::Eisner
+        } else {
+            Decoder::Mst
+        },
         layers,
     }
 }
@@ -107,8 +129,10 @@ impl Network {
             project("biaffine.label.head", &heads)?,
         );
         let products = outer(&below, &above)?;
-        let scores =
-            graph.linear("biaffine.labels", &Tensor::cat(&[below, above, products], 1)?)?;
+        let scores = graph.linear(
+            "biaffine.labels",
+            &Tensor::cat(&[below, above, products], 1)?,
+        )?;
         graph.learn(&scores, |row, class| (labels[row] == class).into())
     }
 
@@ -118,11 +142,16 @@ impl Network {
         let queries = graph.dense("biaffine.arc.query", &dependents, QUERY, 0.0)?;
 
         // Each sentence is padded to the same number of nodes, with the root's row.
-        let (nodes, root) =
-            (1 + examples.iter().map(Example::len).max().unwrap_or(0), states.dim(0)? as u32 - 1);
+        let (nodes, root) = (
+            1 + examples.iter().map(Example::len).max().unwrap_or(0),
+            states.dim(0)? as u32 - 1,
+        );
         let (mut rows, mut first) = (vec![root; examples.len() * nodes], 0..);
         for (rows, example) in rows.chunks_mut(nodes).zip(examples) {
-            rows[1..=example.len()].iter_mut().zip(&mut first).for_each(|(row, own)| *row = own);
+            rows[1..=example.len()]
+                .iter_mut()
+                .zip(&mut first)
+                .for_each(|(row, own)| *row = own);
         }
         let padded =
             |matrix| anyhow::Ok(select(matrix, &rows)?.reshape((examples.len(), nodes, ()))?);

@@ -62,10 +62,13 @@ impl Default for Corpus {
 }
 
 pub(crate) fn number(names: &mut Vec<String>, name: &str) -> usize {
-    names.iter().position(|known| known == name).unwrap_or_else(|| {
-        names.push(name.into());
-        names.len() - 1
-    })
+    names
+        .iter()
+        .position(|known| known == name)
+        .unwrap_or_else(|| {
+            names.push(name.into());
+            names.len() - 1
+        })
 }
 
 impl Corpus {
@@ -140,14 +143,18 @@ impl Corpus {
 
     fn example(&mut self, sentence: &Sentence) -> Result<Example> {
         let (heads, words) = (sentence.heads()?, sentence.words());
-        if let Some(long) =
-            words.iter().position(|word| word.form().len() > arclet_core::MAX_WORD_BYTES)
+        if let Some(long) = words
+            .iter()
+            .position(|word| word.form().len() > arclet_core::MAX_WORD_BYTES)
         {
             let limit = arclet_core::MAX_WORD_BYTES;
             bail!(
                 "line {}: {}",
                 sentence.line(),
-                arclet_core::Error::WordTooLong { word: long + 1, limit }
+                arclet_core::Error::WordTooLong {
+                    word: long + 1,
+                    limit
+                }
             );
         }
         // The root word has one relation and no other word has that one, whatever a treebank does.
@@ -159,7 +166,10 @@ impl Corpus {
             _ => 1 + number(&mut self.labels, word.deprel()) as u16,
         };
         let labels = words.iter().map(&mut label).collect();
-        let tags = words.iter().map(|word| number(&mut self.tags, word.upos()) as u8).collect();
+        let tags = words
+            .iter()
+            .map(|word| number(&mut self.tags, word.upos()) as u8)
+            .collect();
         ensure!(
             self.tags.len() <= 250,
             "line {}: the treebank has more than 250 tags",
@@ -191,14 +201,23 @@ impl Corpus {
                 *counts.entry(folded_hash(form)).or_default() += worth;
             }
         }
-        let mut forms: Vec<_> =
-            counts.into_iter().map(|(hash, count)| Form { hash, count: count as u32 }).collect();
+        let mut forms: Vec<_> = counts
+            .into_iter()
+            .map(|(hash, count)| Form {
+                hash,
+                count: count as u32,
+            })
+            .collect();
         forms.retain(|form| form.count > 1);
         forms.sort_unstable_by_key(|form| (Reverse(form.count), form.hash));
         // A word with a pretrained vector is worth a row even if training never meets it.
         let known: HashSet<_> = forms.iter().map(|form| form.hash).collect();
-        let mut others: Vec<_> =
-            self.lexicon.vectors.iter().filter(|(hash, _)| !known.contains(hash)).collect();
+        let mut others: Vec<_> = self
+            .lexicon
+            .vectors
+            .iter()
+            .filter(|(hash, _)| !known.contains(hash))
+            .collect();
         others.sort_unstable_by_key(|(_, (rank, _))| rank);
         forms.extend(others.into_iter().map(|(&hash, _)| Form { hash, count: 2 }));
         forms.truncate(size);
@@ -237,7 +256,10 @@ impl Example {
         };
         let said: Vec<_> = (0..self.len()).filter(is_said).collect();
         Self {
-            forms: said.iter().map(|&index| self.forms[index].to_lowercase().into()).collect(),
+            forms: said
+                .iter()
+                .map(|&index| self.forms[index].to_lowercase().into())
+                .collect(),
             tags: said.iter().map(|&index| self.tags[index]).collect(),
             heads: said
                 .iter()

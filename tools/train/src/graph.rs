@@ -27,7 +27,11 @@ impl Variables {
         let variables = weights.0.iter().map(|(name, tensor)| {
             Ok((
                 name.clone(),
-                Var::from_vec(rounding.of(name, tensor), (tensor.height(), tensor.columns), CPU)?,
+                Var::from_vec(
+                    rounding.of(name, tensor),
+                    (tensor.height(), tensor.columns),
+                    CPU,
+                )?,
             ))
         });
         variables.collect::<Result<_>>().map(Self)
@@ -77,7 +81,12 @@ pub(crate) fn winners(scores: &Tensor) -> Result<Vec<u32>> {
 
 impl<'v> Graph<'v> {
     pub fn new(variables: &'v Variables, seed: u64) -> Self {
-        Self { variables, random: Rng::with_seed(seed), terms: Vec::new(), loss: 0.0 }
+        Self {
+            variables,
+            random: Rng::with_seed(seed),
+            terms: Vec::new(),
+            loss: 0.0,
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -85,7 +94,11 @@ impl<'v> Graph<'v> {
     }
 
     pub fn variable(&self, name: &str) -> Result<&'v Tensor> {
-        Ok(self.variables.0.get(name).with_context(|| format!("the model has no tensor {name}"))?)
+        Ok(self
+            .variables
+            .0
+            .get(name)
+            .with_context(|| format!("the model has no tensor {name}"))?)
     }
 
     /// `rows` copies of the one-row tensor `name`.
@@ -95,9 +108,15 @@ impl<'v> Graph<'v> {
 
     /// Applies the layer `name` to each row.
     pub fn linear(&self, name: &str, input: &Tensor) -> Result<Tensor> {
-        let (product, bias) =
-            (input.matmul(self.variable(&format!("{name}.weight"))?)?, format!("{name}.bias"));
-        Ok(if self.has(&bias) { (product + self.repeat(&bias, input.dim(0)?)?)? } else { product })
+        let (product, bias) = (
+            input.matmul(self.variable(&format!("{name}.weight"))?)?,
+            format!("{name}.bias"),
+        );
+        Ok(if self.has(&bias) {
+            (product + self.repeat(&bias, input.dim(0)?)?)?
+        } else {
+            product
+        })
     }
 
     /// The layer `name`, its activation, and dropout.
@@ -123,7 +142,14 @@ impl<'v> Graph<'v> {
     }
 
     pub fn dropout(&mut self, input: &Tensor, dropout: f32) -> Result<Tensor> {
-        self.activate(input, Function { curve: Curve::Identity, limit: f32::MAX }, dropout)
+        self.activate(
+            input,
+            Function {
+                curve: Curve::Identity,
+                limit: f32::MAX,
+            },
+            dropout,
+        )
     }
 
     /// An activation, followed by dropout.
@@ -133,7 +159,12 @@ impl<'v> Graph<'v> {
         if threshold > 0 {
             self.random.fill(&mut chances);
         }
-        let operation = Activate { function, chances, threshold, slopes: Default::default() };
+        let operation = Activate {
+            function,
+            chances,
+            threshold,
+            slopes: Default::default(),
+        };
         Ok(sums.contiguous()?.apply_op1(operation)?)
     }
 
@@ -147,8 +178,10 @@ impl<'v> Graph<'v> {
         for (row, slopes) in slopes.chunks_mut(scores.dim(1)?).enumerate() {
             verdicts.clear();
             verdicts.extend((0..slopes.len()).map(|class| verdict(row, class)));
-            let legal =
-                slopes.iter().zip(&verdicts).filter(|(_, verdict)| **verdict != Verdict::Illegal);
+            let legal = slopes
+                .iter()
+                .zip(&verdicts)
+                .filter(|(_, verdict)| **verdict != Verdict::Illegal);
             let highest = legal.fold(f32::MIN, |highest, (score, _)| score.max(highest));
             let (mut all, mut right) = (0.0, 0.0);
             for (score, verdict) in slopes.iter_mut().zip(&verdicts) {
@@ -159,7 +192,11 @@ impl<'v> Graph<'v> {
                     (*score - highest).max(-25.0).exp()
                 };
                 all += *score;
-                right += if *verdict == Verdict::Right { *score } else { 0.0 };
+                right += if *verdict == Verdict::Right {
+                    *score
+                } else {
+                    0.0
+                };
             }
             if right == 0.0 {
                 slopes.fill(0.0);
@@ -167,7 +204,12 @@ impl<'v> Graph<'v> {
             }
             self.loss += f64::from((all / right).ln());
             for (odds, verdict) in slopes.iter_mut().zip(&verdicts) {
-                *odds *= 1.0 / all - if *verdict == Verdict::Right { 1.0 / right } else { 0.0 };
+                *odds *= 1.0 / all
+                    - if *verdict == Verdict::Right {
+                        1.0 / right
+                    } else {
+                        0.0
+                    };
             }
         }
         let slopes = Tensor::from_vec(slopes, (scores.elem_count(), 1), CPU)?;
@@ -183,6 +225,8 @@ impl<'v> Graph<'v> {
             .0
             .iter()
             .filter_map(|(name, variable)| Some((name, store.get(variable)?)));
-        found.map(|(name, gradient)| Ok((name.clone(), values(gradient)?))).collect()
+        found
+            .map(|(name, gradient)| Ok((name.clone(), values(gradient)?)))
+            .collect()
     }
 }

@@ -26,7 +26,13 @@ impl Initialiser<'_> {
     /// A table whose rows are summed onto a bias.
     pub fn table(&mut self, name: &str, rows: usize, columns: usize, deviation: f32) {
         let weight = self.noise(rows, columns, deviation);
-        self.weights.set_layer(name, Linear { weight, bias: vec![0.0; columns] });
+        self.weights.set_layer(
+            name,
+            Linear {
+                weight,
+                bias: vec![0.0; columns],
+            },
+        );
     }
 
     /// A layer whose outputs vary about as much as its inputs.
@@ -59,8 +65,14 @@ impl Initialiser<'_> {
 
     /// An LSTM that starts out remembering.
     pub fn lstm(&mut self, name: &str, inputs: usize, units: usize) {
-        let weight = self.noise(inputs + units, 4 * units, (1.0 / (inputs + units) as f32).sqrt());
-        let bias = (0..4 * units).map(|gate| f32::from(gate / units == 1)).collect();
+        let weight = self.noise(
+            inputs + units,
+            4 * units,
+            (1.0 / (inputs + units) as f32).sqrt(),
+        );
+        let bias = (0..4 * units)
+            .map(|gate| f32::from(gate / units == 1))
+            .collect();
         self.weights.set_layer(name, Linear { weight, bias });
     }
 }

@@ -28,7 +28,11 @@ pub(crate) struct Lexicon {
 impl Corpus {
     /// Gives a word a Brown cluster. Of forms that differ only in case, the most frequent counts.
     pub fn add_cluster(&mut self, word: &str, path: &str, count: u32) {
-        let known = self.lexicon.clusters.entry(folded_hash(word)).or_insert((path.into(), count));
+        let known = self
+            .lexicon
+            .clusters
+            .entry(folded_hash(word))
+            .or_insert((path.into(), count));
         if count > known.1 {
             *known = (path.into(), count);
         }
@@ -37,15 +41,25 @@ impl Corpus {
     /// Gives a word a pretrained vector, as long as all the others. Add the sentences first. Of forms
     /// that differ only in case, the first counts.
     pub fn add_vector(&mut self, word: &str, vector: &[f32]) {
-        let Lexicon { vectors, spellings, met, .. } = &mut self.lexicon;
+        let Lexicon {
+            vectors,
+            spellings,
+            met,
+            ..
+        } = &mut self.lexicon;
         if met.is_empty() {
             met.extend(
-                self.gold.iter().flat_map(|example| &example.forms).map(|form| folded_hash(form)),
+                self.gold
+                    .iter()
+                    .flat_map(|example| &example.forms)
+                    .map(|form| folded_hash(form)),
             );
         }
         let (hash, rank) = (folded_hash(word), vectors.len());
         if rank < MOST_UNSEEN || met.contains(&hash) {
-            vectors.entry(hash).or_insert_with(|| (rank, vector.to_vec()));
+            vectors
+                .entry(hash)
+                .or_insert_with(|| (rank, vector.to_vec()));
             spellings.insert(crate::joint::hash(word), hash);
         }
     }
@@ -58,10 +72,14 @@ impl Lexicon {
             .zip(hashes)
             .filter_map(|(row, hash)| Some((row, self.vectors.get(hash)?.1.clone())))
             .unzip();
-        let Some(length) = vectors.first().map(Vec::len) else { return };
+        let Some(length) = vectors.first().map(Vec::len) else {
+            return;
+        };
         vectors.iter_mut().for_each(|vector| normalise(vector));
         let mean = combine(&vectors, |_| 1.0 / vectors.len() as f32);
-        vectors.iter_mut().for_each(|vector| subtract(vector, &mean, 1.0));
+        vectors
+            .iter_mut()
+            .for_each(|vector| subtract(vector, &mean, 1.0));
 
         for column in 0..table.columns.min(length) {
             // Power iteration. What earlier components explain has been taken out of the vectors.
@@ -94,12 +112,17 @@ fn normalise(vector: &mut [f32]) {
 }
 
 fn subtract(vector: &mut [f32], other: &[f32], times: f32) {
-    vector.iter_mut().zip(other).for_each(|(value, other)| *value -= times * other);
+    vector
+        .iter_mut()
+        .zip(other)
+        .for_each(|(value, other)| *value -= times * other);
 }
 
 /// The sum of the vectors, each times its weight.
 fn combine(vectors: &[Vec<f32>], weight: impl Fn(&[f32]) -> f32) -> Vec<f32> {
     let mut sum = vec![0.0; vectors[0].len()];
-    vectors.iter().for_each(|vector| subtract(&mut sum, vector, -weight(vector)));
+    vectors
+        .iter()
+        .for_each(|vector| subtract(&mut sum, vector, -weight(vector)));
     sum
 }

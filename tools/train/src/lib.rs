@@ -87,7 +87,10 @@ pub fn train(
     mut tell: impl FnMut(Event) -> Result<()>,
 ) -> Result<f64> {
     settings.check()?;
-    ensure!(!corpus.gold.is_empty(), "there are no sentences to train on");
+    ensure!(
+        !corpus.gold.is_empty(),
+        "there are no sentences to train on"
+    );
     ensure!(!dev.is_empty(), "there are no development sentences");
     ensure!(
         corpus.labels.len() > 1,
@@ -98,14 +101,25 @@ pub fn train(
             "the treebank has neither SpaceAfter=No nor # text, so the segmenter cannot learn to split punctuation off",
         ))?;
     }
-    corpus.doubts().try_for_each(|doubt| tell(Event::Warning(doubt)))?;
+    corpus
+        .doubts()
+        .try_for_each(|doubt| tell(Event::Warning(doubt)))?;
     corpus.hold_out(dev);
-    let batch = settings.batch.min((corpus.gold_words() / FEWEST_BATCHES).max(64));
-    let (settings, mut random) =
-        (&Settings { batch, ..settings.clone() }, Rng::with_seed(settings.seed));
+    let batch = settings
+        .batch
+        .min((corpus.gold_words() / FEWEST_BATCHES).max(64));
+    let (settings, mut random) = (
+        &Settings {
+            batch,
+            ..settings.clone()
+        },
+        Rng::with_seed(settings.seed),
+    );
     let mut optimiser = Optimiser::new(settings.rate, settings.decay, settings.rounding)?;
-    let mut marks =
-        Marks { fingerprint: snapshot::fingerprint(&corpus, dev, settings), ..Marks::default() };
+    let mut marks = Marks {
+        fingerprint: snapshot::fingerprint(&corpus, dev, settings),
+        ..Marks::default()
+    };
     let mut model = match (start, &mut random.fork()) {
         (Start::Nothing, random) => network::create(&corpus, settings, random)?,
         (Start::Model(model), random) => network::extend(*model, &corpus, settings, random)?,
@@ -126,8 +140,11 @@ pub fn train(
     };
     let mut latest = ship(model.clone())?.1;
     // The segmenter is trained by now, and each step would copy it for nothing.
-    let fixed: Vec<_> =
-        model.weights.0.extract_if(.., |name, _| name.starts_with("segmenter.")).collect();
+    let fixed: Vec<_> = model
+        .weights
+        .0
+        .extract_if(.., |name, _| name.starts_with("segmenter."))
+        .collect();
 
     let network = Network::new(&model, settings)?;
     let mut dealer = Dealer::new(&corpus, settings);
@@ -158,9 +175,23 @@ pub fn train(
         (rounded, latest) = ship(exact.clone())?;
         let scores = evaluate(&latest, dev, settings.arch)?;
         let best = (scores.las.f1() >= marks.best_las).then_some(&rounded);
-        marks = Marks { epochs: epoch + 1, best_las: scores.las.f1().max(marks.best_las), ..marks };
-        let snapshot = Snapshot { model: exact, moments: optimiser.moments.clone(), marks }.into();
-        tell(Event::Epoch { number: marks.epochs, scores: &scores, best, snapshot })?;
+        marks = Marks {
+            epochs: epoch + 1,
+            best_las: scores.las.f1().max(marks.best_las),
+            ..marks
+        };
+        let snapshot = Snapshot {
+            model: exact,
+            moments: optimiser.moments.clone(),
+            marks,
+        }
+        .into();
+        tell(Event::Epoch {
+            number: marks.epochs,
+            scores: &scores,
+            best,
+            snapshot,
+        })?;
     }
     Ok(marks.best_las)
 }
@@ -171,12 +202,15 @@ fn evaluate(blob: &arclet::Model, gold: &[Sentence], arch: Architecture) -> Resu
         let spell =
             |token: arclet::Token| [token.form, if token.space_after { " " } else { "" }].concat();
         let lines = Vec::from_iter(
-            gold.iter().map(|sentence| String::from_iter(sentence.tokens().map(spell))),
+            gold.iter()
+                .map(|sentence| String::from_iter(sentence.tokens().map(spell))),
         )
         .join("\n");
         predicted = arclet::Reader::new(lines.as_bytes(), arclet::Input::Lines, blob)
             .collect::<Result<_, _>>()?;
     }
-    predicted.iter_mut().try_for_each(|sentence| parser.parse(sentence))?;
+    predicted
+        .iter_mut()
+        .try_for_each(|sentence| parser.parse(sentence))?;
     Ok(Scores::of(gold, &predicted, Punctuation::Counted)?)
 }

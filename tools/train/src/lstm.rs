@@ -23,8 +23,11 @@ pub(crate) fn run(
     direction: Direction,
 ) -> Result<Tensor> {
     let (weight, width) = (graph.variable(&format!("{name}.weight"))?, input.dim(1)?);
-    let (units, steps, batch) =
-        (weight.dim(1)? / 4, lengths.iter().copied().max().unwrap_or(0), lengths.len());
+    let (units, steps, batch) = (
+        weight.dim(1)? / 4,
+        lengths.iter().copied().max().unwrap_or(0),
+        lengths.len(),
+    );
     // A sentence that has ended goes on reading some other word, and nothing reads what comes of that.
     let (mut by_step, mut by_word) = (vec![0; steps * batch], Vec::new());
     for (sentence, &length) in lengths.iter().enumerate() {
@@ -62,8 +65,20 @@ pub(crate) fn both_ways(
     input: &Tensor,
     lengths: &[usize],
 ) -> Result<Tensor> {
-    let forward = run(graph, &format!("{name}.forward"), input, lengths, Direction::Forward)?;
-    let backward = run(graph, &format!("{name}.backward"), input, lengths, Direction::Backward)?;
+    let forward = run(
+        graph,
+        &format!("{name}.forward"),
+        input,
+        lengths,
+        Direction::Forward,
+    )?;
+    let backward = run(
+        graph,
+        &format!("{name}.backward"),
+        input,
+        lengths,
+        Direction::Backward,
+    )?;
     Ok(Tensor::cat(&[forward, backward], 1)?)
 }
 
@@ -86,7 +101,10 @@ pub(crate) fn step(
     if let Some(inherited) = inherited {
         cell = graph.activate(
             &(cell + inherited)?,
-            Function { curve: Curve::Identity, limit: CELL_LIMIT },
+            Function {
+                curve: Curve::Identity,
+                limit: CELL_LIMIT,
+            },
             0.0,
         )?;
     }
@@ -103,7 +121,10 @@ pub(crate) fn split(matrix: &Tensor, rows: usize) -> Result<Vec<Tensor>> {
     let third = (height / rows).div_ceil(3) * rows;
     let mut blocks = Vec::new();
     for start in (0..height).step_by(third) {
-        blocks.extend(split(&matrix.narrow(0, start, third.min(height - start))?, rows)?);
+        blocks.extend(split(
+            &matrix.narrow(0, start, third.min(height - start))?,
+            rows,
+        )?);
     }
     Ok(blocks)
 }

@@ -23,16 +23,22 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, random: &mut Rng) -> 
     } else {
         corpus.vocabulary(settings.words)
     };
-    let mut new = Initialiser { weights: &mut weights, random };
+    let mut new = Initialiser {
+        weights: &mut weights,
+        random,
+    };
     let tagger = (!is_joint).then(|| tagger::create(corpus, &vocabulary, settings, &mut new));
     ensure!(
         settings.arch == Architecture::Greedy || corpus.lexicon.clusters.is_empty(),
         "only the greedy architecture reads word clusters"
     );
     let parser = match settings.arch {
-        Architecture::Greedy => {
-            Parser::Greedy(greedy::features::create(corpus, &vocabulary, settings, &mut new)?)
-        }
+        Architecture::Greedy => Parser::Greedy(greedy::features::create(
+            corpus,
+            &vocabulary,
+            settings,
+            &mut new,
+        )?),
         Architecture::Biaffine => Parser::Biaffine(biaffine::create(corpus, settings, &mut new)),
         Architecture::Joint => {
             Parser::Joint(joint::create(corpus, &vocabulary, settings, &mut new))
@@ -41,10 +47,22 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, random: &mut Rng) -> 
     let train = || segmenter::train(corpus, &vocabulary, settings, &mut weights);
     let segmenter = (settings.segmenter > 0).then(train).transpose()?;
     let is_packed = settings.rounding == Rounding::Int4;
-    Ok(Model { about: About::default(), vocabulary, segmenter, tagger, parser, is_packed, weights })
+    Ok(Model {
+        about: About::default(),
+        vocabulary,
+        segmenter,
+        tagger,
+        parser,
+        is_packed,
+        weights,
+    })
 }
 
-fn is_native(Greedy { policy, lookups, .. }: &Greedy) -> bool {
+fn is_native(
+    Greedy {
+        policy, lookups, ..
+    }: &Greedy,
+) -> bool {
     let reads_forms = |own: &Lookup| {
         (own.recipe.key, own.recipe.rewrite) == (Key::Column(Column::Form), Rewrite::Fold)
     };
@@ -61,10 +79,22 @@ pub(crate) fn extend(
     // This also holds a model from a file to the shapes that training counts on.
     arclet_convert::reference(&model)?;
     ensure!(model.parser.greedy().is_none_or(is_native), FOREIGN);
-    let Model { vocabulary, tagger, parser, weights, .. } = &mut model;
+    let Model {
+        vocabulary,
+        tagger,
+        parser,
+        weights,
+        ..
+    } = &mut model;
     let mut new = Initialiser { weights, random };
     if !matches!(parser, Parser::Joint(_)) {
-        tagger::extend(tagger.as_mut().context(FOREIGN)?, vocabulary, corpus, settings, &mut new)?;
+        tagger::extend(
+            tagger.as_mut().context(FOREIGN)?,
+            vocabulary,
+            corpus,
+            settings,
+            &mut new,
+        )?;
     }
     match parser {
         Parser::Greedy(own) => greedy::features::extend(own, corpus, settings, &mut new),
@@ -72,7 +102,10 @@ pub(crate) fn extend(
         Parser::Joint(own) => joint::extend(own, vocabulary, corpus, settings, &mut new),
     }?;
     // It is another model now, under the same licence.
-    model.about = About { licence: model.about.licence, ..About::default() };
+    model.about = About {
+        licence: model.about.licence,
+        ..About::default()
+    };
     model.is_packed = settings.rounding == Rounding::Int4;
     Ok(model)
 }
@@ -86,8 +119,10 @@ pub(crate) enum Network {
 
 impl Network {
     pub fn new(model: &Model, settings: &Settings) -> Result<Self> {
-        let (dropout, system) =
-            (settings.dropout, model.parser.greedy().map(|parser| parser.policy.system));
+        let (dropout, system) = (
+            settings.dropout,
+            model.parser.greedy().map(|parser| parser.policy.system),
+        );
         ensure!(
             settings.oracle == Oracle::Static
                 || matches!(system, Some(System::ArcStandard | System::ArcEager)),
@@ -105,9 +140,13 @@ impl Network {
                 tagger()?,
                 greedy::Network::new(own, &model.vocabulary, settings).into(),
             ),
-            Parser::Biaffine(own) => {
-                Self::Biaffine(tagger()?, biaffine::Network { layers: own.layers, dropout })
-            }
+            Parser::Biaffine(own) => Self::Biaffine(
+                tagger()?,
+                biaffine::Network {
+                    layers: own.layers,
+                    dropout,
+                },
+            ),
             Parser::Joint(_) => Self::Joint(joint::Network::new(model, dropout)),
         })
     }

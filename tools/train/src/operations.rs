@@ -43,14 +43,23 @@ impl CustomOp1 for SumRows {
         let mut sums = vec![0.0; self.height * width];
         for (&from, &into) in self.picks.from.iter().zip(&self.picks.into) {
             let row = &table[from as usize * width..][..width];
-            sums[into as usize * width..].iter_mut().zip(row).for_each(|(sum, own)| *sum += own);
+            sums[into as usize * width..]
+                .iter_mut()
+                .zip(row)
+                .for_each(|(sum, own)| *sum += own);
         }
         Ok((CpuStorage::F32(sums), (self.height, width).into()))
     }
 
     fn bwd(&self, table: &Tensor, _: &Tensor, gradient: &Tensor) -> Result<Option<Tensor>> {
-        let Picks { from: into, into: from } = self.picks.clone();
-        let reverse = Self { picks: Picks { from, into }, height: table.dim(0)? };
+        let Picks {
+            from: into,
+            into: from,
+        } = self.picks.clone();
+        let reverse = Self {
+            picks: Picks { from, into },
+            height: table.dim(0)?,
+        };
         gradient.contiguous()?.apply_op1_no_bwd(&reverse).map(Some)
     }
 }
@@ -68,7 +77,10 @@ impl Activate {
     /// `curve` gives a value and the slope there.
     #[inline(always)]
     fn map(&self, sums: &[f32], curve: impl Fn(f32) -> (f32, f32)) -> [Vec<f32>; 2] {
-        let (limit, kept) = (self.function.limit, 256.0 / (256.0 - f32::from(self.threshold)));
+        let (limit, kept) = (
+            self.function.limit,
+            256.0 / (256.0 - f32::from(self.threshold)),
+        );
         let [mut values, mut slopes] = [(); 2].map(|()| vec![0.0; sums.len()]);
         let outputs = values.iter_mut().zip(&mut slopes);
         for ((value, slope), (&sum, &chance)) in outputs.zip(sums.iter().zip(&self.chances)) {
@@ -107,11 +119,16 @@ impl CustomOp1 for Activate {
                 (0.5 + half, 0.25 - half * half)
             }),
         };
-        _ = self.slopes.set(Tensor::from_vec(slopes, layout.shape(), crate::graph::CPU)?);
+        _ = self
+            .slopes
+            .set(Tensor::from_vec(slopes, layout.shape(), crate::graph::CPU)?);
         Ok((CpuStorage::F32(values), layout.shape().clone()))
     }
 
     fn bwd(&self, _: &Tensor, _: &Tensor, gradient: &Tensor) -> Result<Option<Tensor>> {
-        self.slopes.get().map(|slopes| gradient * slopes).transpose()
+        self.slopes
+            .get()
+            .map(|slopes| gradient * slopes)
+            .transpose()
     }
 }

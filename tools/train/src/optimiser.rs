@@ -36,9 +36,20 @@ pub(crate) struct Optimiser {
 impl Optimiser {
     pub fn new(peak_rate: f32, decay: f32, rounding: Rounding) -> Result<Self> {
         // candle walks its graph by recursion, and a long sentence makes a deep one.
-        let thread = |_| ThreadPoolBuilder::new().num_threads(1).stack_size(256 << 20).build();
+        let thread = |_| {
+            ThreadPoolBuilder::new()
+                .num_threads(1)
+                .stack_size(256 << 20)
+                .build()
+        };
         let threads = (0..SHARDS).map(thread).collect::<Result<_, _>>()?;
-        Ok(Self { peak_rate, decay, rounding, moments: Moments::default(), threads })
+        Ok(Self {
+            peak_rate,
+            decay,
+            rounding,
+            moments: Moments::default(),
+            threads,
+        })
     }
 
     /// The gradients of a batch. `forward` builds a shard's loss, and returns what to scale it by.
@@ -59,9 +70,10 @@ impl Optimiser {
         for gradients in results {
             for (name, gradient) in gradients? {
                 match total.get_mut(&name) {
-                    Some(total) => {
-                        total.iter_mut().zip(gradient).for_each(|(total, slope)| *total += slope)
-                    }
+                    Some(total) => total
+                        .iter_mut()
+                        .zip(gradient)
+                        .for_each(|(total, slope)| *total += slope),
                     None => _ = total.insert(name, gradient),
                 }
             }
@@ -76,18 +88,26 @@ impl Optimiser {
         gradients: &Gradients,
         progress: f32,
     ) -> Result<()> {
-        let length = gradients.values().map(|slopes| sum_of_squares(slopes)).sum::<f32>().sqrt();
+        let length = gradients
+            .values()
+            .map(|slopes| sum_of_squares(slopes))
+            .sum::<f32>()
+            .sqrt();
         ensure!(length.is_finite(), "training diverged: try a lower rate");
         let clip = (LONGEST_GRADIENT / length).min(1.0);
         let rate = self.peak_rate
-            * (0.02 + progress / WARM_UP).min((1.0 - progress) / (1.0 - WARM_UP)).min(1.0);
+            * (0.02 + progress / WARM_UP)
+                .min((1.0 - progress) / (1.0 - WARM_UP))
+                .min(1.0);
         self.moments.steps += 1;
         let [first, second] = MOMENTUM;
         let stride = rate * (1.0 - second.powi(self.moments.steps)).sqrt()
             / (1.0 - first.powi(self.moments.steps));
         let shrink = 1.0 - rate * self.decay;
         for (name, tensor) in &mut weights.0 {
-            let Some(slopes) = gradients.get(name) else { continue };
+            let Some(slopes) = gradients.get(name) else {
+                continue;
+            };
             let [means, squares] = self
                 .moments
                 .means
@@ -112,7 +132,10 @@ impl Optimiser {
 fn sum_of_squares(numbers: &[f32]) -> f32 {
     let mut lanes = [0.0; 16];
     for chunk in numbers.chunks(lanes.len()) {
-        lanes.iter_mut().zip(chunk).for_each(|(lane, number)| *lane += number * number);
+        lanes
+            .iter_mut()
+            .zip(chunk)
+            .for_each(|(lane, number)| *lane += number * number);
     }
     lanes.iter().sum()
 }
@@ -123,7 +146,9 @@ fn parallel<T: Sync, R: Send>(
     items: &[T],
     work: &(impl Fn(usize, &T) -> R + Sync),
 ) -> Vec<R> {
-    let Some((last, others)) = items.split_last() else { return Vec::new() };
+    let Some((last, others)) = items.split_last() else {
+        return Vec::new();
+    };
     let mut own = None;
     let mut results = threads[others.len()].in_place_scope(|scope| {
         scope.spawn(|_| own = Some(work(others.len(), last)));

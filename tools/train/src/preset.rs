@@ -21,7 +21,10 @@ pub enum Preset {
 impl Settings {
     /// A preset's settings.
     pub fn of(arch: Architecture, preset: Preset) -> Result<Self> {
-        let greedy = Self { arch, ..Self::greedy(preset) };
+        let greedy = Self {
+            arch,
+            ..Self::greedy(preset)
+        };
         ensure!(
             arch == Architecture::Greedy || preset != Preset::ChenManning,
             "the chen-manning preset is a greedy parser"
@@ -47,9 +50,14 @@ impl Settings {
             ..self
         };
         match preset {
-            Preset::Tiny => {
-                Self { projection: 32, layers: 1, units: 32, hidden: 32, dropout: 0.15, ..small }
-            }
+            Preset::Tiny => Self {
+                projection: 32,
+                layers: 1,
+                units: 32,
+                hidden: 32,
+                dropout: 0.15,
+                ..small
+            },
             Preset::Large => Self {
                 words: 12_000,
                 embedding: 64,
@@ -61,7 +69,10 @@ impl Settings {
                 batch: 1024,
                 ..small
             },
-            _ => Self { embedding: 32, ..small },
+            _ => Self {
+                embedding: 32,
+                ..small
+            },
         }
     }
 

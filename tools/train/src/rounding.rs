@@ -25,7 +25,10 @@ fn nearest(number: f32) -> f32 {
 
 impl Rounding {
     fn step(self, name: &str) -> Option<f32> {
-        PACKED.iter().find(|(own, _)| self == Self::Int4 && *own == name).map(|&(_, step)| step)
+        PACKED
+            .iter()
+            .find(|(own, _)| self == Self::Int4 && *own == name)
+            .map(|&(_, step)| step)
     }
 
     /// A tensor's numbers, rounded if they are to be.
@@ -69,6 +72,9 @@ impl Rounding {
 
     /// The weights that a step would see.
     pub(crate) fn apply(self, weights: &mut Weights) {
-        weights.0.iter_mut().for_each(|(name, tensor)| tensor.values = self.of(name, tensor));
+        weights
+            .0
+            .iter_mut()
+            .for_each(|(name, tensor)| tensor.values = self.of(name, tensor));
     }
 }

@@ -121,13 +121,29 @@ pub struct Settings {
 impl Settings {
     /// These settings, made gentler, to go on training `model`.
     pub fn continuing(self, model: &arclet_float::Model) -> Self {
-        let rounding = if model.is_packed { Rounding::Int4 } else { self.rounding };
-        Self { rate: 0.002, decay: 0.0, epochs: 20, rounding, ..self }
+        let rounding = if model.is_packed {
+            Rounding::Int4
+        } else {
+            self.rounding
+        };
+        Self {
+            rate: 0.002,
+            decay: 0.0,
+            epochs: 20,
+            rounding,
+            ..self
+        }
     }
 
     /// The settings that a model has for good, once it is made.
     pub fn shape(&self) -> impl PartialEq + use<> {
-        let words = (self.buckets, self.embedding, self.tagger, self.projection, self.lstm);
+        let words = (
+            self.buckets,
+            self.embedding,
+            self.tagger,
+            self.projection,
+            self.lstm,
+        );
         let slots = (
             self.word_slots,
             self.tag_slots,
@@ -135,8 +151,13 @@ impl Settings {
             self.counts,
             self.feature_embedding,
         );
-        let recurrent =
-            (self.layers, self.units, self.label_projection, self.tag_embedding, self.stack);
+        let recurrent = (
+            self.layers,
+            self.units,
+            self.label_projection,
+            self.tag_embedding,
+            self.stack,
+        );
         (
             self.arch,
             self.system,
@@ -151,8 +172,9 @@ impl Settings {
 
     /// Changes one setting, given as `name=value`.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
-        let (name, value) =
-            assignment.split_once('=').context("a setting is written as name=value")?;
+        let (name, value) = assignment
+            .split_once('=')
+            .context("a setting is written as name=value")?;
         let mut all: serde_json::Map<_, _> = serde_json::from_value(serde_json::to_value(&*self)?)?;
         let Some(place) = all.get_mut(name) else {
             bail!(
@@ -167,10 +189,26 @@ impl Settings {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        let Self { embedding, tagger, projection, lstm, hidden, units, label_projection, .. } =
-            *self;
+        let Self {
+            embedding,
+            tagger,
+            projection,
+            lstm,
+            hidden,
+            units,
+            label_projection,
+            ..
+        } = *self;
         let others = [self.segmenter, self.tag_embedding];
-        let widths = [embedding, tagger, projection, lstm, hidden, units, label_projection];
+        let widths = [
+            embedding,
+            tagger,
+            projection,
+            lstm,
+            hidden,
+            units,
+            label_projection,
+        ];
         ensure!(
             widths
                 .iter()
@@ -186,8 +224,16 @@ impl Settings {
         );
         let buckets = self.buckets.min(self.segmenter_buckets).into();
         ensure!(
-            ![embedding, tagger, hidden, buckets, self.feature_embedding, self.epochs, self.batch]
-                .contains(&0),
+            ![
+                embedding,
+                tagger,
+                hidden,
+                buckets,
+                self.feature_embedding,
+                self.epochs,
+                self.batch
+            ]
+            .contains(&0),
             "embedding, tagger, hidden, feature-embedding, the buckets, epochs and batch cannot be 0"
         );
         ensure!(
@@ -200,7 +246,10 @@ impl Settings {
             self.arch == Architecture::Greedy || self.system == System::ArcStandard,
             "only the greedy architecture has a choice of system"
         );
-        ensure!((0.0..1.0).contains(&self.dropout), "dropout must be at least 0 and below 1");
+        ensure!(
+            (0.0..1.0).contains(&self.dropout),
+            "dropout must be at least 0 and below 1"
+        );
         for (name, value, most) in [
             ("tag-slots", self.tag_slots as f32, 6.0),
             ("child-slots", self.child_slots as f32, 12.0),
@@ -214,7 +263,10 @@ impl Settings {
             ("silver-share", self.silver_share, 1000.0),
             ("silver-weight", self.silver_weight, 1000.0),
         ] {
-            ensure!((0.0..=most).contains(&value), "{name} must be from 0 to {most}");
+            ensure!(
+                (0.0..=most).contains(&value),
+                "{name} must be from 0 to {most}"
+            );
         }
         Ok(())
     }

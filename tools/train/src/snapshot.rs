@@ -32,8 +32,19 @@ pub(crate) struct Marks {
 
 pub(crate) fn fingerprint(corpus: &Corpus, dev: &[Sentence], settings: &Settings) -> u64 {
     let (mut hasher, dev) = (DefaultHasher::new(), Output::Conllu.render(dev));
-    let Lexicon { clusters, spellings, .. } = &corpus.lexicon;
-    (format!("{settings:?}"), &corpus.gold, &corpus.silver, dev, clusters, spellings)
+    let Lexicon {
+        clusters,
+        spellings,
+        ..
+    } = &corpus.lexicon;
+    (
+        format!("{settings:?}"),
+        &corpus.gold,
+        &corpus.silver,
+        dev,
+        clusters,
+        spellings,
+    )
         .hash(&mut hasher);
     hasher.finish()
 }
@@ -45,7 +56,10 @@ impl Snapshot {
         for (name, means) in self.moments.means {
             self.model.weights.set(
                 [MOMENTS, &name].concat(),
-                Tensor { columns: means[0].len(), values: means.concat() },
+                Tensor {
+                    columns: means[0].len(),
+                    values: means.concat(),
+                },
             );
         }
         self.model.to_checkpoint()
@@ -56,13 +70,28 @@ impl Snapshot {
         let mut model = Model::from_checkpoint(bytes)?;
         let (marks, steps) = serde_json::from_str(&std::mem::take(&mut model.about.version))
             .context("this is no snapshot of a training")?;
-        let mut moments = Moments { steps, ..Moments::default() };
-        for (name, tensor) in model.weights.0.extract_if(.., |name, _| name.starts_with(MOMENTS)) {
-            ensure!(tensor.height() == 2, "the snapshot's tensor {name} is malformed");
-            moments
-                .means
-                .insert(name[MOMENTS.len()..].into(), [0, 1].map(|row| tensor.row(row).to_vec()));
+        let mut moments = Moments {
+            steps,
+            ..Moments::default()
+        };
+        for (name, tensor) in model
+            .weights
+            .0
+            .extract_if(.., |name, _| name.starts_with(MOMENTS))
+        {
+            ensure!(
+                tensor.height() == 2,
+                "the snapshot's tensor {name} is malformed"
+            );
+            moments.means.insert(
+                name[MOMENTS.len()..].into(),
+                [0, 1].map(|row| tensor.row(row).to_vec()),
+            );
         }
-        Ok(Self { model, moments, marks })
+        Ok(Self {
+            model,
+            moments,
+            marks,
+        })
     }
 }

@@ -15,8 +15,9 @@ use crate::initial::Initialiser;
 use crate::lstm::{self, Direction};
 use crate::operations::Picks;
 
-const ALPHABETIC: [&str; 7] =
-    ["shape", "prefix1", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4"];
+const ALPHABETIC: [&str; 7] = [
+    "shape", "prefix1", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4",
+];
 const LOGOGRAPHIC: [&str; 4] = ["shape", "length", "prefix1", "suffix1"];
 
 /// How many times a word of the fine-tuning data counts.
@@ -24,7 +25,11 @@ const NEW_DOMAIN: u32 = 5;
 
 /// A bit for each of `all` that is among `chosen`.
 pub(crate) fn mask(all: &[&str], chosen: &[&str]) -> u32 {
-    (0..).zip(all).filter(|(_, name)| chosen.contains(name)).map(|(bit, _)| 1 << bit).sum()
+    (0..)
+        .zip(all)
+        .filter(|(_, name)| chosen.contains(name))
+        .map(|(bit, _)| 1 << bit)
+        .sum()
 }
 
 pub(crate) fn create(
@@ -33,12 +38,27 @@ pub(crate) fn create(
     settings: &Settings,
     new: &mut Initialiser,
 ) -> Tagger {
-    let Settings { buckets, embedding, tagger, projection, lstm, .. } = *settings;
-    let (first, hashes): (_, Vec<_>) =
-        (usize::from(buckets) + 2, vocabulary.iter().map(|form| form.hash).collect());
+    let Settings {
+        buckets,
+        embedding,
+        tagger,
+        projection,
+        lstm,
+        ..
+    } = *settings;
+    let (first, hashes): (_, Vec<_>) = (
+        usize::from(buckets) + 2,
+        vocabulary.iter().map(|form| form.hash).collect(),
+    );
     let mut weight = new.noise(first + vocabulary.len(), embedding, 0.1);
     corpus.lexicon.seed(&mut weight, first, &hashes, new);
-    new.weights.set_layer("tagger.embeddings", Linear { weight, bias: vec![0.0; embedding] });
+    new.weights.set_layer(
+        "tagger.embeddings",
+        Linear {
+            weight,
+            bias: vec![0.0; embedding],
+        },
+    );
     new.layer("tagger.hidden", WINDOW * embedding, tagger);
     new.layer("tagger.output", tagger, corpus.tags.len());
     if projection > 0 {
@@ -47,9 +67,19 @@ pub(crate) fn create(
     if lstm > 0 {
         new.lstm("tagger.lstm", projection, lstm);
     }
-    let features =
-        mask(&FEATURES, if corpus.is_logographic() { &LOGOGRAPHIC } else { &ALPHABETIC });
-    Tagger { tags: corpus.tags.clone(), features: features as u16, buckets }
+    let features = mask(
+        &FEATURES,
+        if corpus.is_logographic() {
+            &LOGOGRAPHIC
+        } else {
+            &ALPHABETIC
+        },
+    );
+    Tagger {
+        tags: corpus.tags.clone(),
+        features: features as u16,
+        buckets,
+    }
 }
 
 /// Makes room for the tags and the words of a corpus that numbers its tags as the tagger does. A new
@@ -62,9 +92,18 @@ pub(crate) fn extend(
     new: &mut Initialiser,
 ) -> Result<()> {
     tagger.tags = corpus.tags.clone();
-    new.widen("tagger.output", new.weights.get("tagger.hidden.weight")?.columns, corpus.tags.len());
+    new.widen(
+        "tagger.output",
+        new.weights.get("tagger.hidden.weight")?.columns,
+        corpus.tags.len(),
+    );
     let table = new.weights.get_mut("tagger.embeddings.weight")?;
-    take_in(corpus.vocabulary(settings.words), vocabulary, table, usize::from(tagger.buckets) + 1);
+    take_in(
+        corpus.vocabulary(settings.words),
+        vocabulary,
+        table,
+        usize::from(tagger.buckets) + 1,
+    );
     Ok(())
 }
 
@@ -76,14 +115,19 @@ pub(crate) fn take_in(
     unknown: usize,
 ) {
     let first = table.height() - vocabulary.len();
-    let mut rows: BTreeMap<_, _> =
-        (first..).zip(&*vocabulary).map(|(row, form)| (form.hash, (row, form.count))).collect();
+    let mut rows: BTreeMap<_, _> = (first..)
+        .zip(&*vocabulary)
+        .map(|(row, form)| (form.hash, (row, form.count)))
+        .collect();
     for Form { hash, count } in forms {
         // If words must be dropped to fit a flash budget, those of the new domain should stay.
         let known = &mut rows.entry(hash).or_insert((unknown, 0)).1;
         *known = known.saturating_add(count.saturating_mul(NEW_DOMAIN));
     }
-    *vocabulary = rows.iter().map(|(&hash, &(_, count))| Form { hash, count }).collect();
+    *vocabulary = rows
+        .iter()
+        .map(|(&hash, &(_, count))| Form { hash, count })
+        .collect();
     *table = table.select_rows((0..first).chain(rows.values().map(|&(row, _)| row)));
 }
 
@@ -108,9 +152,21 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub fn new(model: &Model, &Tagger { features, buckets, .. }: &Tagger, dropout: f32) -> Self {
+    pub fn new(
+        model: &Model,
+        &Tagger {
+            features, buckets, ..
+        }: &Tagger,
+        dropout: f32,
+    ) -> Self {
         let counts = model.vocabulary.iter().map(|form| form.count).collect();
-        Self { lexicon: model.lexicon(), counts, features, buckets, dropout }
+        Self {
+            lexicon: model.lexicon(),
+            counts,
+            features,
+            buckets,
+            dropout,
+        }
     }
 
     /// An embedding for each word, and then one for what lies beyond a sentence.
@@ -128,7 +184,14 @@ impl Network {
                     let rank = row.checked_sub(speller.unknown_row() + 1);
                     let is_hidden =
                         rank.is_some_and(|rank| forgets(graph, self.counts[rank as usize]));
-                    picks.push(if is_hidden { speller.unknown_row() } else { row }, word);
+                    picks.push(
+                        if is_hidden {
+                            speller.unknown_row()
+                        } else {
+                            row
+                        },
+                        word,
+                    );
                 });
                 word += 1;
             }
@@ -160,7 +223,9 @@ impl Network {
         let hidden = graph.dense("tagger.hidden", &windows, RELU, self.dropout)?;
         let scores = graph.linear("tagger.output", &hidden)?;
         let gold: Vec<_> = examples.iter().flat_map(|example| &example.tags).collect();
-        graph.learn(&scores, |word, tag| (usize::from(*gold[word]) == tag).into())?;
+        graph.learn(&scores, |word, tag| {
+            (usize::from(*gold[word]) == tag).into()
+        })?;
 
         let mut vectors = None;
         if graph.has("tagger.projection.weight") {

@@ -15,11 +15,23 @@ impl<'m> Teachers<'m> {
     /// Of the teachers' trees, the one that shares most arcs with the others. The first wins a tie.
     pub fn label(&mut self, sentence: &Sentence) -> Result<Sentence> {
         let mut trees = vec![sentence.clone(); self.0.len()];
-        self.0.iter_mut().zip(&mut trees).try_for_each(|(parser, tree)| parser.parse(tree))?;
+        self.0
+            .iter_mut()
+            .zip(&mut trees)
+            .try_for_each(|(parser, tree)| parser.parse(tree))?;
         let votes = |tree: &&Sentence| {
-            let pairs = trees.iter().flat_map(|other| other.words().iter().zip(tree.words()));
-            pairs.filter(|(a, b)| (a.head(), a.deprel()) == (b.head(), b.deprel())).count()
+            let pairs = trees
+                .iter()
+                .flat_map(|other| other.words().iter().zip(tree.words()));
+            pairs
+                .filter(|(a, b)| (a.head(), a.deprel()) == (b.head(), b.deprel()))
+                .count()
         };
-        trees.iter().rev().max_by_key(votes).cloned().context("there is no teacher")
+        trees
+            .iter()
+            .rev()
+            .max_by_key(votes)
+            .cloned()
+            .context("there is no teacher")
     }
 }

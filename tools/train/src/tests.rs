@@ -19,8 +19,9 @@ fn corpus() -> Corpus {
     let line = |(id, (form, tag, head, label))| {
         format!("{id}\t{form}\t_\t{tag}\t_\t_\t{head}\t{label}\t_\t_\n")
     };
-    let text =
-        [6, 5, 2, 6].map(|count| String::from_iter((1..=count).zip(words).map(line))).join("\n");
+    let text = [6, 5, 2, 6]
+        .map(|count| String::from_iter((1..=count).zip(words).map(line)))
+        .join("\n");
     let mut corpus = Corpus::default();
     Reader::conllu(text.as_bytes())
         .for_each(|sentence| corpus.add_gold(sentence.unwrap()).unwrap());
@@ -31,7 +32,11 @@ fn corpus() -> Corpus {
 fn each_tensors_gradient_is_the_slope_of_the_loss() {
     const STEP: f32 = 0.003;
     let corpus = corpus();
-    for arch in [Architecture::Greedy, Architecture::Biaffine, Architecture::Joint] {
+    for arch in [
+        Architecture::Greedy,
+        Architecture::Biaffine,
+        Architecture::Joint,
+    ] {
         let settings = Settings {
             segmenter: 0,
             projection: 16,
@@ -49,7 +54,11 @@ fn each_tensors_gradient_is_the_slope_of_the_loss() {
         let gradients = run(&model.weights).1;
         assert!(gradients.len() > 10);
         for (name, gradient) in gradients {
-            let length = gradient.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
+            let length = gradient
+                .iter()
+                .map(|slope| slope * slope)
+                .sum::<f32>()
+                .sqrt();
             let [above, below] = [STEP, -STEP].map(|step| {
                 let mut weights = model.weights.clone();
                 let values = &mut weights.get_mut(&name).unwrap().values;

@@ -23,7 +23,11 @@ pub struct Board {
 }
 
 /// The one machine whose processor is a real M0, and faults on an unaligned load.
-pub const MICROBIT: Board = Board { cpu: Cpu::M0, machine: "microbit", features: &["microbit"] };
+pub const MICROBIT: Board = Board {
+    cpu: Cpu::M0,
+    machine: "microbit",
+    features: &["microbit"],
+};
 
 impl Cpu {
     /// All five.
@@ -52,6 +56,10 @@ impl Cpu {
             Self::M33 => ("mps2-an505", &["an505"]),
             Self::M55 => ("mps3-an547", &["an547", "helium"]),
         };
-        Board { cpu: self, machine, features }
+        Board {
+            cpu: self,
+            machine,
+            features,
+        }
     }
 }

@@ -32,8 +32,11 @@ pub fn archive(cpu: Option<Cpu>, features: &str) -> Result<Vec<u8>> {
 pub fn write(only: Option<Cpu>) -> Result<()> {
     let shell = shell()?;
     shell.write_file("firmware/c/include/arclet.h", header()?)?;
-    for cpu in
-        Cpu::ALL.map(Some).into_iter().chain([None]).filter(|&cpu| only.is_none() || cpu == only)
+    for cpu in Cpu::ALL
+        .map(Some)
+        .into_iter()
+        .chain([None])
+        .filter(|&cpu| only.is_none() || cpu == only)
     {
         for (name, features) in [("libarclet.a", "int8"), ("libarclet-full.a", "full")] {
             let path = format!("target/c/{}/{name}", cpu.map_or("host".into(), Cpu::name));

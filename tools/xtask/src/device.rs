@@ -27,7 +27,11 @@ pub struct Task<'t> {
 /// What a request was made of.
 enum Origin {
     Conllu(Sentence),
-    Text { text: String, offset: usize, line: usize },
+    Text {
+        text: String,
+        offset: usize,
+        line: usize,
+    },
 }
 
 /// What a board made of a task.
@@ -45,7 +49,10 @@ pub struct Run {
 impl Run {
     /// How many words were parsed.
     pub fn words(&self) -> usize {
-        self.sentences.iter().map(|sentence| sentence.words().len()).sum()
+        self.sentences
+            .iter()
+            .map(|sentence| sentence.words().len())
+            .sum()
     }
 
     /// Instructions a word.
@@ -55,7 +62,13 @@ impl Run {
 
     /// The workspace, the statics, the heap and the stack at its deepest.
     pub fn ram_bytes(&self) -> usize {
-        let Usage { workspace_bytes, static_bytes, stack_bytes, heap_bytes, .. } = self.usage;
+        let Usage {
+            workspace_bytes,
+            static_bytes,
+            stack_bytes,
+            heap_bytes,
+            ..
+        } = self.usage;
         workspace_bytes + static_bytes + stack_bytes + heap_bytes
     }
 }
@@ -69,9 +82,17 @@ impl<'t> Task<'t> {
         keep_tags: bool,
     ) -> arclet::Result<Self> {
         let sentences = Reader::new(bytes, input, model).collect::<arclet::Result<Vec<_>>>()?;
-        let words = sentences.iter().map(|sentence| sentence.words().len()).max().unwrap_or(1);
+        let words = sentences
+            .iter()
+            .map(|sentence| sentence.words().len())
+            .max()
+            .unwrap_or(1);
         let characters = |sentence: &Sentence| {
-            sentence.words().iter().map(|word| word.form().chars().count()).sum()
+            sentence
+                .words()
+                .iter()
+                .map(|word| word.form().chars().count())
+                .sum()
         };
         let length = if arclet_files::has_section(model, blob::JOINT) {
             sentences.iter().map(characters).max().unwrap_or(1)
@@ -80,12 +101,18 @@ impl<'t> Task<'t> {
         };
         let mut task = Self {
             model,
-            order: Order { words, heap_bytes: model.core().heap_bytes(length), ..Order::default() },
+            order: Order {
+                words,
+                heap_bytes: model.core().heap_bytes(length),
+                ..Order::default()
+            },
             requests: Vec::new(),
             origins: Vec::new(),
         };
         if input == Input::Conllu {
-            sentences.into_iter().for_each(|sentence| task.add_words(sentence, keep_tags));
+            sentences
+                .into_iter()
+                .for_each(|sentence| task.add_words(sentence, keep_tags));
             return Ok(task);
         }
         let mut source = Source::new(decoded(bytes, true));
@@ -96,7 +123,11 @@ impl<'t> Task<'t> {
             let text = source.buffered();
             task.add(
                 Request::Text(text),
-                Origin::Text { text: text.into(), offset: source.offset, line: 1 },
+                Origin::Text {
+                    text: text.into(),
+                    offset: source.offset,
+                    line: 1,
+                },
             );
             return Ok(task);
         }
@@ -108,15 +139,21 @@ impl<'t> Task<'t> {
             };
             task.add(
                 request,
-                Origin::Text { text: line.text.into(), offset: line.offset, line: line.number },
+                Origin::Text {
+                    text: line.text.into(),
+                    offset: line.offset,
+                    line: line.number,
+                },
             );
         }
         Ok(task)
     }
 
     fn add_words(&mut self, sentence: Sentence, keep_tags: bool) {
-        let (columns, words) =
-            (Columns::new(&sentence, keep_tags, self.model.core()), sentence.words().len());
+        let (columns, words) = (
+            Columns::new(&sentence, keep_tags, self.model.core()),
+            sentence.words().len(),
+        );
         let (mut text, mut bounds) = (String::new(), vec![0; size_of::<u32>()]);
         for &column in &COLUMNS[..if keep_tags { COLUMNS.len() } else { 1 }] {
             for index in 0..words {
@@ -125,7 +162,11 @@ impl<'t> Task<'t> {
             }
         }
         self.add(
-            Request::Words(Table { words, text: &text, bounds: &bounds }),
+            Request::Words(Table {
+                words,
+                text: &text,
+                bounds: &bounds,
+            }),
             Origin::Conllu(sentence),
         );
     }
@@ -140,13 +181,20 @@ impl<'t> Task<'t> {
     /// The features of the core that the task needs, and no others.
     pub fn features(&self) -> Vec<&'static str> {
         let beam = (self.order.beam > 0).then_some("beam");
-        arclet_files::features(self.model).into_iter().chain(beam).collect()
+        arclet_files::features(self.model)
+            .into_iter()
+            .chain(beam)
+            .collect()
     }
 
     /// What the board's flash is filled with.
     pub fn image(&self) -> Result<Vec<u8>> {
-        Ok([self.model.core().as_bytes(), &postcard::to_allocvec(&self.order)?, &self.requests]
-            .concat())
+        Ok([
+            self.model.core().as_bytes(),
+            &postcard::to_allocvec(&self.order)?,
+            &self.requests,
+        ]
+        .concat())
     }
 
     /// Runs on the processor's board. For an M0 that is the micro:bit, if the task fits.
@@ -154,8 +202,11 @@ impl<'t> Task<'t> {
         let (image, features) = (self.image()?, self.features());
         let is_small = image.len() <= MICROBIT_ROOM.0
             && self.model.core().workspace_bytes(self.order.words) <= MICROBIT_ROOM.1;
-        let board =
-            if cpu == Cpu::M0 && is_small && features == ["int8"] { MICROBIT } else { cpu.board() };
+        let board = if cpu == Cpu::M0 && is_small && features == ["int8"] {
+            MICROBIT
+        } else {
+            cpu.board()
+        };
         let elf = Elf::runner("parse", board, &features)?;
         let outcome = Emulator::new(board.machine, &elf)?.load(&image)?.run()?;
 
@@ -176,7 +227,12 @@ impl<'t> Task<'t> {
                     ));
                 }
                 Report::Done(usage) => {
-                    return Ok(Run { sentences, usage, board, log: outcome.log });
+                    return Ok(Run {
+                        sentences,
+                        usage,
+                        board,
+                        log: outcome.log,
+                    });
                 }
             }
         }
@@ -189,15 +245,39 @@ impl Origin {
         let mut sentence = match self {
             Self::Conllu(sentence) => sentence.clone(),
             Self::Text { text, offset, line } => {
-                let pieces = words.iter().filter_map(|&Word { form, span, is_joined, .. }| {
-                    Some(Piece { form, span: span?.0..span?.1, is_joined })
-                });
+                let pieces = words.iter().filter_map(
+                    |&Word {
+                         form,
+                         span,
+                         is_joined,
+                         ..
+                     }| {
+                        Some(Piece {
+                            form,
+                            span: span?.0..span?.1,
+                            is_joined,
+                        })
+                    },
+                );
                 sentence_of(&text[start..], offset + start, *line, id, pieces)
             }
         };
-        sentence.accept(words.iter().map(|&Word { upos, head, deprel, confidence, .. }| {
-            Prediction { upos: upos.into(), head, deprel: deprel.into(), confidence }
-        }));
+        sentence.accept(words.iter().map(
+            |&Word {
+                 upos,
+                 head,
+                 deprel,
+                 confidence,
+                 ..
+             }| {
+                Prediction {
+                    upos: upos.into(),
+                    head,
+                    deprel: deprel.into(),
+                    confidence,
+                }
+            },
+        ));
         sentence
     }
 }
@@ -210,7 +290,15 @@ pub fn kernels(board: Board) -> Result<(String, u64)> {
     let Report::Done(usage) = postcard::from_bytes(&outcome.reports)? else {
         bail!("the firmware measured nothing")
     };
-    Ok((outcome.log.split_whitespace().last().unwrap_or_default().into(), usage.instructions))
+    Ok((
+        outcome
+            .log
+            .split_whitespace()
+            .last()
+            .unwrap_or_default()
+            .into(),
+        usage.instructions,
+    ))
 }
 
 /// The size of the runtime with these features. It is an error if any path to a panic remains in it.
@@ -223,5 +311,9 @@ pub fn neon_kernels() -> Result<()> {
     toolchain::program("qemu-aarch64")?;
     let (target, shell) = ("aarch64-unknown-none", crate::shell()?);
     firmware::build_for(Some(target), "", &["--package", "arclet-neon"], "neon")?;
-    Ok(xshell::cmd!(shell, "qemu-aarch64 target/firmware/{target}/release/neon").quiet().run()?)
+    Ok(
+        xshell::cmd!(shell, "qemu-aarch64 target/firmware/{target}/release/neon")
+            .quiet()
+            .run()?,
+    )
 }

@@ -32,33 +32,55 @@ impl<'e> Emulator<'e> {
         let (folder, mut command) = (TempDir::new()?, Command::new("qemu-system-arm"));
         std::fs::write(folder.path().join("firmware"), &elf.0)?;
         command.current_dir(&folder).stdin(Stdio::null());
-        command
-            .args(["-M", machine, "-display", "none", "-monitor", "none", "-kernel", "firmware"]);
+        command.args([
+            "-M", machine, "-display", "none", "-monitor", "none", "-kernel", "firmware",
+        ]);
         command.args(["-semihosting-config", "enable=on,target=native"]);
-        Ok(Self { elf, folder, command })
+        Ok(Self {
+            elf,
+            folder,
+            command,
+        })
     }
 
     /// Fills the flash that a runner's program reads.
     pub fn load(mut self, bytes: &[u8]) -> Result<Self> {
-        let (start, end) = (self.elf.address("_loaded_start")?, self.elf.address("_loaded_end")?);
+        let (start, end) = (
+            self.elf.address("_loaded_start")?,
+            self.elf.address("_loaded_end")?,
+        );
         let (needed, room) = (bytes.len() as u64, end - start);
         ensure!(
             needed <= room,
             "the model and the input take {needed} bytes, and the board has {room}"
         );
         std::fs::write(self.folder.path().join("loaded"), bytes)?;
-        self.command.args(["-device", &format!("loader,file=loaded,addr={start},force-raw=on")]);
+        self.command.args([
+            "-device",
+            &format!("loader,file=loaded,addr={start},force-raw=on"),
+        ]);
         Ok(self)
     }
 
     /// Runs to the end, on a clock that counts instructions. A failure has the log for its message.
     pub fn run(mut self) -> Result<Outcome> {
         // At 64 ns an instruction, even the slowest board's SysTick moves on for each.
-        let output = self.command.args(["-serial", "none", "-icount", "shift=6"]).output()?;
-        let (log, complaints) =
-            (decode_log(self.elf, &output.stdout)?, String::from_utf8_lossy(&output.stderr));
-        ensure!(output.status.success(), "the firmware failed:\n{log}{complaints}");
-        Ok(Outcome { reports: std::fs::read(self.folder.path().join(REPORTS.to_str()?))?, log })
+        let output = self
+            .command
+            .args(["-serial", "none", "-icount", "shift=6"])
+            .output()?;
+        let (log, complaints) = (
+            decode_log(self.elf, &output.stdout)?,
+            String::from_utf8_lossy(&output.stderr),
+        );
+        ensure!(
+            output.status.success(),
+            "the firmware failed:\n{log}{complaints}"
+        );
+        Ok(Outcome {
+            reports: std::fs::read(self.folder.path().join(REPORTS.to_str()?))?,
+            log,
+        })
     }
 }
 

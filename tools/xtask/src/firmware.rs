@@ -9,7 +9,12 @@ use crate::{root, shell, toolchain};
 
 /// Runs cargo in the firmware's workspace, and returns the file `product` of its release folder.
 pub fn build(cpu: Cpu, arguments: &[&str], product: &str) -> Result<Vec<u8>> {
-    build_for(Some(cpu.target()), &format!("-Ctarget-cpu={}", cpu.name()), arguments, product)
+    build_for(
+        Some(cpu.target()),
+        &format!("-Ctarget-cpu={}", cpu.name()),
+        arguments,
+        product,
+    )
 }
 
 /// The same for any target, or for the host, with a flag for the compiler.
@@ -29,8 +34,12 @@ pub fn build_for(
         .env("DEFMT_LOG", "info")
         .quiet()
         .run()?;
-    Ok(shell
-        .read_binary_file(folder.join(target.unwrap_or_default()).join("release").join(product))?)
+    Ok(shell.read_binary_file(
+        folder
+            .join(target.unwrap_or_default())
+            .join("release")
+            .join(product),
+    )?)
 }
 
 /// A linked program.
@@ -40,7 +49,14 @@ impl Elf {
     /// One of the runner's programs, with these features of the core.
     pub fn runner(program: &str, board: Board, features: &[&str]) -> Result<Self> {
         let features = [board.features, features].concat().join(",");
-        let arguments = ["--package", "arclet-runner", "--bin", program, "--features", &features];
+        let arguments = [
+            "--package",
+            "arclet-runner",
+            "--bin",
+            program,
+            "--features",
+            &features,
+        ];
         build(board.cpu, &arguments, program).map(Self)
     }
 

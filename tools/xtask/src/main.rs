@@ -65,7 +65,9 @@ fn main() -> ExitCode {
 fn test(arguments: &[String]) -> Result<()> {
     let shell = xtask::shell()?;
     toolchain::program("qemu-system-arm")?;
-    Cpu::ALL.iter().try_for_each(|cpu| toolchain::target(cpu.target()))?;
+    Cpu::ALL
+        .iter()
+        .try_for_each(|cpu| toolchain::target(cpu.target()))?;
     // `tests/build.rs` reads these variables.
     let optional = [
         ("C_TOOLS", &["arm-none-eabi-gcc", "cmake"][..]),
@@ -73,23 +75,47 @@ fn test(arguments: &[String]) -> Result<()> {
         ("UDTOOLS", &["udeval"]),
     ];
     for (name, programs) in optional {
-        match programs.iter().try_for_each(|program| toolchain::program(program)) {
+        match programs
+            .iter()
+            .try_for_each(|program| toolchain::program(program))
+        {
             Ok(()) => shell.set_var(format!("ARCLET_{name}"), "1"),
             Err(error) => eprintln!("note: some tests will be ignored, because {error}"),
         }
     }
-    Ok(shell.cmd("cargo").args(["test", "--workspace"]).args(arguments).run()?)
+    Ok(shell
+        .cmd("cargo")
+        .args(["test", "--workspace"])
+        .args(arguments)
+        .run()?)
 }
 
-fn device(Device { source, rendering, cpu, stats, words, profile }: Device) -> Result<()> {
-    let stats = stats.map(|path| Destination::new(&path, &source.file)).transpose()?;
+fn device(
+    Device {
+        source,
+        rendering,
+        cpu,
+        stats,
+        words,
+        profile,
+    }: Device,
+) -> Result<()> {
+    let stats = stats
+        .map(|path| Destination::new(&path, &source.file))
+        .transpose()?;
     let (model, mut bytes) = (source.model()?, Vec::new());
     source.stream()?.read_to_end(&mut bytes)?;
-    let mut task =
-        source.explain(Task::new(&model, &bytes, source.from.into(), source.keep_tags))?;
+    let mut task = source.explain(Task::new(
+        &model,
+        &bytes,
+        source.from.into(),
+        source.keep_tags,
+    ))?;
     task.order.words = words.map_or(task.order.words, usize::from);
     task.order.beam = source.beam.unwrap_or(0);
-    task.order.is_eisner = source.decoder().map(|decoder| decoder == arclet::Decoder::Eisner);
+    task.order.is_eisner = source
+        .decoder()
+        .map(|decoder| decoder == arclet::Decoder::Eisner);
     let run = task.run(cpu)?;
     eprint!("{}", run.log);
     if let Some(stats) = stats {
@@ -116,5 +142,7 @@ fn device(Device { source, rendering, cpu, stats, words, profile }: Device) -> R
             );
         }
     }
-    Ok(rendering.output().write(&run.sentences, std::io::stdout())?)
+    Ok(rendering
+        .output()
+        .write(&run.sentences, std::io::stdout())?)
 }

@@ -21,17 +21,25 @@ pub fn target(name: &str) -> Result<()> {
     let shell = shell()?;
     let libraries = cmd!(shell, "rustc --print target-libdir --target {name}").read()?;
     let is_core = |file: &std::path::PathBuf| {
-        file.file_name().is_some_and(|own| own.to_string_lossy().starts_with("libcore-"))
+        file.file_name()
+            .is_some_and(|own| own.to_string_lossy().starts_with("libcore-"))
     };
     if Path::new(&libraries).exists() && shell.read_dir(&libraries)?.iter().any(is_core) {
         return Ok(());
     }
     eprintln!("Installing the target {name}");
-    if cmd!(shell, "rustup target add {name}").quiet().ignore_stdout().ignore_stderr().run().is_ok()
+    if cmd!(shell, "rustup target add {name}")
+        .quiet()
+        .ignore_stdout()
+        .ignore_stderr()
+        .run()
+        .is_ok()
     {
         return Ok(());
     }
-    let built = cmd!(shell, "bash tools/xtask/build-target.sh {name}").quiet().read();
+    let built = cmd!(shell, "bash tools/xtask/build-target.sh {name}")
+        .quiet()
+        .read();
     built
         .map(drop)
         .with_context(|| format!("the target {name} is missing: run `rustup target add {name}`"))
@@ -49,5 +57,7 @@ pub fn program(name: &str) -> Result<()> {
         _ => &format!("`sudo apt-get install {name}`, or `brew install {name}`"),
     };
     let found = std::process::Command::new(name).arg("--help").output();
-    found.map(drop).with_context(|| format!("{name} is missing: run {remedy}"))
+    found
+        .map(drop)
+        .with_context(|| format!("{name} is missing: run {remedy}"))
 }

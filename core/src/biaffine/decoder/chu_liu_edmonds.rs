@@ -39,8 +39,11 @@ impl Groups<'_> {
             .map(|((&arc, _), head)| (arc, head));
         let (arc, head) = outside.min().unwrap_or((*arcs.first()?, ROOT.into()));
         *self.chosen.get_mut(*self.numbers.get(row)? as usize)? = head << 16 | arc & LOW;
-        arcs.iter_mut().for_each(|own| *own = own.wrapping_sub(arc & !LOW));
-        self.from_root.get_mut(row).map(|cost| *cost = cost.saturating_sub((arc >> 16) as i32))?;
+        arcs.iter_mut()
+            .for_each(|own| *own = own.wrapping_sub(arc & !LOW));
+        self.from_root
+            .get_mut(row)
+            .map(|cost| *cost = cost.saturating_sub((arc >> 16) as i32))?;
         self.rows.get(head as usize).map(|&row| row as usize)
     }
 
@@ -66,7 +69,10 @@ impl Groups<'_> {
             if their_root < our_root {
                 (*our_root, *ours.first_mut()?) = (*their_root, *theirs.first()?);
             }
-            self.rows.iter_mut().filter(|row| **row == other).for_each(|row| *row = kept);
+            self.rows
+                .iter_mut()
+                .filter(|row| **row == other)
+                .for_each(|row| *row = kept);
         }
         Some(())
     }
@@ -112,7 +118,11 @@ pub(super) fn decode(costs: Costs, mut memory: &mut [u32], heads: &mut [Position
     // The rows of some groups, each of which has chosen an arc from the next.
     let (path, mut length, mut row, mut count) = (take(1)?, 0, 1, nodes);
     while row != usize::from(ROOT) {
-        match path.get(..length)?.iter().position(|&earlier| earlier as usize == row) {
+        match path
+            .get(..length)?
+            .iter()
+            .position(|&earlier| earlier as usize == row)
+        {
             Some(start) => {
                 groups.contract(path.get(start..length)?, count as u32)?;
                 (length, count) = (start + 1, count + 1);

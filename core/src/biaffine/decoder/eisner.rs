@@ -26,7 +26,11 @@ fn cheapest(
 
 impl Charts<'_> {
     fn complete(&self, head: usize, end: usize) -> Option<u32> {
-        if head == end { Some(0) } else { self.complete.get(head * self.nodes + end).copied() }
+        if head == end {
+            Some(0)
+        } else {
+            self.complete.get(head * self.nodes + end).copied()
+        }
     }
 
     /// Beneath an arc: the split is the last descendant of `left`.
@@ -38,7 +42,11 @@ impl Charts<'_> {
 
     /// From `head` to `end`: the split is its outermost dependent.
     fn outermost(&self, head: usize, end: usize) -> Option<(u32, usize)> {
-        let dependents = if head < end { head + 1..end + 1 } else { end..head };
+        let dependents = if head < end {
+            head + 1..end + 1
+        } else {
+            end..head
+        };
         cheapest(dependents, |split| {
             Some(self.incomplete.get(head * self.nodes + split)? + self.complete(split, end)?)
         })
@@ -66,7 +74,11 @@ pub(super) fn step(
     let (nodes, width, last) = (costs.nodes, number + 1, costs.nodes - 1);
     let (complete, rest) = memory.split_at_mut_checked(nodes * nodes)?;
     let (incomplete, waiting) = rest.split_at_mut_checked(nodes * nodes)?;
-    let mut charts = Charts { nodes, complete, incomplete };
+    let mut charts = Charts {
+        nodes,
+        complete,
+        incomplete,
+    };
     if width < last {
         return (1..nodes - width)
             .try_for_each(|left| charts.fill(left, left + width, costs))

@@ -32,7 +32,9 @@ pub(crate) struct Costs<'c> {
 
 impl Costs<'_> {
     fn of(&self, head: usize, dependent: usize) -> Option<u32> {
-        self.cells.get(dependent * self.nodes + head).map(|&cost| cost.into())
+        self.cells
+            .get(dependent * self.nodes + head)
+            .map(|&cost| cost.into())
     }
 }
 

@@ -18,9 +18,15 @@ fn is_allowed(decoder: Decoder, heads: &[Position]) -> bool {
 }
 
 fn decode(decoder: Decoder, costs: Costs) -> Vec<Position> {
-    let (mut memory, mut heads) =
-        (vec![u32::MAX; Decoder::memory(costs.nodes)], vec![0; costs.nodes]);
-    (0..).find(|&number| decoder.step(number, costs, &mut memory, &mut heads).unwrap());
+    let (mut memory, mut heads) = (
+        vec![u32::MAX; Decoder::memory(costs.nodes)],
+        vec![0; costs.nodes],
+    );
+    (0..).find(|&number| {
+        decoder
+            .step(number, costs, &mut memory, &mut heads)
+            .unwrap()
+    });
     heads
 }
 
@@ -42,12 +48,20 @@ fn each_decoder_finds_what_exhaustive_search_does() {
         // The small ranges are full of ties.
         for most in [0, 1, 3, 20, u16::MAX].repeat(30) {
             let cells: Vec<_> = (0..nodes * nodes).map(|_| random.u16(..=most)).collect();
-            let costs = Costs { cells: &cells, nodes };
+            let costs = Costs {
+                cells: &cells,
+                nodes,
+            };
             let cost = |heads: &Vec<Position>| {
-                (1..nodes).map(|word| costs.of(heads[word].into(), word).unwrap()).sum::<u32>()
+                (1..nodes)
+                    .map(|word| costs.of(heads[word].into(), word).unwrap())
+                    .sum::<u32>()
             };
             let heads = decode(decoder, costs);
-            assert!(is_allowed(decoder, &heads), "{decoder:?} made {heads:?} of {cells:?}");
+            assert!(
+                is_allowed(decoder, &heads),
+                "{decoder:?} made {heads:?} of {cells:?}"
+            );
             assert_eq!(
                 Some(cost(&heads)),
                 trees.iter().map(cost).min(),
@@ -62,6 +76,15 @@ fn a_long_sentence_is_a_tree_too() {
     let (nodes, mut random) = (120, fastrand::Rng::with_seed(2));
     let cells: Vec<_> = (0..nodes * nodes).map(|_| random.u16(..)).collect();
     for decoder in [Decoder::Eisner, Decoder::Mst] {
-        assert!(is_allowed(decoder, &decode(decoder, Costs { cells: &cells, nodes })));
+        assert!(is_allowed(
+            decoder,
+            &decode(
+                decoder,
+                Costs {
+                    cells: &cells,
+                    nodes
+                }
+            )
+        ));
     }
 }

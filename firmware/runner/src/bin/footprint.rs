@@ -40,7 +40,11 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
 #[cortex_m_rt::entry]
 fn main() -> ! {
     loop {
-        _ = black_box(parse(black_box(&[]), black_box(&mut []), black_box(Input::Line(""))));
+        _ = black_box(parse(
+            black_box(&[]),
+            black_box(&mut []),
+            black_box(Input::Line("")),
+        ));
     }
 }
 
@@ -54,12 +58,23 @@ fn parse(blob: &[u8], workspace: &mut [u8], input: Input) -> Result<()> {
     job.step()?;
     let tree = job.finish()?;
     for word in tree.words() {
-        black_box((word.form(), word.upos(), word.head(), word.deprel(), word.span()));
+        black_box((
+            word.form(),
+            word.upos(),
+            word.head(),
+            word.deprel(),
+            word.span(),
+        ));
         black_box((word.confidence(), word.is_joined(), word.children().next()));
     }
     #[cfg(feature = "matching")]
     for found in tree.matches() {
-        black_box((found?.rule(), found?.capture(black_box("")).map(|word| word.subtree_span())));
+        black_box((
+            found?.rule(),
+            found?
+                .capture(black_box(""))
+                .map(|word| word.subtree_span()),
+        ));
     }
     black_box((tree.root(), tree.confidence(), tree.end()));
     Ok(())

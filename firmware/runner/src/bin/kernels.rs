@@ -26,8 +26,10 @@ fn main() -> ! {
     let (matrix, input, sums) =
         core::hint::black_box((&MATRIX.0[..], &input.0[..], &mut sums.0[..]));
     unwrap!(meter.measure(|| kernel::multiply(matrix, input, sums)));
-    Host::connect()
-        .send(&Report::Done(Usage { instructions: meter.instructions().0, ..Usage::default() }));
+    Host::connect().send(&Report::Done(Usage {
+        instructions: meter.instructions().0,
+        ..Usage::default()
+    }));
     exit(
         check::run(600, &mut [0; WORDS]).map_err(|name| (name, "differs from the portable kernel")),
     )

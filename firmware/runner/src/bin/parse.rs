@@ -47,9 +47,16 @@ fn run() -> Result<(), Error> {
     {
         use arclet_core::Decoder;
         // The allocator keeps a few bytes for itself.
-        defmt::expect!(ram.claim_heap(heap_bytes + 32), "the board has too little RAM");
+        defmt::expect!(
+            ram.claim_heap(heap_bytes + 32),
+            "the board has too little RAM"
+        );
         if let Some(is_eisner) = order.is_eisner {
-            parser.set_decoder(if is_eisner { Decoder::Eisner } else { Decoder::Mst });
+            parser.set_decoder(if is_eisner {
+                Decoder::Eisner
+            } else {
+                Decoder::Mst
+            });
         }
     }
 

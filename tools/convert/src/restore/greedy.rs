@@ -23,11 +23,18 @@ pub(super) fn read(
     let reader = &mut section.reader;
     let (selectors, records, index): (&[Selector], &[Record], &[u16]) =
         (reader.table()?, reader.table()?, reader.table()?);
-    let Rows { layer: table, function: activation, units, .. } = section.rows()?;
+    let Rows {
+        layer: table,
+        function: activation,
+        units,
+        ..
+    } = section.rows()?;
     let (products, embeddings): (&[u8], &[u8]) = (section.reader.table()?, section.reader.table()?);
     let (width, mut slots) = (table.bias.len(), Vec::new());
 
-    let tags = weights.get("tagger.output.bias").map_or(0, |bias| bias.columns);
+    let tags = weights
+        .get("tagger.output.bias")
+        .map_or(0, |bias| bias.columns);
     for (number, record) in records.iter().enumerate() {
         let (attribute, columns) = (record.attribute, usize::from(record.columns));
         let count = match attribute {
@@ -43,7 +50,12 @@ pub(super) fn read(
             vec![EMBEDDING_UNIT; columns]
         };
         let product = (columns > 0).then(|| {
-            section.decode(&products[record.weights as usize..], &inputs, width, units.sum)
+            section.decode(
+                &products[record.weights as usize..],
+                &inputs,
+                width,
+                units.sum,
+            )
         });
         let embedded = || {
             let bytes = record.embedded as usize * columns * section.precision.weight_bytes();
@@ -70,9 +82,11 @@ pub(super) fn read(
             let mut rows = Vec::new();
             for value in 0..count {
                 match (index.get(value), &product) {
-                    (Some(&row), _) if row != NO_ROW => {
-                        rows.extend(table.weight.row(record.first_row as usize + usize::from(row)))
-                    }
+                    (Some(&row), _) if row != NO_ROW => rows.extend(
+                        table
+                            .weight
+                            .row(record.first_row as usize + usize::from(row)),
+                    ),
                     (_, Some((layer, own))) if value < own.height() => {
                         rows.extend(layer.apply(own.row(value)))
                     }
@@ -84,7 +98,13 @@ pub(super) fn read(
                 Greedy::embeddings(attribute),
                 Tensor::from_fn(count, count, |row, column| f32::from(row == column)),
             );
-            Linear { weight: Tensor { columns: width, values: rows }, bias: Vec::new() }
+            Linear {
+                weight: Tensor {
+                    columns: width,
+                    values: rows,
+                },
+                bias: Vec::new(),
+            }
         };
         if layer.bias.iter().any(|bias| bias.abs() > 1e-4) {
             weights.set_layer(&Greedy::slot(number), layer);
@@ -95,9 +115,21 @@ pub(super) fn read(
     }
 
     let (hidden, mut arc_labels) = (vec![units.value; width], Vec::new());
-    weights.set(Greedy::BIAS, Tensor { columns: width, values: table.bias });
+    weights.set(
+        Greedy::BIAS,
+        Tensor {
+            columns: width,
+            values: table.bias,
+        },
+    );
     weights.set_layer(Greedy::ACTIONS, section.matrix(&hidden)?);
-    for arc in 0..policy.system.actions().iter().filter(|action| action.is_arc()).count() {
+    for arc in 0..policy
+        .system
+        .actions()
+        .iter()
+        .filter(|action| action.is_arc())
+        .count()
+    {
         arc_labels.push(section.reader.table()?.to_vec());
         weights.set_layer(&Greedy::labeller(arc), section.matrix(&hidden)?);
     }
@@ -117,6 +149,13 @@ pub(super) fn lookup(section: &mut Section) -> Option<Lookup> {
     let reader = &mut section.reader;
     let (recipe, hashes, values): (_, &[u32], &[u32]) =
         (reader.value()?, reader.table()?, reader.table()?);
-    let entry = |(&hash, &value)| Entry { hash, value, frequency: 0.1 / (1.0 + value as f32) };
-    Some(Lookup { recipe, entries: hashes.iter().zip(values).map(entry).collect() })
+    let entry = |(&hash, &value)| Entry {
+        hash,
+        value,
+        frequency: 0.1 / (1.0 + value as f32),
+    };
+    Some(Lookup {
+        recipe,
+        entries: hashes.iter().zip(values).map(entry).collect(),
+    })
 }

@@ -24,7 +24,12 @@ pub(super) struct Rows {
 
 impl Section<'_> {
     pub fn names(&mut self) -> Option<Vec<String>> {
-        Some(Names::read(&mut self.reader)?.iter().map(String::from).collect())
+        Some(
+            Names::read(&mut self.reader)?
+                .iter()
+                .map(String::from)
+                .collect(),
+        )
     }
 
     /// Stored weights. `offset` was added to each fixed-point one.
@@ -32,9 +37,12 @@ impl Section<'_> {
         let number = |byte: &u8| f32::from(byte.wrapping_sub(offset).cast_signed()) * unit;
         match self.precision {
             Precision::Int8 => bytes.iter().map(number).collect(),
-            Precision::F16 => {
-                bytes.as_chunks().0.iter().map(|&pair| f16::from_le_bytes(pair).into()).collect()
-            }
+            Precision::F16 => bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&pair| f16::from_le_bytes(pair).into())
+                .collect(),
             _ => bytemuck::pod_collect_to_vec(bytes),
         }
     }
@@ -44,8 +52,20 @@ impl Section<'_> {
         let (function, sum) = self.reader.value()?;
         self.reader.table::<u8>()?;
         Some(match self.precision {
-            Precision::Int8 => (function, Units { sum, ..Units::of(function) }),
-            _ => (function, Units { sum: 1.0, value: 1.0 }),
+            Precision::Int8 => (
+                function,
+                Units {
+                    sum,
+                    ..Units::of(function)
+                },
+            ),
+            _ => (
+                function,
+                Units {
+                    sum: 1.0,
+                    value: 1.0,
+                },
+            ),
         })
     }
 
@@ -67,21 +87,38 @@ impl Section<'_> {
                 .collect(),
             _ => bytemuck::pod_collect_to_vec(bias),
         };
-        let layer = Linear { weight: Tensor { columns, values }, bias };
-        Some(Rows { layer, function, units, is_packed: packing > 0 })
+        let layer = Linear {
+            weight: Tensor { columns, values },
+            bias,
+        };
+        Some(Rows {
+            layer,
+            function,
+            units,
+            is_packed: packing > 0,
+        })
     }
 
     /// The matrix at the start of `bytes`. `inputs` has the unit of each input.
     pub fn decode(&self, bytes: &[u8], inputs: &[f32], outputs: usize, unit: f32) -> Linear {
-        let (rows, columns) =
-            (outputs.next_multiple_of(TILE_ROWS), inputs.len().next_multiple_of(TILE_COLUMNS));
+        let (rows, columns) = (
+            outputs.next_multiple_of(TILE_ROWS),
+            inputs.len().next_multiple_of(TILE_COLUMNS),
+        );
         if self.precision != Precision::Int8 {
             let (bias, weights) = bytes.split_at(4 * rows);
-            let weights =
-                self.numbers(&weights[..rows * columns * self.precision.weight_bytes()], 1.0, 0);
-            let weight =
-                Tensor::from_fn(inputs.len(), outputs, |input, row| weights[row * columns + input]);
-            return Linear { weight, bias: bytemuck::pod_collect_to_vec(&bias[..4 * outputs]) };
+            let weights = self.numbers(
+                &weights[..rows * columns * self.precision.weight_bytes()],
+                1.0,
+                0,
+            );
+            let weight = Tensor::from_fn(inputs.len(), outputs, |input, row| {
+                weights[row * columns + input]
+            });
+            return Linear {
+                weight,
+                bias: bytemuck::pod_collect_to_vec(&bias[..4 * outputs]),
+            };
         }
         let group = |row: usize| &bytes[row / TILE_ROWS * TILE_ROWS * (columns + 8)..];
         let trailer = |row: usize, part: usize| {
@@ -91,15 +128,27 @@ impl Section<'_> {
         let weight = Tensor::from_fn(inputs.len(), outputs, |input, row| {
             let line = input / TILE_COLUMNS * TILE_ROWS + row % TILE_ROWS;
             let byte = group(row)[line * TILE_COLUMNS + input % TILE_COLUMNS];
-            let steps = if input % 2 == 0 { byte.wrapping_sub(128) } else { byte };
+            let steps = if input % 2 == 0 {
+                byte.wrapping_sub(128)
+            } else {
+                byte
+            };
             f32::from(steps.cast_signed()) * trailer(row, 0) * unit / inputs[input]
         });
-        Linear { weight, bias: (0..outputs).map(|row| (trailer(row, 1) - 0.5) * unit).collect() }
+        Linear {
+            weight,
+            bias: (0..outputs)
+                .map(|row| (trailer(row, 1) - 0.5) * unit)
+                .collect(),
+        }
     }
 
     pub fn matrix(&mut self, inputs: &[f32]) -> Option<Linear> {
-        let (outputs, unit, bytes) =
-            (self.reader.size()?, self.reader.value()?, self.reader.table()?);
+        let (outputs, unit, bytes) = (
+            self.reader.size()?,
+            self.reader.value()?,
+            self.reader.table()?,
+        );
         Some(self.decode(bytes, inputs, outputs, unit))
     }
 
@@ -116,9 +165,17 @@ impl Section<'_> {
         let outputs = vec![Units::of(arclet_float::TANH).value; count];
         let mut gates = self.matrix(&[inputs, &outputs].concat())?;
         let (sigmoid, tanh) = (self.activation()?.1, self.activation()?.1);
-        let candidates = gates.weight.values.iter_mut().chain(&mut gates.bias).skip(2).step_by(4);
+        let candidates = gates
+            .weight
+            .values
+            .iter_mut()
+            .chain(&mut gates.bias)
+            .skip(2)
+            .step_by(4);
         candidates.for_each(|number| *number *= tanh.sum / sigmoid.sum);
-        let by_gate: Vec<_> = (0..4 * count).map(|row| row % count * 4 + row / count).collect();
+        let by_gate: Vec<_> = (0..4 * count)
+            .map(|row| row % count * 4 + row / count)
+            .collect();
         Some((gates.select(&by_gate), outputs))
     }
 }

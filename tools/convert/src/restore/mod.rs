@@ -19,7 +19,10 @@ pub fn restore(blob: &arclet::Model) -> Result<Model> {
 
 fn read(core: &arclet_core::Model) -> Option<Model> {
     let section = |tag: Tag| {
-        Some(Section { reader: blob::find(core.as_bytes(), tag)?, precision: core.precision() })
+        Some(Section {
+            reader: blob::find(core.as_bytes(), tag)?,
+            precision: core.precision(),
+        })
     };
     let (mut weights, mut vector, mut is_packed) = (Weights::default(), Vec::new(), false);
     let hashes: &[u32] =
@@ -44,20 +47,37 @@ fn read(core: &arclet_core::Model) -> Option<Model> {
     };
 
     // A blob has no counts. Training moves a frequent word's embedding further than a rare one's.
-    let embeddings =
-        weights.get("tagger.embeddings.weight").or(weights.get("joint.strings.weight")).ok();
-    let rows =
-        embeddings.into_iter().flat_map(|table| table.rows().skip(table.height() - hashes.len()));
+    let embeddings = weights
+        .get("tagger.embeddings.weight")
+        .or(weights.get("joint.strings.weight"))
+        .ok();
+    let rows = embeddings
+        .into_iter()
+        .flat_map(|table| table.rows().skip(table.height() - hashes.len()));
     let count =
         |row: &[f32]| 10 + (100.0 * row.iter().map(|value| value * value).sum::<f32>()) as u32;
-    let vocabulary =
-        hashes.iter().zip(rows).map(|(&hash, row)| Form { hash, count: count(row) }).collect();
+    let vocabulary = hashes
+        .iter()
+        .zip(rows)
+        .map(|(&hash, row)| Form {
+            hash,
+            count: count(row),
+        })
+        .collect();
     let about = About {
         name: core.name().into(),
         version: core.version().into(),
         licence: core.licence().into(),
     };
-    Some(Model { about, vocabulary, segmenter, tagger, parser, is_packed, weights })
+    Some(Model {
+        about,
+        vocabulary,
+        segmenter,
+        tagger,
+        parser,
+        is_packed,
+        weights,
+    })
 }
 
 fn segmenter(mut section: Section, weights: &mut Weights) -> Option<Segmenter> {
@@ -74,7 +94,12 @@ fn segmenter(mut section: Section, weights: &mut Weights) -> Option<Segmenter> {
         pieces[(run >> PIECE_BITS) as usize..][..(run % (1 << PIECE_BITS)) as usize].to_vec()
     };
     let expansions = tokens.iter().copied().zip(runs.iter().map(words)).collect();
-    Some(Segmenter { splits, spaced_words, features, expansions })
+    Some(Segmenter {
+        splits,
+        spaced_words,
+        features,
+        expansions,
+    })
 }
 
 /// Leaves in `vector` the unit of each number of a word's vector.
@@ -102,5 +127,9 @@ fn tagger(
         weights.set_layer("tagger.lstm", gates);
         vector.extend(ahead);
     }
-    Some(Tagger { tags, features, buckets })
+    Some(Tagger {
+        tags,
+        features,
+        buckets,
+    })
 }

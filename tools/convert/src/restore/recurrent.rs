@@ -14,7 +14,8 @@ struct Restorer<'r> {
 
 impl Restorer<'_> {
     fn keep(&mut self, name: &str, (layer, outputs): (Linear, Vec<f32>)) -> Vec<f32> {
-        self.weights.set_layer(&format!("{}.{name}", self.prefix), layer);
+        self.weights
+            .set_layer(&format!("{}.{name}", self.prefix), layer);
         outputs
     }
 
@@ -22,20 +23,27 @@ impl Restorer<'_> {
     fn table(&mut self, name: &str, is_packed: &mut bool) -> Option<Vec<f32>> {
         let rows = self.section.rows()?;
         *is_packed |= rows.is_packed;
-        self.weights.set(format!("{}.{name}.weight", self.prefix), rows.layer.weight);
+        self.weights
+            .set(format!("{}.{name}.weight", self.prefix), rows.layer.weight);
         Some(vec![rows.units.value; rows.layer.bias.len()])
     }
 
     fn matrix(&mut self, name: &str, inputs: &[f32]) -> Option<Vec<f32>> {
-        self.section.matrix(inputs).map(|layer| self.keep(name, (layer, Vec::new())))
+        self.section
+            .matrix(inputs)
+            .map(|layer| self.keep(name, (layer, Vec::new())))
     }
 
     fn dense(&mut self, name: &str, inputs: &[f32]) -> Option<Vec<f32>> {
-        self.section.dense(inputs).map(|found| self.keep(name, found))
+        self.section
+            .dense(inputs)
+            .map(|found| self.keep(name, found))
     }
 
     fn lstm(&mut self, name: &str, inputs: &[f32]) -> Option<Vec<f32>> {
-        self.section.lstm(inputs).map(|found| self.keep(name, found))
+        self.section
+            .lstm(inputs)
+            .map(|found| self.keep(name, found))
     }
 
     fn bilstm(&mut self, name: &str, inputs: &[f32]) -> Option<Vec<f32>> {
@@ -58,7 +66,11 @@ pub(super) fn biaffine(
     let labels = section.names()?;
     let ((decoder, _, _), layers): ((_, [u16; 2], u16), _) =
         (section.reader.value()?, section.reader.size()?);
-    let mut read = Restorer { section, weights, prefix: "biaffine" };
+    let mut read = Restorer {
+        section,
+        weights,
+        prefix: "biaffine",
+    };
     for number in 0..layers {
         inputs = read.bilstm(&format!("lstm{number}"), &inputs)?;
     }
@@ -68,7 +80,11 @@ pub(super) fn biaffine(
     read.dense("label.head", &inputs)?;
     let factors = read.dense("label.dependent", &inputs)?;
     read.matrix("labels", &factors.repeat(2 + factors.len()))?;
-    Some(Biaffine { labels, decoder, layers })
+    Some(Biaffine {
+        labels,
+        decoder,
+        layers,
+    })
 }
 
 pub(super) fn joint(
@@ -78,7 +94,11 @@ pub(super) fn joint(
 ) -> Option<Joint> {
     let (tags, labels, _): (_, _, u16) =
         (section.names()?, section.names()?, section.reader.value()?);
-    let mut read = Restorer { section, weights, prefix: "joint" };
+    let mut read = Restorer {
+        section,
+        weights,
+        prefix: "joint",
+    };
     let mut string = read.table("strings", is_packed)?;
     let character = read.bilstm("grams", &string.repeat(GRAMS))?;
     let context = read.dense("context0", &character.repeat(FOCUS))?;

@@ -21,7 +21,11 @@ impl Automaton {
         regex_syntax::parse(expression).map_err(|error| {
             anyhow!(
                 "bad regular expression: {}",
-                error.to_string().rsplit("error: ").next().unwrap_or_default()
+                error
+                    .to_string()
+                    .rsplit("error: ")
+                    .next()
+                    .unwrap_or_default()
             )
         })?;
         let config = dense::Config::new()
@@ -43,7 +47,9 @@ impl Automaton {
     }
 
     pub fn accepts(&self, text: &str) -> bool {
-        let end = text.bytes().fold(self.start(), |state, byte| self.0.next_state(state, byte));
+        let end = text
+            .bytes()
+            .fold(self.start(), |state, byte| self.0.next_state(state, byte));
         self.0.is_match_state(self.0.next_eoi_state(end))
     }
 
@@ -57,14 +63,22 @@ impl Automaton {
                     .ok()
                     .context("the rules' automata pass the limit of 65,536 edges")?,
             );
-            let moves: Vec<_> =
-                (0..=u8::MAX).map(|byte| (byte, self.0.next_state(state, byte))).collect();
-            for run in moves.chunk_by(|a, b| a.1 == b.1).filter(|run| self.is_alive(run[0].1)) {
+            let moves: Vec<_> = (0..=u8::MAX)
+                .map(|byte| (byte, self.0.next_state(state, byte)))
+                .collect();
+            for run in moves
+                .chunk_by(|a, b| a.1 == b.1)
+                .filter(|run| self.is_alive(run[0].1))
+            {
                 let next = *numbers.entry(run[0].1).or_insert_with(|| {
                     states.push(run[0].1);
                     states.len() as u16 - 1
                 });
-                edges.push(Edge { low: run[0].0, high: run[run.len() - 1].0, next });
+                edges.push(Edge {
+                    low: run[0].0,
+                    high: run[run.len() - 1].0,
+                    next,
+                });
             }
             edges.push(Edge {
                 low: 1,

@@ -47,14 +47,21 @@ pub struct Compiler {
 impl Compiler {
     /// For a model that gives these tags and labels.
     pub fn new(tags: Vec<String>, labels: Vec<String>) -> Self {
-        Self { tags, labels, rules: Rules::default(), automata: HashMap::new() }
+        Self {
+            tags,
+            labels,
+            rules: Rules::default(),
+            automata: HashMap::new(),
+        }
     }
 
     /// Compiles a line. An error gives the column, and spoils the compiler.
     pub fn add(&mut self, line: &str) -> Result<()> {
         let mut scanner = Scanner::new(line);
         let outcome = scanner.rule().and_then(|rule| {
-            let Some((name, pattern)) = rule else { return Ok(()) };
+            let Some((name, pattern)) = rule else {
+                return Ok(());
+            };
             scanner.at = 0;
             ensure!(
                 self.rules.names.len() < MOST_RULES,
@@ -90,43 +97,66 @@ impl Compiler {
         self.rules.expressions.push(bytemuck::Zeroable::zeroed());
         let (operation, argument, captures) = match pattern {
             Pattern::Leaf(operation) => (*operation, 0, false),
-            Pattern::Test { operation, value, at } => {
+            Pattern::Test {
+                operation,
+                value,
+                at,
+            } => {
                 *place = *at;
                 (*operation, self.automaton(*operation, *value)?, false)
             }
             Pattern::Capture { name, at } => {
                 *place = *at;
-                ensure!(!is_negated, "a word that must not be there cannot be captured");
+                ensure!(
+                    !is_negated,
+                    "a word that must not be there cannot be captured"
+                );
                 let names = &self.rules.captures[start.captures.into()..];
                 let number = names.iter().take_while(|known| known != name).count();
                 ensure!(
                     number < MAX_CAPTURES,
                     "the rule has more than the limit of {MAX_CAPTURES} captures"
                 );
-                self.rules.captures.extend((number == names.len()).then(|| name.to_string()));
+                self.rules
+                    .captures
+                    .extend((number == names.len()).then(|| name.to_string()));
                 (Expression::CAPTURE, number as u16, true)
             }
             Pattern::Unary(operation, operand) => (
                 *operation,
                 0,
-                self.emit(operand, start, is_negated || *operation == Expression::NOT, place)?,
+                self.emit(
+                    operand,
+                    start,
+                    is_negated || *operation == Expression::NOT,
+                    place,
+                )?,
             ),
             Pattern::Binary(operation, operands) => {
                 let first = self.emit(&operands[0], start, is_negated, place)?;
                 let second = self.rules.end().expressions - start.expressions;
-                (*operation, second, self.emit(&operands[1], start, is_negated, place)? || first)
+                (
+                    *operation,
+                    second,
+                    self.emit(&operands[1], start, is_negated, place)? || first,
+                )
             }
         };
-        self.rules.expressions[own] = Expression { operation, captures: captures.into(), argument };
+        self.rules.expressions[own] = Expression {
+            operation,
+            captures: captures.into(),
+            argument,
+        };
         Ok(captures)
     }
 
     fn automaton(&mut self, operation: u8, value: Value) -> Result<u16> {
         let (expression, shown) = match value {
             Value::Literal(text) => (regex_syntax::escape(text), text.into()),
-            Value::Regex(text, ignores_case) => {
-                ([if ignores_case { "(?i)" } else { "" }, text].concat(), format!("/{text}/"))
-            }
+            Value::Regex(text, ignores_case) => (
+                [if ignores_case { "(?i)" } else { "" }, text].concat(),
+                format!("/{text}/"),
+            ),
         };
         // The core reads words in the same way.
         let expression = expression.replace('’', "'");
@@ -140,16 +170,22 @@ impl Compiler {
         let is_list =
             !expression.contains(|own: char| !own.is_alphanumeric() && !"|:_".contains(own));
         let lacking = match is_list {
-            true => expression.split('|').find(|own| !known.iter().any(|name| name == own)),
+            true => expression
+                .split('|')
+                .find(|own| !known.iter().any(|name| name == own)),
             false => (!known.iter().any(|name| automaton.accepts(name))).then_some(&*shown),
         };
         if let Some(lacking) = lacking.filter(|_| !known.is_empty()) {
             let mut known = known.to_vec();
             known.sort_unstable();
-            anyhow::bail!("the model has no {kind} {lacking}; it has {}", known.join(" "));
+            anyhow::bail!(
+                "the model has no {kind} {lacking}; it has {}",
+                known.join(" ")
+            );
         }
         if !self.automata.contains_key(&expression) {
-            self.automata.insert(expression.clone(), automaton.write(&mut self.rules.edges)?);
+            self.automata
+                .insert(expression.clone(), automaton.write(&mut self.rules.edges)?);
         }
         Ok(self.automata[&expression])
     }
@@ -174,7 +210,10 @@ impl Rules {
     }
 
     fn end(&self) -> Rule {
-        Rule { expressions: self.expressions.len() as u16, captures: self.captures.len() as u16 }
+        Rule {
+            expressions: self.expressions.len() as u16,
+            captures: self.captures.len() as u16,
+        }
     }
 
     /// The same blob, with these rules in place of any that it has.

@@ -50,7 +50,11 @@ pub(super) struct Scanner<'p> {
 
 impl<'p> Scanner<'p> {
     pub fn new(line: &'p str) -> Self {
-        Self { line, at: 0, parts: 0 }
+        Self {
+            line,
+            at: 0,
+            parts: 0,
+        }
     }
 
     fn rest(&mut self) -> &'p str {
@@ -131,23 +135,40 @@ impl<'p> Scanner<'p> {
             return self.expect(")").map(|()| pattern);
         }
         let is_negated = self.eat("!");
-        let mut node = if self.eat("[") { self.either(Self::node)? } else { self.attributes()? };
+        let mut node = if self.eat("[") {
+            self.either(Self::node)?
+        } else {
+            self.attributes()?
+        };
         if is_negated {
             node = node.under(E::NOT);
         }
         if self.eat("=") {
             let name = self.name("a name for the capture")?;
-            node = node.and(Pattern::Capture { name, at: self.at - name.len() });
+            node = node.and(Pattern::Capture {
+                name,
+                at: self.at - name.len(),
+            });
         }
         Ok(node)
     }
 
     fn attributes(&mut self) -> Result<Pattern<'p>> {
-        ensure!(self.eat("{"), "expected a node, such as `{{}}` or `{{upos:VERB}}`");
+        ensure!(
+            self.eat("{"),
+            "expected a node, such as `{{}}` or `{{upos:VERB}}`"
+        );
         let mut node = Pattern::Leaf(E::ANY);
         while !self.eat("}") {
-            node = node.and(if self.eat("$") { Pattern::Leaf(E::ROOT) } else { self.attribute()? });
-            ensure!(self.eat(";") || self.rest().starts_with('}'), "expected `;` or `}}`");
+            node = node.and(if self.eat("$") {
+                Pattern::Leaf(E::ROOT)
+            } else {
+                self.attribute()?
+            });
+            ensure!(
+                self.eat(";") || self.rest().starts_with('}'),
+                "expected `;` or `}}`"
+            );
         }
         Ok(node)
     }
@@ -165,12 +186,16 @@ impl<'p> Scanner<'p> {
         };
         let is_negated = self.eat("!");
         self.expect(":")?;
-        let Some(test) =
-            self.test(operation, |own| !own.is_whitespace() && !matches!(own, ';' | '}' | '|'))?
+        let Some(test) = self.test(operation, |own| {
+            !own.is_whitespace() && !matches!(own, ';' | '}' | '|')
+        })?
         else {
             bail!("expected a value")
         };
-        ensure!(!self.rest().starts_with('|'), "alternatives go between slashes, as in `/on|off/`");
+        ensure!(
+            !self.rest().starts_with('|'),
+            "alternatives go between slashes, as in `/on|off/`"
+        );
         Ok(if is_negated { test.under(E::NOT) } else { test })
     }
 
@@ -180,7 +205,11 @@ impl<'p> Scanner<'p> {
         let Some(body) = rest.strip_prefix('/') else {
             let literal = self.take(belongs);
             let is_quoted = literal.len() > 2 && literal.starts_with('"') && literal.ends_with('"');
-            if is_quoted || literal.split_once(',').is_some_and(|(_, next)| next.contains(':')) {
+            if is_quoted
+                || literal
+                    .split_once(',')
+                    .is_some_and(|(_, next)| next.contains(':'))
+            {
                 self.at = at;
                 bail!(
                     "a value has no quotes, and `;` parts two tests; to match this very text, put it between slashes"
@@ -221,8 +250,9 @@ impl<'p> Scanner<'p> {
 
     fn relation(&mut self) -> Result<Pattern<'p>> {
         self.count()?;
-        if let Some((_, operation)) =
-            [("!", E::NOT), ("?", E::OPTIONAL)].into_iter().find(|(own, _)| self.eat(own))
+        if let Some((_, operation)) = [("!", E::NOT), ("?", E::OPTIONAL)]
+            .into_iter()
+            .find(|(own, _)| self.eat(own))
         {
             return Ok(self.relation()?.under(operation));
         } else if self.eat("[") {
@@ -231,8 +261,9 @@ impl<'p> Scanner<'p> {
         let Some(arrow) = [">>", "<<", ">", "<"].into_iter().find(|own| self.eat(own)) else {
             bail!("expected a relation: `>`, `<`, `>>` or `<<`")
         };
-        let label =
-            self.test(E::DEPREL, |own| own.is_alphanumeric() || matches!(own, ':' | '_'))?;
+        let label = self.test(E::DEPREL, |own| {
+            own.is_alphanumeric() || matches!(own, ':' | '_')
+        })?;
         let (label, other) = (label.unwrap_or(Pattern::Leaf(E::ANY)), self.node()?);
         // A label belongs to the lower word of its arc.
         Ok(match arrow {

@@ -44,11 +44,15 @@ impl Fields for Bytes<'_> {
     fn transposed(&mut self) -> Result<Tensor> {
         let (rows, columns) = (self.number(8)?, self.number(8)?);
         let values = self.array(rows, columns, real)?;
-        Ok(Tensor { columns: if values.is_empty() { 1 } else { rows }, values })
+        Ok(Tensor {
+            columns: if values.is_empty() { 1 } else { rows },
+            values,
+        })
     }
 
     fn vector(&mut self) -> Result<Vec<f32>> {
-        self.number(8).and_then(|length| self.array(1, length, real))
+        self.number(8)
+            .and_then(|length| self.array(1, length, real))
     }
 
     fn alphabet(&mut self) -> Result<Vec<String>> {
@@ -60,19 +64,30 @@ impl Fields for Bytes<'_> {
         self.take(entries, 4)?;
         let mut key = |offset: u32| {
             let key = terminated(
-                keys.get(offset as usize..).context("a key lies outside its alphabet")?,
+                keys.get(offset as usize..)
+                    .context("a key lies outside its alphabet")?,
             )?;
-            room = room.checked_sub(key.len()).context("an alphabet's keys overlap")?;
+            room = room
+                .checked_sub(key.len())
+                .context("an alphabet's keys overlap")?;
             Ok(key)
         };
-        self.array(1, entries, u32::from_le_bytes)?.into_iter().map(&mut key).collect()
+        self.array(1, entries, u32::from_le_bytes)?
+            .into_iter()
+            .map(&mut key)
+            .collect()
     }
 
     fn pairs(&mut self) -> Result<HashMap<i64, i64>> {
         let numbers = self
             .number(4)
             .and_then(|count| self.array(1, count, |own| i64::from(i32::from_le_bytes(own))))?;
-        Ok(numbers.as_chunks().0.iter().map(|&[key, value]| (key, value)).collect())
+        Ok(numbers
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[key, value]| (key, value))
+            .collect())
     }
 }
 

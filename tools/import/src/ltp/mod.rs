@@ -33,19 +33,30 @@ struct Space {
 }
 
 fn id(alphabet: &[String], key: &str) -> Result<usize> {
-    alphabet.iter().rposition(|own| own == key).with_context(|| format!("an alphabet lacks {key}"))
+    alphabet
+        .iter()
+        .rposition(|own| own == key)
+        .with_context(|| format!("an alphabet lacks {key}"))
 }
 
 impl Space {
     fn range(&mut self, count: usize) -> Result<Vec<usize>> {
         self.next += count;
-        ensure!(self.next <= self.embeddings.height(), "there are fewer embeddings than features");
+        ensure!(
+            self.next <= self.embeddings.height(),
+            "there are fewer embeddings than features"
+        );
         Ok((self.next - count..self.next).collect())
     }
 
     fn embed(&mut self, attribute: Attribute, ids: Vec<usize>, missing: usize) -> Feature {
-        self.builder.embed(attribute, self.embeddings.select_rows(ids.iter().copied()));
-        Feature { attribute, ids, missing }
+        self.builder
+            .embed(attribute, self.embeddings.select_rows(ids.iter().copied()));
+        Feature {
+            attribute,
+            ids,
+            missing,
+        }
     }
 
     fn look_up<'k>(
@@ -55,19 +66,33 @@ impl Space {
         ids: Vec<usize>,
         nil: usize,
     ) -> Result<Feature> {
-        let attribute =
-            self.builder.look_up(recipe, keys, self.embeddings.select_rows(ids.iter().copied()))?;
-        Ok(Feature { attribute, missing: ids[nil], ids })
+        let attribute = self.builder.look_up(
+            recipe,
+            keys,
+            self.embeddings.select_rows(ids.iter().copied()),
+        )?;
+        Ok(Feature {
+            attribute,
+            missing: ids[nil],
+            ids,
+        })
     }
 }
 
 pub(crate) fn read<F: Fields>(file: &mut F) -> Result<Model> {
-    let (_, root, [has_distance, has_valency, has_clusters]) =
-        (file.string()?, file.string()?, [file.switch()?, file.switch()?, file.switch()?]);
+    let (_, root, [has_distance, has_valency, has_clusters]) = (
+        file.string()?,
+        file.string()?,
+        [file.switch()?, file.switch()?, file.switch()?],
+    );
     let (first, output, embeddings) = (file.transposed()?, file.transposed()?, file.transposed()?);
     let (bias, cache) = (file.vector()?, file.transposed()?);
-    let (forms, tags, labels, cached) =
-        (file.alphabet()?, file.alphabet()?, file.alphabet()?, file.pairs()?);
+    let (forms, tags, labels, cached) = (
+        file.alphabet()?,
+        file.alphabet()?,
+        file.alphabet()?,
+        file.pairs()?,
+    );
     let (count, width) = (labels.len().saturating_sub(2), embeddings.columns);
     ensure!(
         first.columns == bias.len()
@@ -81,12 +106,24 @@ pub(crate) fn read<F: Fields>(file: &mut F) -> Result<Model> {
         Curve::Cube,
         bias,
     )?;
-    let mut space = Space { builder, embeddings, next: 0 };
+    let mut space = Space {
+        builder,
+        embeddings,
+        next: 0,
+    };
 
-    let (rewrite, unknown) =
-        (if F::IS_LTP { Rewrite::FullWidthInitial } else { Rewrite::None }, id(&forms, "$unk")?);
-    let of_forms =
-        |root, unknown| Recipe { rewrite, ..exact(Key::Column(Column::Form), root, unknown) };
+    let (rewrite, unknown) = (
+        if F::IS_LTP {
+            Rewrite::FullWidthInitial
+        } else {
+            Rewrite::None
+        },
+        id(&forms, "$unk")?,
+    );
+    let of_forms = |root, unknown| Recipe {
+        rewrite,
+        ..exact(Key::Column(Column::Form), root, unknown)
+    };
     let ids = space.range(forms.len())?;
     let form = space.look_up(
         of_forms(id(&forms, "$root")?, unknown),
@@ -96,7 +133,11 @@ pub(crate) fn read<F: Fields>(file: &mut F) -> Result<Model> {
     )?;
     // LTP gives an unknown tag the id just before the tags', which is a form's.
     let mut ids = space.range(tags.len())?;
-    ids.push(if F::IS_LTP { forms.len() - 1 } else { ids[id(&tags, "$unk")?] });
+    ids.push(if F::IS_LTP {
+        forms.len() - 1
+    } else {
+        ids[id(&tags, "$unk")?]
+    });
     let tag = space.look_up(
         exact(Key::Column(Column::Upos), id(&tags, "$root")?, tags.len()),
         tags.iter().zip(0..),
@@ -111,8 +152,10 @@ pub(crate) fn read<F: Fields>(file: &mut F) -> Result<Model> {
         .iter()
         .flat_map(|&step| (0..3).map(move |index| vec![(step, index)]))
         .collect();
-    let mut slots: Vec<_> =
-        main.iter().flat_map(|path| [&form, &tag].map(|own| (path.clone(), own.clone()))).collect();
+    let mut slots: Vec<_> = main
+        .iter()
+        .flat_map(|path| [&form, &tag].map(|own| (path.clone(), own.clone())))
+        .collect();
     slots.extend(
         children().flat_map(|path| [&form, &tag, &label].map(|own| (path.clone(), own.clone()))),
     );
@@ -127,8 +170,11 @@ pub(crate) fn read<F: Fields>(file: &mut F) -> Result<Model> {
         let ids = space.range(BINS + 1)?;
         let sides = [Attribute::LEFT_VALENCY, Attribute::RIGHT_VALENCY]
             .map(|own| space.embed(own, ids[..BINS].to_vec(), ids[BINS]));
-        slots
-            .extend(main[..2].iter().flat_map(|path| sides.clone().map(|own| (path.clone(), own))));
+        slots.extend(
+            main[..2]
+                .iter()
+                .flat_map(|path| sides.clone().map(|own| (path.clone(), own))),
+        );
     }
     if has_clusters {
         let mut clusters = Vec::new();
@@ -149,8 +195,16 @@ pub(crate) fn read<F: Fields>(file: &mut F) -> Result<Model> {
             )?);
         }
         for path in main.iter().cloned().chain(children()) {
-            let kinds = if path == main[0] || path == main[3] { &[2, 0, 1][..] } else { &[2] };
-            slots.extend(kinds.iter().map(|&kind| (path.clone(), clusters[kind].clone())));
+            let kinds = if path == main[0] || path == main[3] {
+                &[2, 0, 1][..]
+            } else {
+                &[2]
+            };
+            slots.extend(
+                kinds
+                    .iter()
+                    .map(|&kind| (path.clone(), clusters[kind].clone())),
+            );
         }
     }
 
@@ -160,11 +214,13 @@ pub(crate) fn read<F: Fields>(file: &mut F) -> Result<Model> {
         slots.len()
     );
     add_slots(&mut space, &slots, &first, &cache, &cached)?;
-    Ok(space.builder.finish(&output.into(), |action, label| match action {
-        Action::Left => 1 + label,
-        Action::Right => 1 + count + label,
-        _ => 0,
-    }))
+    Ok(space
+        .builder
+        .finish(&output.into(), |action, label| match action {
+            Action::Left => 1 + label,
+            Action::Right => 1 + count + label,
+            _ => 0,
+        }))
 }
 
 /// LTP adds a `cached` row in place of its product, even one that training has left behind.
@@ -176,7 +232,10 @@ fn add_slots(
     cached: &HashMap<i64, i64>,
 ) -> Result<()> {
     let fits = |&row: &i64| (row as usize) < cache.height() && cache.columns == first.columns;
-    ensure!(cached.values().all(fits), "the index of cached rows does not fit them");
+    ensure!(
+        cached.values().all(fits),
+        "the index of cached rows does not fit them"
+    );
     let width = space.embeddings.columns;
     for (number, (path, feature)) in slots.iter().enumerate() {
         let layer = Linear::from(first.select_rows(number * width..(number + 1) * width));
@@ -189,9 +248,13 @@ fn add_slots(
                 .then_some(row)
         };
         let empty = stale(feature.missing).map_or_else(|| product(feature.missing), Vec::from);
-        let stored: BTreeMap<_, _> =
-            (0..).zip(&feature.ids).filter_map(|(value, &id)| Some((value, stale(id)?))).collect();
-        space.builder.slot(path, feature.attribute, layer.weight, &empty, stored)?;
+        let stored: BTreeMap<_, _> = (0..)
+            .zip(&feature.ids)
+            .filter_map(|(value, &id)| Some((value, stale(id)?)))
+            .collect();
+        space
+            .builder
+            .slot(path, feature.attribute, layer.weight, &empty, stored)?;
     }
     Ok(())
 }

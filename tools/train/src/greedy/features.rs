@@ -66,27 +66,44 @@ pub(crate) fn create(
     let system = settings.system.into();
     let mut parser = Greedy {
         labels: corpus.labels.clone(),
-        policy: Policy { system, root_label: Some(1), is_joint: false },
+        policy: Policy {
+            system,
+            root_label: Some(1),
+            is_joint: false,
+        },
         arc_labels: vec![
             Vec::new();
-            System::actions(system).iter().filter(|action| action.is_arc()).count()
+            System::actions(system)
+                .iter()
+                .filter(|action| action.is_arc())
+                .count()
         ],
         activation: CUBE,
         lookups: Vec::new(),
         nodes: Vec::new(),
         slots: Vec::new(),
     };
-    let (vector, is_eager) = (settings.projection + settings.lstm, system == System::ArcEager);
+    let (vector, is_eager) = (
+        settings.projection + settings.lstm,
+        system == System::ArcEager,
+    );
     if vector == 0 {
+        parser.lookups.push(lookup(
+            vocabulary
+                .iter()
+                .map(|form| (form.hash, form.hash, form.count)),
+        ));
+    }
+    for bits in CLUSTER_BITS
+        .into_iter()
+        .filter(|_| !corpus.lexicon.clusters.is_empty())
+    {
+        let clusters = corpus.lexicon.clusters.iter();
         parser
             .lookups
-            .push(lookup(vocabulary.iter().map(|form| (form.hash, form.hash, form.count))));
-    }
-    for bits in CLUSTER_BITS.into_iter().filter(|_| !corpus.lexicon.clusters.is_empty()) {
-        let clusters = corpus.lexicon.clusters.iter();
-        parser.lookups.push(lookup(
-            clusters.map(|(&hash, (path, count))| (hash, &path[..bits.min(path.len())], *count)),
-        ));
+            .push(lookup(clusters.map(|(&hash, (path, count))| {
+                (hash, &path[..bits.min(path.len())], *count)
+            })));
     }
     let of_words: Vec<_> = (Attribute::VECTOR.0 + u8::from(vector == 0)
         ..Attribute::LOOKUP.0 + parser.lookups.len() as u8)
@@ -98,27 +115,42 @@ pub(crate) fn create(
         .map(std::slice::from_ref)
         .chain(CHILDREN.into_iter().take(settings.child_slots));
     for (rank, path) in paths.enumerate() {
-        let steps: Vec<_> =
-            path.iter().map(|&step| if is_eager { shifted(step) } else { step }).collect();
+        let steps: Vec<_> = path
+            .iter()
+            .map(|&step| if is_eager { shifted(step) } else { step })
+            .collect();
         let node = parser.node(&steps);
         let attributes = [
             (Attribute::TAG, true),
-            (Attribute::LABEL, path.len() > 1 || steps[0].0 == Selector::STACK && is_eager),
-            (Attribute::DISTANCE, settings.counts && rank < 2 && steps != [S0]),
+            (
+                Attribute::LABEL,
+                path.len() > 1 || steps[0].0 == Selector::STACK && is_eager,
+            ),
+            (
+                Attribute::DISTANCE,
+                settings.counts && rank < 2 && steps != [S0],
+            ),
             (Attribute::LEFT_VALENCY, settings.counts && rank < 2),
             (Attribute::RIGHT_VALENCY, settings.counts && rank < 2),
         ];
-        let all = attributes
-            .into_iter()
-            .chain(of_words.iter().map(|&own| (own, rank < settings.word_slots)));
-        parser
-            .slots
-            .extend(all.filter(|(_, is_read)| *is_read).map(|(own, _)| Slot::new(node, own)));
+        let all = attributes.into_iter().chain(
+            of_words
+                .iter()
+                .map(|&own| (own, rank < settings.word_slots)),
+        );
+        parser.slots.extend(
+            all.filter(|(_, is_read)| *is_read)
+                .map(|(own, _)| Slot::new(node, own)),
+        );
     }
 
     let (width, hidden) = (settings.feature_embedding, settings.hidden);
     for (number, slot) in parser.slots.iter().enumerate() {
-        let inputs = if slot.attribute == Attribute::VECTOR { vector } else { width };
+        let inputs = if slot.attribute == Attribute::VECTOR {
+            vector
+        } else {
+            width
+        };
         new.tensor(
             format!("{}.weight", Greedy::slot(number)),
             inputs,
@@ -146,7 +178,10 @@ pub(crate) fn extend(
     let Survey { met, moves, labels } = survey(parser, corpus);
     let hidden = new.weights.get(Greedy::BIAS)?.columns;
     for (arc, (known, found)) in parser.arc_labels.iter_mut().zip(labels).enumerate() {
-        let fresh: Vec<_> = found.into_iter().filter(|label| !known.contains(label)).collect();
+        let fresh: Vec<_> = found
+            .into_iter()
+            .filter(|label| !known.contains(label))
+            .collect();
         known.extend(fresh);
         // An action that the treebank never takes is legal all the same.
         if known.is_empty() {
@@ -161,8 +196,11 @@ pub(crate) fn extend(
     );
 
     let mut counts = BTreeMap::new();
-    for (number, slot) in
-        parser.slots.iter_mut().enumerate().filter(|(_, slot)| slot.attribute != Attribute::VECTOR)
+    for (number, slot) in parser
+        .slots
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, slot)| slot.attribute != Attribute::VECTOR)
     {
         let count = match slot.attribute {
             Attribute::TAG => corpus.tags.len() + 1,
@@ -178,17 +216,26 @@ pub(crate) fn extend(
             let is_rare = |value: &u32| {
                 (*met.get(&(number, *value)).unwrap_or(&0) as f32) < settings.rarest_row * moves
             };
-            slot.ignored =
-                slot.ignored.iter().copied().chain(old..count as u32).filter(is_rare).collect();
+            slot.ignored = slot
+                .ignored
+                .iter()
+                .copied()
+                .chain(old..count as u32)
+                .filter(is_rare)
+                .collect();
         }
     }
-    counts.into_iter().try_for_each(|(name, count)| new.lengthen(&name, count, 0.3))
+    counts
+        .into_iter()
+        .try_for_each(|(name, count)| new.lengthen(&name, count, 0.3))
 }
 
 /// A lookup of forms, from the hash, the class and the count of each. Forms of a class share a value.
 fn lookup<Class: Ord>(forms: impl Iterator<Item = (u32, Class, u32)> + Clone) -> Lookup {
-    let (total, mut values) =
-        (forms.clone().map(|form| form.2 as f32).sum::<f32>(), BTreeMap::new());
+    let (total, mut values) = (
+        forms.clone().map(|form| form.2 as f32).sum::<f32>(),
+        BTreeMap::new(),
+    );
     let entry = |(hash, class, count)| {
         let next = RECIPE.unknown + 1 + values.len() as u32;
         Entry {
@@ -197,7 +244,10 @@ fn lookup<Class: Ord>(forms: impl Iterator<Item = (u32, Class, u32)> + Clone) ->
             frequency: count as f32 / total.max(1.0),
         }
     };
-    Lookup { recipe: RECIPE, entries: forms.map(entry).collect() }
+    Lookup {
+        recipe: RECIPE,
+        entries: forms.map(entry).collect(),
+    }
 }
 
 /// What the oracle meets on its way through the gold trees.
@@ -219,10 +269,16 @@ fn survey(parser: &Greedy, corpus: &Corpus) -> Survey {
     for example in &corpus.gold {
         let found = &vec![0; (example.len() + 1) * parser.lookups.len()];
         layout.follow(
-            Walk { example, tags: &example.tags, found },
+            Walk {
+                example,
+                tags: &example.tags,
+                found,
+            },
             |_| None,
             |decision, slots| {
-                slots.iter().for_each(|&pair| *survey.met.entry(pair).or_default() += 1);
+                slots
+                    .iter()
+                    .for_each(|&pair| *survey.met.entry(pair).or_default() += 1);
                 if let Some((arc, label)) = decision.arc {
                     survey.labels[arc].insert(label);
                 }

@@ -53,8 +53,12 @@ impl Network {
 
     /// What each lookup finds for the root, and then for each word.
     fn look_up(&self, graph: &mut Graph, example: &Example) -> Vec<u32> {
-        let mut found: Vec<_> =
-            self.parser.lookups.iter().map(|lookup| lookup.recipe.root).collect();
+        let mut found: Vec<_> = self
+            .parser
+            .lookups
+            .iter()
+            .map(|lookup| lookup.recipe.root)
+            .collect();
         for form in &example.forms {
             for (lookup, listed) in self.parser.lookups.iter().zip(&self.listed) {
                 found.push(match listed.get(&folded_hash(form)) {
@@ -71,23 +75,33 @@ impl Network {
         let (mut decisions, mut first_word) = (Vec::new(), 0);
         let mut by_slot: Vec<_> = self.parser.slots.iter().map(|_| Picks::default()).collect();
         for example in examples {
-            let (tags, found) =
-                (&tagged.guesses[first_word..][..example.len()], self.look_up(graph, example));
+            let (tags, found) = (
+                &tagged.guesses[first_word..][..example.len()],
+                self.look_up(graph, example),
+            );
             let blunder = |choices| {
                 (choices > 0 && graph.random.f32() < self.mistakes)
                     .then(|| graph.random.usize(..choices))
             };
-            self.layout.follow(Walk { example, tags, found: &found }, blunder, |decision, met| {
-                for &(number, value) in met {
-                    let slot = &self.parser.slots[number];
-                    if slot.attribute == Attribute::VECTOR {
-                        by_slot[number].push(first_word as u32 + value, decisions.len());
-                    } else if slot.ignored.binary_search(&value).is_err() {
-                        by_slot[number].push(value, decisions.len());
+            self.layout.follow(
+                Walk {
+                    example,
+                    tags,
+                    found: &found,
+                },
+                blunder,
+                |decision, met| {
+                    for &(number, value) in met {
+                        let slot = &self.parser.slots[number];
+                        if slot.attribute == Attribute::VECTOR {
+                            by_slot[number].push(first_word as u32 + value, decisions.len());
+                        } else if slot.ignored.binary_search(&value).is_err() {
+                            by_slot[number].push(value, decisions.len());
+                        }
                     }
-                }
-                decisions.push(decision);
-            });
+                    decisions.push(decision);
+                },
+            );
             first_word += example.len();
         }
         if by_slot.iter().all(|picks| picks.from.is_empty()) {
@@ -101,10 +115,13 @@ impl Network {
             decisions[row].verdicts[action]
         })?;
         for (number, labels) in self.parser.arc_labels.iter().enumerate() {
-            let arcs =
-                (0..).zip(&decisions).filter_map(|(row, decision)| Some((row, decision.arc?)));
-            let (rows, gold): (Vec<u32>, Vec<_>) =
-                arcs.filter(|(_, arc)| arc.0 == number).map(|(row, arc)| (row, arc.1)).unzip();
+            let arcs = (0..)
+                .zip(&decisions)
+                .filter_map(|(row, decision)| Some((row, decision.arc?)));
+            let (rows, gold): (Vec<u32>, Vec<_>) = arcs
+                .filter(|(_, arc)| arc.0 == number)
+                .map(|(row, arc)| (row, arc.1))
+                .unzip();
             if !rows.is_empty() {
                 let scores = graph.linear(&Greedy::labeller(number), &select(&hidden, &rows)?)?;
                 graph.learn(&scores, |row, class| (labels[class] == gold[row]).into())?;
@@ -122,13 +139,16 @@ impl Network {
         tagged: &Tagged,
     ) -> Result<(Tensor, Picks)> {
         let (mut tables, mut all, mut height) = (Vec::new(), Picks::default(), 0);
-        for (number, Picks { mut from, into }) in
-            by_slot.into_iter().enumerate().filter(|(_, picks)| !picks.from.is_empty())
+        for (number, Picks { mut from, into }) in by_slot
+            .into_iter()
+            .enumerate()
+            .filter(|(_, picks)| !picks.from.is_empty())
         {
             let mut inputs = match self.parser.slots[number].attribute {
-                Attribute::VECTOR => {
-                    tagged.vectors.as_ref().context("the tagger makes no vectors")?
-                }
+                Attribute::VECTOR => tagged
+                    .vectors
+                    .as_ref()
+                    .context("the tagger makes no vectors")?,
                 attribute => graph.variable(&Greedy::embeddings(attribute))?,
             }
             .clone();

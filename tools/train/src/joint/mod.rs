@@ -53,13 +53,19 @@ pub(crate) fn vocabulary(corpus: &Corpus, size: usize) -> Vec<Form> {
         .spellings
         .keys()
         .for_each(|&hash| counts.entry(hash).or_insert([1.0, 0.0])[1] += 2.0);
-    let mut strings: Vec<_> = counts.into_iter().filter(|(_, [_, merit])| *merit >= 2.0).collect();
+    let mut strings: Vec<_> = counts
+        .into_iter()
+        .filter(|(_, [_, merit])| *merit >= 2.0)
+        .collect();
     strings.sort_unstable_by(|a, b| b.1[1].total_cmp(&a.1[1]).then(a.0.cmp(&b.0)));
     strings.truncate(size);
     strings.sort_unstable_by_key(|string| string.0);
     strings
         .into_iter()
-        .map(|(hash, [count, _])| Form { hash, count: count.ceil().max(1.0) as u32 })
+        .map(|(hash, [count, _])| Form {
+            hash,
+            count: count.ceil().max(1.0) as u32,
+        })
         .collect()
 }
 
@@ -69,21 +75,42 @@ pub(crate) fn create(
     settings: &Settings,
     new: &mut Initialiser,
 ) -> Joint {
-    let Settings { embedding, tag_embedding, projection, units, hidden, stack, .. } = *settings;
+    let Settings {
+        embedding,
+        tag_embedding,
+        projection,
+        units,
+        hidden,
+        stack,
+        ..
+    } = *settings;
     let mut strings = new.noise(UNKNOWN_ROWS + vocabulary.len(), embedding, 0.3);
-    let spellings = vocabulary
-        .iter()
-        .map(|form| corpus.lexicon.spellings.get(&form.hash).copied().unwrap_or(form.hash));
-    corpus.lexicon.seed(&mut strings, UNKNOWN_ROWS, &Vec::from_iter(spellings), new);
+    let spellings = vocabulary.iter().map(|form| {
+        corpus
+            .lexicon
+            .spellings
+            .get(&form.hash)
+            .copied()
+            .unwrap_or(form.hash)
+    });
+    corpus
+        .lexicon
+        .seed(&mut strings, UNKNOWN_ROWS, &Vec::from_iter(spellings), new);
     new.weights.set(STRINGS, strings);
     new.bilstm("joint.grams", GRAMS * embedding, units);
     new.layer("joint.context0", FOCUS * 2 * units, hidden);
     new.layer("joint.context1", hidden, hidden);
-    new.layer("joint.decision", hidden + if stack == Stack::None { 0 } else { units }, hidden);
+    new.layer(
+        "joint.decision",
+        hidden + if stack == Stack::None { 0 } else { units },
+        hidden,
+    );
     let labels = corpus.labels.len() - 1;
-    for (name, outputs) in
-        [("moves", SHIFT + corpus.tags.len()), ("labels0", labels), ("labels1", labels)]
-    {
+    for (name, outputs) in [
+        ("moves", SHIFT + corpus.tags.len()),
+        ("labels0", labels),
+        ("labels1", labels),
+    ] {
         new.layer(&format!("joint.{name}"), hidden, outputs);
     }
     if stack != Stack::None {
@@ -97,10 +124,18 @@ pub(crate) fn create(
         new.tensor("joint.arcs.weight", 2 * labels, ARC_EMBEDDING, 0.5);
         // The two forget gates start at a half each, and the weights small: a subtree reaches the
         // element beneath it by three ways, and gradients would multiply at every level.
-        new.table("joint.tree", ARC_EMBEDDING + 3 * units, 4 * units, 0.3 / (units as f32).sqrt());
+        new.table(
+            "joint.tree",
+            ARC_EMBEDDING + 3 * units,
+            4 * units,
+            0.3 / (units as f32).sqrt(),
+        );
         new.layer("joint.forget", ARC_EMBEDDING + 3 * units, units);
     }
-    Joint { tags: corpus.tags.clone(), labels: corpus.labels.clone() }
+    Joint {
+        tags: corpus.tags.clone(),
+        labels: corpus.labels.clone(),
+    }
 }
 
 /// Makes room for the strings, tags and labels of a corpus that numbers the last two as the model does.
@@ -122,9 +157,11 @@ pub(crate) fn extend(
         joint.labels.len() - 1,
         corpus.labels.len() - 1,
     );
-    for (name, outputs) in
-        [("moves", SHIFT + corpus.tags.len()), ("labels0", labels), ("labels1", labels)]
-    {
+    for (name, outputs) in [
+        ("moves", SHIFT + corpus.tags.len()),
+        ("labels0", labels),
+        ("labels1", labels),
+    ] {
         new.widen(&format!("joint.{name}"), hidden, outputs);
     }
     if new.weights.has_layer("joint.tags") {
@@ -135,7 +172,10 @@ pub(crate) fn extend(
             (0..2 * labels).map(|row| row / labels * old + (row % labels).min(old - 1)),
         );
     }
-    *joint = Joint { tags: corpus.tags.clone(), labels: corpus.labels.clone() };
+    *joint = Joint {
+        tags: corpus.tags.clone(),
+        labels: corpus.labels.clone(),
+    };
     Ok(())
 }
 
@@ -150,7 +190,12 @@ pub(crate) struct Network {
 impl Network {
     pub fn new(model: &Model, dropout: f32) -> Self {
         let counts = model.vocabulary.iter().map(|form| form.count).collect();
-        Self { lexicon: model.lexicon(), counts, labels: model.parser.labels().len() - 1, dropout }
+        Self {
+            lexicon: model.lexicon(),
+            counts,
+            labels: model.parser.labels().len() - 1,
+            dropout,
+        }
     }
 
     /// A string's row, unless it is unknown or is hidden this time. One that training meets only here
@@ -164,7 +209,11 @@ impl Network {
     /// A vector for each character, and then zeros for none.
     fn characters(&self, graph: &mut Graph, plan: &Plan) -> Result<Tensor> {
         let (mut rows, mut all) = (Vec::new(), &plan.characters[..]);
-        for sentence in plan.lengths.iter().filter_map(|&length| all.split_off(..length)) {
+        for sentence in plan
+            .lengths
+            .iter()
+            .filter_map(|&length| all.split_off(..length))
+        {
             for (rest, length) in (0..sentence.len())
                 .flat_map(|at| (1..=GRAMS).map(move |length| (&sentence[at..], length)))
             {
@@ -179,7 +228,13 @@ impl Network {
             select(graph.variable(STRINGS)?, &rows)?.reshape((plan.characters.len(), ()))?;
         let grams = graph.activate(&grams, EMBEDDING, self.dropout)?;
         let outputs = lstm::both_ways(graph, "joint.grams", &grams, &plan.lengths)?;
-        Ok(Tensor::cat(&[graph.dropout(&outputs, self.dropout)?, zeros(1, outputs.dim(1)?)?], 0)?)
+        Ok(Tensor::cat(
+            &[
+                graph.dropout(&outputs, self.dropout)?,
+                zeros(1, outputs.dim(1)?)?,
+            ],
+            0,
+        )?)
     }
 
     /// A vector for each of the plan's strings.
@@ -191,7 +246,10 @@ impl Network {
             match self.row(graph, string) {
                 Some(row) => picks.push(row, number),
                 None => string.chunks(1).rev().take(AVERAGED).for_each(|one| {
-                    picks.push(self.row(graph, one).unwrap_or(unknown_row(&one[0], 1)), number)
+                    picks.push(
+                        self.row(graph, one).unwrap_or(unknown_row(&one[0], 1)),
+                        number,
+                    )
                 }),
             }
             shares.extend(std::iter::repeat_n(
@@ -199,13 +257,19 @@ impl Network {
                 table.dim(1)?,
             ));
         }
-        let sums = table.apply_op1(SumRows { picks, height: plan.strings.len() })?;
+        let sums = table.apply_op1(SumRows {
+            picks,
+            height: plan.strings.len(),
+        })?;
         let mut input = (&sums * Tensor::from_vec(shares, sums.shape(), CPU)?)?;
         if let Ok(tags) = graph.variable("joint.tags.weight") {
             input = Tensor::cat(
                 &[
                     input,
-                    select(tags, &Vec::from_iter(plan.strings.iter().map(|string| string.1)))?,
+                    select(
+                        tags,
+                        &Vec::from_iter(plan.strings.iter().map(|string| string.1)),
+                    )?,
                 ],
                 1,
             )?;
@@ -218,8 +282,10 @@ impl Network {
     pub fn forward(&self, graph: &mut Graph, examples: &[Example]) -> Result<()> {
         let plan = Plan::of(examples, self.labels);
         let (decisions, none) = (&plan.decisions, plan.characters.len() as u32);
-        let focus: Vec<_> =
-            decisions.iter().flat_map(|decision| decision.focus.map(|own| own.min(none))).collect();
+        let focus: Vec<_> = decisions
+            .iter()
+            .flat_map(|decision| decision.focus.map(|own| own.min(none)))
+            .collect();
         let context =
             select(&self.characters(graph, &plan)?, &focus)?.reshape((decisions.len(), ()))?;
         let context = graph.dense("joint.context0", &context, RELU, self.dropout / 2.0)?;

@@ -38,8 +38,14 @@ pub(super) fn moves(example: &Example, words: &[Range<usize>]) -> Vec<Move> {
         // The state takes forced shifts by itself.
         let taken = usize::from(state.configuration().buffer(0) - 1).min(words.len());
         for (word, &tag) in words[..taken].iter().zip(&example.tags).skip(shifted) {
-            moves.push(Move { number: SHIFT + usize::from(tag), label: 0 });
-            moves.extend(word.clone().skip(1).map(|_| Move { number: APPEND, label: 0 }));
+            moves.push(Move {
+                number: SHIFT + usize::from(tag),
+                label: 0,
+            });
+            moves.extend(word.clone().skip(1).map(|_| Move {
+                number: APPEND,
+                label: 0,
+            }));
         }
         shifted = taken;
         if state.is_final() {
@@ -48,7 +54,10 @@ pub(super) fn moves(example: &Example, words: &[Range<usize>]) -> Vec<Move> {
         let action = oracle.action(&state.configuration());
         if let Some((_, dependent)) = state.configuration().arc(action) {
             let label = usize::from(example.labels[usize::from(dependent) - 1] - ROOT_LABEL - 1);
-            moves.push(Move { number: if action == Action::Left { LEFT } else { RIGHT }, label });
+            moves.push(Move {
+                number: if action == Action::Left { LEFT } else { RIGHT },
+                label,
+            });
         }
         state.apply(action, ROOT_LABEL);
     }
@@ -60,10 +69,18 @@ fn the_moves_rebuild_every_projective_tree() {
     for count in (1..=12).cycle().take(600) {
         let mut heads = crate::oracle::tests::random_tree(&mut random, count);
         crate::oracle::lift(&mut heads);
-        let forms = (0..count).map(|_| "字".repeat(random.usize(1..4)).into()).collect();
+        let forms = (0..count)
+            .map(|_| "字".repeat(random.usize(1..4)).into())
+            .collect();
         let labels = heads
             .iter()
-            .map(|&head| if head == 0 { ROOT_LABEL } else { random.u16(2..9) })
+            .map(|&head| {
+                if head == 0 {
+                    ROOT_LABEL
+                } else {
+                    random.u16(2..9)
+                }
+            })
             .collect();
         let example = Example {
             forms,
@@ -97,7 +114,10 @@ fn the_moves_rebuild_every_projective_tree() {
                 }
             }
         }
-        built.forms = lengths.iter().map(|&length| "字".repeat(length).into()).collect();
+        built.forms = lengths
+            .iter()
+            .map(|&length| "字".repeat(length).into())
+            .collect();
         assert_eq!(built, example);
     }
 }

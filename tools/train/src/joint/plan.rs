@@ -45,7 +45,12 @@ pub(super) struct Plan {
 impl Plan {
     /// `labels` is how many each direction has.
     pub fn of(examples: &[Example], labels: usize) -> Self {
-        let elements = vec![Element { string: 0, beneath: BOTTOM, joins: None, step: None }];
+        let elements = vec![Element {
+            string: 0,
+            beneath: BOTTOM,
+            joins: None,
+            step: None,
+        }];
         let mut plan = Self {
             characters: Vec::new(),
             lengths: Vec::new(),
@@ -53,7 +58,9 @@ impl Plan {
             elements,
             decisions: Vec::new(),
         };
-        examples.iter().for_each(|example| plan.add(example, labels));
+        examples
+            .iter()
+            .for_each(|example| plan.add(example, labels));
         plan
     }
 
@@ -68,9 +75,16 @@ impl Plan {
                 |element: usize| self.strings[self.elements[element].string as usize].clone();
             let first =
                 |places| down(&stack, places).map_or(NONE, |element| word(element).0.start as u32);
-            let (has_next, top) =
-                (front < self.characters.len(), down(&stack, 0).unwrap_or(BOTTOM));
-            let focus = [first(2), first(1), first(0), if has_next { front as u32 } else { NONE }];
+            let (has_next, top) = (
+                front < self.characters.len(),
+                down(&stack, 0).unwrap_or(BOTTOM),
+            );
+            let focus = [
+                first(2),
+                first(1),
+                first(0),
+                if has_next { front as u32 } else { NONE },
+            ];
             self.decisions.push(Decision {
                 focus,
                 top,
@@ -81,7 +95,10 @@ impl Plan {
             is_spelling = !matches!(gold.number, LEFT | RIGHT);
             let (string, joins, is_whole) = if is_spelling {
                 let (start, tag) = match gold.number {
-                    APPEND => stack.pop().map(word).map_or((0, 0), |(own, tag)| (own.start, tag)),
+                    APPEND => stack
+                        .pop()
+                        .map(word)
+                        .map_or((0, 0), |(own, tag)| (own.start, tag)),
                     shift => (front, (shift - SHIFT) as u32),
                 };
                 front += 1;
@@ -89,7 +106,9 @@ impl Plan {
                 (
                     self.strings.len() as u32 - 1,
                     None,
-                    self.characters.get(front).is_none_or(|next| next.boundary == Character::SPLIT),
+                    self.characters
+                        .get(front)
+                        .is_none_or(|next| next.boundary == Character::SPLIT),
                 )
             } else {
                 let (pair, side) = (stack.split_off(stack.len() - 2), gold.number - LEFT);

@@ -20,13 +20,23 @@ impl Pool {
     fn merge(pools: &[Self]) -> Result<Self> {
         let all =
             |part: fn(&Self) -> &Tensor| Tensor::cat(&Vec::from_iter(pools.iter().map(part)), 0);
-        let elements = pools.iter().flat_map(|pool| &pool.elements).copied().collect();
-        Ok(Self { elements, outputs: all(|pool| &pool.outputs)?, cells: all(|pool| &pool.cells)? })
+        let elements = pools
+            .iter()
+            .flat_map(|pool| &pool.elements)
+            .copied()
+            .collect();
+        Ok(Self {
+            elements,
+            outputs: all(|pool| &pool.outputs)?,
+            cells: all(|pool| &pool.cells)?,
+        })
     }
 
     /// Those of `elements`, in that order. `places` is scratch, with room for every element.
     fn pick(&self, elements: impl Iterator<Item = usize>, places: &mut [u32]) -> Result<Self> {
-        (0..).zip(&self.elements).for_each(|(place, &element)| places[element] = place);
+        (0..)
+            .zip(&self.elements)
+            .for_each(|(place, &element)| places[element] = place);
         let (elements, rows): (_, Vec<_>) =
             elements.map(|element| (element, places[element])).unzip();
         Ok(Self {
@@ -46,11 +56,19 @@ struct Builder<'b, 'v> {
 impl Builder<'_, '_> {
     /// Ordinary cells. `words` has a vector for each of `elements`.
     fn push(&mut self, elements: Vec<usize>, words: Tensor, pool: &Pool) -> Result<Pool> {
-        let beneath = pool
-            .pick(elements.iter().map(|&own| self.plan.elements[own].beneath), &mut self.places)?;
-        let sums = self.graph.linear("joint.stack", &Tensor::cat(&[words, beneath.outputs], 1)?)?;
+        let beneath = pool.pick(
+            elements.iter().map(|&own| self.plan.elements[own].beneath),
+            &mut self.places,
+        )?;
+        let sums = self
+            .graph
+            .linear("joint.stack", &Tensor::cat(&[words, beneath.outputs], 1)?)?;
         let (outputs, cells) = lstm::step(self.graph, &sums, Some(&beneath.cells), None)?;
-        Ok(Pool { elements, outputs, cells })
+        Ok(Pool {
+            elements,
+            outputs,
+            cells,
+        })
     }
 
     /// Tree cells.
@@ -77,14 +95,20 @@ impl Builder<'_, '_> {
             (self.graph.dense("joint.forget", &input, SIGMOID, 0.0)? * dependent.cells)?;
         let sums = self.graph.linear("joint.tree", &input)?;
         let (outputs, cells) = lstm::step(self.graph, &sums, Some(&head.cells), Some(inherited))?;
-        Ok(Pool { elements, outputs, cells })
+        Ok(Pool {
+            elements,
+            outputs,
+            cells,
+        })
     }
 }
 
 /// The output of the top element at each decision. `words` has a vector for each of the plan's strings.
 pub(super) fn tops(graph: &mut Graph, plan: &Plan, words: &Tensor) -> Result<Tensor> {
-    let (units, has_tree) =
-        (graph.variable("joint.stack.bias")?.dim(1)? / 4, graph.has("joint.tree.weight"));
+    let (units, has_tree) = (
+        graph.variable("joint.stack.bias")?.dim(1)? / 4,
+        graph.has("joint.tree.weight"),
+    );
     // For each step, the elements for the ordinary cell and for the tree cell.
     let (mut steps, mut starts) = (Vec::<[Vec<usize>; 2]>::new(), Vec::new());
     let mut last_use = vec![0; plan.elements.len()];
@@ -102,16 +126,31 @@ pub(super) fn tops(graph: &mut Graph, plan: &Plan, words: &Tensor) -> Result<Ten
     }
 
     // Each step's words are cut from one block, padded to one height: see `lstm::split`.
-    let height = steps.iter().map(|[pushed, _]| pushed.len()).max().unwrap_or(1);
-    let string = |element: &usize| plan.elements[*element].string;
-    let rows = steps
+    let height = steps
         .iter()
-        .flat_map(|[pushed, _]| pushed.iter().map(string).chain(std::iter::repeat(0)).take(height));
+        .map(|[pushed, _]| pushed.len())
+        .max()
+        .unwrap_or(1);
+    let string = |element: &usize| plan.elements[*element].string;
+    let rows = steps.iter().flat_map(|[pushed, _]| {
+        pushed
+            .iter()
+            .map(string)
+            .chain(std::iter::repeat(0))
+            .take(height)
+    });
     let blocks = lstm::split(&select(words, &Vec::from_iter(rows))?, height)?;
 
-    let mut builder = Builder { graph, plan, places: vec![0; plan.elements.len()] };
-    let mut live =
-        Pool { elements: vec![BOTTOM], outputs: zeros(1, units)?, cells: zeros(1, units)? };
+    let mut builder = Builder {
+        graph,
+        plan,
+        places: vec![0; plan.elements.len()],
+    };
+    let mut live = Pool {
+        elements: vec![BOTTOM],
+        outputs: zeros(1, units)?,
+        cells: zeros(1, units)?,
+    };
     let mut all = vec![live.clone()];
     for (step, ([pushed, joined], block)) in steps.into_iter().zip(blocks).enumerate() {
         let mut pools = vec![live.clone()];
@@ -125,7 +164,11 @@ pub(super) fn tops(graph: &mut Graph, plan: &Plan, words: &Tensor) -> Result<Ten
         all.extend_from_slice(&pools[1..]);
         let merged = Pool::merge(&pools)?;
         live = merged.pick(
-            merged.elements.iter().copied().filter(|&own| own == BOTTOM || last_use[own] > step),
+            merged
+                .elements
+                .iter()
+                .copied()
+                .filter(|&own| own == BOTTOM || last_use[own] > step),
             &mut builder.places,
         )?;
     }
@@ -135,5 +178,10 @@ pub(super) fn tops(graph: &mut Graph, plan: &Plan, words: &Tensor) -> Result<Ten
         let partial = builder.push(starts, words, &all)?;
         all = Pool::merge(&[all, partial])?;
     }
-    Ok(all.pick(plan.decisions.iter().map(|decision| decision.top), &mut builder.places)?.outputs)
+    Ok(all
+        .pick(
+            plan.decisions.iter().map(|decision| decision.top),
+            &mut builder.places,
+        )?
+        .outputs)
 }

@@ -5,7 +5,10 @@ use arclet_core::internal::{Action, Configuration, NONE, Position, ROOT, System}
 use super::{Oracle, State};
 
 fn stack(configuration: &Configuration) -> Vec<Position> {
-    (0..).map(|depth| configuration.stack(depth)).take_while(|&node| node != ROOT).collect()
+    (0..)
+        .map(|depth| configuration.stack(depth))
+        .take_while(|&node| node != ROOT)
+        .collect()
 }
 
 impl Oracle {
@@ -20,14 +23,21 @@ impl Oracle {
 
     /// Goldberg and Nivre (2012). The root takes its dependent last, so it counts as part of the buffer.
     fn eager_cost(&self, configuration: &Configuration, action: Action) -> usize {
-        let (top, next, stack) =
-            (configuration.stack(0), configuration.buffer(0), stack(configuration));
+        let (top, next, stack) = (
+            configuration.stack(0),
+            configuration.buffer(0),
+            stack(configuration),
+        );
         let comes_later = |node: Position| node > next || node == ROOT;
-        let children_to_come =
-            self.children[usize::from(top)].iter().filter(|&&child| child >= next).count();
+        let children_to_come = self.children[usize::from(top)]
+            .iter()
+            .filter(|&&child| child >= next)
+            .count();
         let is_loose = |node: Position| configuration.nodes[usize::from(node)].head == NONE;
-        let children_waiting =
-            stack.iter().filter(|&&node| is_loose(node) && self.head(node) == next).count();
+        let children_waiting = stack
+            .iter()
+            .filter(|&&node| is_loose(node) && self.head(node) == next)
+            .count();
         let head = self.head(next);
         match action {
             Action::EagerLeft => children_to_come + usize::from(comes_later(self.head(top))),
@@ -43,10 +53,13 @@ impl Oracle {
     /// Goldberg, Sartorio and Satta (2014).
     fn standard_loss(&self, configuration: &Configuration) -> usize {
         let words = (1..).zip(&configuration.nodes[1..]);
-        let made =
-            words.filter(|(word, node)| node.head != NONE && node.head != self.head(*word)).count();
+        let made = words
+            .filter(|(word, node)| node.head != NONE && node.head != self.head(*word))
+            .count();
         let left = stack(configuration);
-        let Some(&top) = left.first() else { return made };
+        let Some(&top) = left.first() else {
+            return made;
+        };
 
         // A word of the buffer can be given its head there at no loss, unless that head is not in the
         // buffer or the word has a descendant on the stack.
@@ -69,7 +82,11 @@ impl Oracle {
         for (i, &next) in left.iter().enumerate() {
             let mut row: Vec<Vec<(Position, usize)>> = Vec::new();
             for j in 0..=right.len() {
-                let mut cell = if i + j == 0 { vec![(top, 0)] } else { Vec::new() };
+                let mut cell = if i + j == 0 {
+                    vec![(top, 0)]
+                } else {
+                    Vec::new()
+                };
                 let smaller = [
                     above.get(j).map(|own| (own, next)),
                     row.last().map(|own| (own, right[j - 1])),

@@ -23,7 +23,10 @@ pub(crate) fn lift(heads: &mut [usize]) {
             let head = heads[word - 1];
             !(word.min(head) + 1..word.max(head)).all(|between| dominates(head, between))
         };
-        match (1..=heads.len()).filter(crosses).min_by_key(|&word| word.abs_diff(heads[word - 1])) {
+        match (1..=heads.len())
+            .filter(crosses)
+            .min_by_key(|&word| word.abs_diff(heads[word - 1]))
+        {
             Some(word) => heads[word - 1] = heads[heads[word - 1] - 1],
             None => return,
         }
@@ -51,10 +54,20 @@ impl Oracle {
             lift(&mut heads);
         }
         let mut children = vec![Vec::new(); heads.len() + 1];
-        (1..).zip(&heads).for_each(|(word, &head)| children[head].push(word));
-        let heads = [NONE].into_iter().chain(heads.iter().map(|&head| head as Position)).collect();
-        let mut oracle =
-            Self { system, heads, children, ranks: Vec::new(), components: Vec::new() };
+        (1..)
+            .zip(&heads)
+            .for_each(|(word, &head)| children[head].push(word));
+        let heads = [NONE]
+            .into_iter()
+            .chain(heads.iter().map(|&head| head as Position))
+            .collect();
+        let mut oracle = Self {
+            system,
+            heads,
+            children,
+            ranks: Vec::new(),
+            components: Vec::new(),
+        };
         if system == System::Swap {
             (oracle.ranks, oracle.components) = (oracle.projective_ranks(), oracle.components());
         }
@@ -69,7 +82,9 @@ impl Oracle {
     pub fn action(&self, configuration: &Configuration) -> Action {
         let (top, next) = (configuration.stack(0), configuration.buffer(0));
         let is_gold = |action| {
-            configuration.arc(action).is_some_and(|(head, dependent)| self.head(dependent) == head)
+            configuration
+                .arc(action)
+                .is_some_and(|(head, dependent)| self.head(dependent) == head)
         };
         if self.system == System::ArcEager {
             let is_wanted_below = || {
@@ -80,10 +95,16 @@ impl Oracle {
                     .any(|child| *child < top && is_loose(child));
                 (1..top).contains(&self.head(next)) || has_loose_child
             };
-            let arc =
-                [Action::EagerLeft, Action::EagerRight].into_iter().find(|&action| is_gold(action));
-            return arc
-                .unwrap_or_else(|| if is_wanted_below() { Action::Reduce } else { Action::Shift });
+            let arc = [Action::EagerLeft, Action::EagerRight]
+                .into_iter()
+                .find(|&action| is_gold(action));
+            return arc.unwrap_or_else(|| {
+                if is_wanted_below() {
+                    Action::Reduce
+                } else {
+                    Action::Shift
+                }
+            });
         }
         let is_due = |&action: &Action| {
             is_gold(action)
@@ -92,9 +113,13 @@ impl Oracle {
                     .is_some_and(|(_, dependent)| self.is_complete(configuration, dependent))
         };
         let arc = [Action::Left, Action::Right].into_iter().find(is_due);
-        arc.unwrap_or_else(
-            || if self.must_swap(configuration) { Action::Swap } else { Action::Shift },
-        )
+        arc.unwrap_or_else(|| {
+            if self.must_swap(configuration) {
+                Action::Swap
+            } else {
+                Action::Shift
+            }
+        })
     }
 
     fn is_complete(&self, configuration: &Configuration, node: Position) -> bool {
@@ -105,9 +130,12 @@ impl Oracle {
 
     /// The lazy oracle of Nivre, Kuhlmann and Hall (2009), which first builds all that it can.
     fn must_swap(&self, configuration: &Configuration) -> bool {
-        let [top, second, next] =
-            [configuration.stack(0), configuration.stack(1), configuration.buffer(0)]
-                .map(usize::from);
+        let [top, second, next] = [
+            configuration.stack(0),
+            configuration.stack(1),
+            configuration.buffer(0),
+        ]
+        .map(usize::from);
         self.system == System::Swap
             && self.ranks[top] < self.ranks[second]
             && self.components.get(next) != Some(&self.components[top])
@@ -122,7 +150,11 @@ impl Oracle {
                 continue;
             }
             let start = waiting.len();
-            waiting.extend(self.children[usize::from(node)].iter().map(|&child| (child, false)));
+            waiting.extend(
+                self.children[usize::from(node)]
+                    .iter()
+                    .map(|&child| (child, false)),
+            );
             waiting.push((node, true));
             waiting[start..].sort_unstable_by(|a, b| b.cmp(a));
         }

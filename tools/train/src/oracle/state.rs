@@ -18,15 +18,26 @@ impl State {
             node.tag = tag + 1;
             node
         });
-        let (nodes, mut order) =
-            ([Node::LOOSE].into_iter().chain(words).collect(), vec![0; tags.len() + 1]);
-        let mut state = Self { system, nodes, cursor: Cursor::start(&mut order), order };
+        let (nodes, mut order) = (
+            [Node::LOOSE].into_iter().chain(words).collect(),
+            vec![0; tags.len() + 1],
+        );
+        let mut state = Self {
+            system,
+            nodes,
+            cursor: Cursor::start(&mut order),
+            order,
+        };
         state.apply(Action::Shift, 0);
         state
     }
 
     pub fn configuration(&mut self) -> Configuration<'_> {
-        Configuration { nodes: &mut self.nodes, order: &mut self.order, cursor: self.cursor }
+        Configuration {
+            nodes: &mut self.nodes,
+            order: &mut self.order,
+            cursor: self.cursor,
+        }
     }
 
     pub fn is_final(&mut self) -> bool {
@@ -35,7 +46,11 @@ impl State {
 
     pub fn legal(&mut self) -> Vec<Action> {
         let (actions, configuration) = (self.system.actions(), self.configuration());
-        actions.iter().copied().filter(|&action| configuration.is_legal(action, true)).collect()
+        actions
+            .iter()
+            .copied()
+            .filter(|&action| configuration.is_legal(action, true))
+            .collect()
     }
 
     /// Takes a legal action, and then every move that is forced.
@@ -43,8 +58,12 @@ impl State {
         let (system, mut next) = (self.system, Some((action, label)));
         let mut configuration = self.configuration();
         while let Some((action, label)) = next {
-            configuration.apply(action, label).expect("the move is legal");
-            let forced = configuration.forced(system, true).filter(|_| !configuration.is_final());
+            configuration
+                .apply(action, label)
+                .expect("the move is legal");
+            let forced = configuration
+                .forced(system, true)
+                .filter(|_| !configuration.is_final());
             next = forced.map(|action| (action, 1));
         }
         self.cursor = configuration.cursor;

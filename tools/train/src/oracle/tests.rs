@@ -10,7 +10,10 @@ pub(crate) fn random_tree(random: &mut Rng, words: usize) -> Vec<usize> {
 }
 
 fn heads(state: &mut State) -> Vec<usize> {
-    state.configuration().nodes[1..].iter().map(|node| node.head.into()).collect()
+    state.configuration().nodes[1..]
+        .iter()
+        .map(|node| node.head.into())
+        .collect()
 }
 
 #[test]
@@ -22,11 +25,16 @@ fn each_static_oracle_rebuilds_every_tree_that_its_system_can_reach() {
             if system != System::Swap {
                 lift(&mut tree);
             }
-            let (oracle, mut state) =
-                (Oracle::new(system, &tree), State::new(system, &vec![0; tree.len()]));
+            let (oracle, mut state) = (
+                Oracle::new(system, &tree),
+                State::new(system, &vec![0; tree.len()]),
+            );
             while !state.is_final() {
                 let action = oracle.action(&state.configuration());
-                assert!(state.legal().contains(&action), "{system:?} {tree:?} {action:?}");
+                assert!(
+                    state.legal().contains(&action),
+                    "{system:?} {tree:?} {action:?}"
+                );
                 state.apply(action, 1);
             }
             assert_eq!(heads(&mut state), tree, "{system:?}");
@@ -38,8 +46,11 @@ fn each_static_oracle_rebuilds_every_tree_that_its_system_can_reach() {
 fn the_lazy_oracle_moves_a_phrase_as_one_word() {
     // A hearing is scheduled on the issue today.
     let tree = [2, 3, 0, 3, 2, 7, 5, 4, 3];
-    let (oracle, mut state, mut swaps) =
-        (Oracle::new(System::Swap, &tree), State::new(System::Swap, &[0; 9]), 0);
+    let (oracle, mut state, mut swaps) = (
+        Oracle::new(System::Swap, &tree),
+        State::new(System::Swap, &[0; 9]),
+        0,
+    );
     while !state.is_final() {
         let action = oracle.action(&state.configuration());
         swaps += usize::from(action == Action::Swap);
@@ -59,14 +70,19 @@ fn least_loss(oracle: &Oracle, state: &State, action: Action) -> usize {
         _ => next.is_final().then_some(&mut next),
     };
     if let Some(last) = last {
-        let found =
-            heads(last).into_iter().map(|head| if head == usize::from(NONE) { 0 } else { head });
+        let found = heads(last)
+            .into_iter()
+            .map(|head| if head == usize::from(NONE) { 0 } else { head });
         return found
             .zip(&oracle.heads[1..])
             .filter(|(ours, gold)| *ours != usize::from(**gold))
             .count();
     }
-    next.legal().into_iter().map(|action| least_loss(oracle, &next, action)).min().unwrap()
+    next.legal()
+        .into_iter()
+        .map(|action| least_loss(oracle, &next, action))
+        .min()
+        .unwrap()
 }
 
 #[test]
@@ -75,8 +91,10 @@ fn costs_equal_those_of_exhaustive_search() {
     for round in 0..1500 {
         for system in [System::ArcStandard, System::ArcEager] {
             let tree = random_tree(&mut random, 2 + round % 6);
-            let (oracle, mut state) =
-                (Oracle::new(system, &tree), State::new(system, &vec![0; tree.len()]));
+            let (oracle, mut state) = (
+                Oracle::new(system, &tree),
+                State::new(system, &vec![0; tree.len()]),
+            );
             while state.legal().contains(&Action::Shift)
                 || system == System::ArcStandard && !state.is_final()
             {

@@ -71,19 +71,28 @@ struct Example {
 
 /// Trains a segmenter, and adds its tensors to `weights`.
 pub(crate) fn train(
-    Corpus { written: sentences, silver_written, .. }: &Corpus,
+    Corpus {
+        written: sentences,
+        silver_written,
+        ..
+    }: &Corpus,
     vocabulary: &[Form],
     settings: &Settings,
     weights: &mut Weights,
 ) -> Result<Segmenter> {
     let paragraphs = text::paragraphs(sentences);
-    let as_written: Vec<_> =
-        paragraphs.iter().map(|own| Paragraph::of(own, str::to_owned, &[])).collect();
+    let as_written: Vec<_> = paragraphs
+        .iter()
+        .map(|own| Paragraph::of(own, str::to_owned, &[]))
+        .collect();
     let splits = text::splits(&as_written);
     let tokens = || sentences.iter().flat_map(Sentence::tokens);
     let share = |count: usize| count as f32 / tokens().count() as f32;
-    let spaced_words =
-        share(tokens().filter(|token| token.form.contains(char::is_whitespace)).count()) > 0.0005;
+    let spaced_words = share(
+        tokens()
+            .filter(|token| token.form.contains(char::is_whitespace))
+            .count(),
+    ) > 0.0005;
     let is_spaced =
         share(tokens().filter(|token| token.space_after).count()) > 0.5 && !spaced_words;
     let features = mask(&FEATURES, if is_spaced { &SPACED } else { &UNSPACED });
@@ -95,8 +104,16 @@ pub(crate) fn train(
     };
 
     let (mut own, mut random) = (Weights::default(), Rng::with_seed(settings.seed));
-    let mut new = Initialiser { weights: &mut own, random: &mut random };
-    new.table("segmenter.hidden", settings.segmenter_buckets.into(), settings.segmenter, 0.02);
+    let mut new = Initialiser {
+        weights: &mut own,
+        random: &mut random,
+    };
+    new.table(
+        "segmenter.hidden",
+        settings.segmenter_buckets.into(),
+        settings.segmenter,
+        0.02,
+    );
     new.layer("segmenter.output", settings.segmenter, Boundary::ALL.len());
     // Units that start switched on do not die before they have learned anything.
     own.set(
@@ -110,7 +127,9 @@ pub(crate) fn train(
     for epoch in 0..epochs {
         let mut examples = Vec::new();
         // The vocabulary knows the training text's rare words, and will not know those of other text.
-        let known = vocabulary.iter().filter(|form| random.f32() > 1.0 / form.count as f32);
+        let known = vocabulary
+            .iter()
+            .filter(|form| random.f32() > 1.0 / form.count as f32);
         let lexicon: Vec<_> = known.map(|form| form.hash).collect();
         let features = Features {
             mask: features,
@@ -118,7 +137,11 @@ pub(crate) fn train(
             vocabulary: Lexicon(&lexicon),
         };
         // Each silver sentence has a turn in every third epoch.
-        let silver = silver_written.chunks(1).skip(epoch % 3).step_by(3).filter(|_| !is_spaced);
+        let silver = silver_written
+            .chunks(1)
+            .skip(epoch % 3)
+            .step_by(3)
+            .filter(|_| !is_spaced);
         for sentences in paragraphs.iter().copied().chain(silver) {
             let casing: Casing = match random.u8(..20) {
                 0 => str::to_uppercase,
@@ -126,7 +149,13 @@ pub(crate) fn train(
                 _ => str::to_owned,
             };
             let paragraph = Paragraph::of(sentences, casing, &segmenter.expansions);
-            collect(&paragraph, &segmenter, &features, &mut random, &mut examples);
+            collect(
+                &paragraph,
+                &segmenter,
+                &features,
+                &mut random,
+                &mut examples,
+            );
         }
         random.shuffle(&mut examples);
         let shards: Vec<_> = examples.chunks(SHARD_BOUNDARIES).collect();
@@ -164,10 +193,18 @@ fn collect(
         let mut context = Context::start(text, &mut next);
         while context.after().gap != Gap::End && context.before().end <= sentence.len() {
             let (gap, at) = (context.after().gap, sentence.start + context.after().start);
-            let gold = paragraph.boundaries.get(&at).copied().unwrap_or(Boundary::None);
+            let gold = paragraph
+                .boundaries
+                .get(&at)
+                .copied()
+                .unwrap_or(Boundary::None);
             let mut rows = Picked::new();
             context.rows(text, features, &mut rows);
-            examples.push(Example { rows: rows.to_vec(), gap, gold });
+            examples.push(Example {
+                rows: rows.to_vec(),
+                gap,
+                gold,
+            });
             context.advance(text, gold, next());
         }
     }
@@ -176,7 +213,10 @@ fn collect(
 fn forward(graph: &mut Graph, examples: &[Example], spaced_words: bool) -> Result<f32> {
     let mut picks = Picks::default();
     for (number, example) in examples.iter().enumerate() {
-        let seen = example.rows.iter().filter(|_| graph.random.f32() > FEATURE_DROPOUT);
+        let seen = example
+            .rows
+            .iter()
+            .filter(|_| graph.random.f32() > FEATURE_DROPOUT);
         seen.for_each(|&row| picks.push(row, number));
     }
     let table = (graph.variable("segmenter.hidden.weight")? / f64::from(1.0 - FEATURE_DROPOUT))?;

@@ -31,7 +31,9 @@ pub(crate) fn lacks_spacing(sentences: &[Sentence]) -> bool {
     let tokens = || sentences.iter().flat_map(Sentence::tokens);
     tokens().any(|token| is_punctuation(token.form))
         && tokens().all(|token| token.space_after)
-        && sentences.iter().all(|sentence| sentence.comment("text").is_none())
+        && sentences
+            .iter()
+            .all(|sentence| sentence.comment("text").is_none())
 }
 
 /// Whether white space follows each token. The `# text` line decides, if it spells the tokens out.
@@ -39,7 +41,11 @@ fn spacing(sentence: &Sentence) -> Vec<bool> {
     let from_text = sentence.comment("text").and_then(|mut rest| {
         let spaces = sentence.tokens().map(|token| {
             rest = rest.trim_start().strip_prefix(token.form)?;
-            Some(rest.chars().next().map_or(token.space_after, char::is_whitespace))
+            Some(
+                rest.chars()
+                    .next()
+                    .map_or(token.space_after, char::is_whitespace),
+            )
         });
         spaces.collect()
     });
@@ -51,12 +57,19 @@ fn spacing(sentence: &Sentence) -> Vec<bool> {
 pub(super) fn paragraphs(sentences: &[Sentence]) -> Vec<&[Sentence]> {
     let has_marks = sentences.iter().skip(1).any(Sentence::starts_paragraph);
     let is_closed = |sentence: &Sentence| {
-        sentence.words().last().is_some_and(|word| is_punctuation(word.form()))
+        sentence
+            .words()
+            .last()
+            .is_some_and(|word| is_punctuation(word.form()))
     };
     sentences
-        .chunk_by(
-            |before, after| if has_marks { !after.starts_paragraph() } else { is_closed(before) },
-        )
+        .chunk_by(|before, after| {
+            if has_marks {
+                !after.starts_paragraph()
+            } else {
+                is_closed(before)
+            }
+        })
         .collect()
 }
 
@@ -64,13 +77,21 @@ impl Paragraph {
     /// The words of `listed` tokens get no boundaries: the list splits those.
     pub fn of(sentences: &[Sentence], casing: Casing, listed: &[(u32, Vec<String>)]) -> Self {
         let mut paragraph = Self::default();
-        let Self { text, boundaries, sentences: ranges } = &mut paragraph;
+        let Self {
+            text,
+            boundaries,
+            sentences: ranges,
+        } = &mut paragraph;
         for sentence in sentences {
             let (start, mut end) = (text.len(), text.len());
             for (token, space_after) in sentence.tokens().zip(spacing(sentence)) {
                 boundaries.insert(
                     text.len(),
-                    if text.len() == start { Boundary::Sentence } else { Boundary::Token },
+                    if text.len() == start {
+                        Boundary::Sentence
+                    } else {
+                        Boundary::Token
+                    },
                 );
                 let is_listed = listed
                     .binary_search_by_key(&folded_hash(token.form), |(hash, _)| *hash)
@@ -97,21 +118,35 @@ impl Paragraph {
 /// or digits of one kind stay together.
 pub(super) fn splits(paragraphs: &[Paragraph]) -> Pairs {
     let mut counts = BTreeMap::<u32, [f32; 2]>::new();
-    for Paragraph { text, boundaries, .. } in paragraphs {
+    for Paragraph {
+        text, boundaries, ..
+    } in paragraphs
+    {
         for (left, (at, right)) in text.chars().zip(text.char_indices().skip(1)) {
             if !left.is_whitespace() && !right.is_whitespace() {
-                let [parted, all] =
-                    counts.entry(Pairs::bit(classify(left).0, classify(right).0)).or_default();
+                let [parted, all] = counts
+                    .entry(Pairs::bit(classify(left).0, classify(right).0))
+                    .or_default();
                 *parted += f32::from(
-                    boundaries.get(&at).is_some_and(|&boundary| boundary != Boundary::Word),
+                    boundaries
+                        .get(&at)
+                        .is_some_and(|&boundary| boundary != Boundary::Word),
                 );
                 *all += 1.0;
             }
         }
     }
-    let classes = [Class::Lower, Class::Upper, Class::Caseless, Class::Number, Class::Other];
+    let classes = [
+        Class::Lower,
+        Class::Upper,
+        Class::Caseless,
+        Class::Number,
+        Class::Other,
+    ];
     let is_cased = |class| matches!(class, Class::Lower | Class::Upper);
-    let pairs = classes.iter().flat_map(|&left| classes.map(|right| (left, right)));
+    let pairs = classes
+        .iter()
+        .flat_map(|&left| classes.map(|right| (left, right)));
     let is_split = |&(left, right): &(Class, Class)| match counts.get(&Pairs::bit(left, right)) {
         _ if left == Class::Other || right == Class::Other => true,
         // A word in capitals must be cut as it is in lower case.
@@ -119,7 +154,12 @@ pub(super) fn splits(paragraphs: &[Paragraph]) -> Pairs {
         Some([parted, all]) => parted / all > SPLIT_SHARE,
         None => left != right && !(is_cased(left) && is_cased(right)),
     };
-    Pairs(pairs.filter(is_split).map(|(left, right)| 1 << Pairs::bit(left, right)).sum())
+    Pairs(
+        pairs
+            .filter(is_split)
+            .map(|(left, right)| 1 << Pairs::bit(left, right))
+            .sum(),
+    )
 }
 
 /// The tokens that are mostly several words, in a way that no boundary between atoms can give.
@@ -129,8 +169,16 @@ pub(super) fn expansions(sentences: &[Sentence], splits: Pairs) -> Vec<(u32, Vec
         let words: Vec<_> = token.words.iter().map(|word| word.form()).collect();
         let needs_list = (2..1 << PIECE_BITS).contains(&words.len())
             && !falls_between_atoms(token.form, &words, splits);
-        let reading = words.iter().filter(|_| needs_list).map(|word| word.to_lowercase()).collect();
-        *readings.entry(folded_hash(token.form)).or_default().entry(reading).or_default() += 1;
+        let reading = words
+            .iter()
+            .filter(|_| needs_list)
+            .map(|word| word.to_lowercase())
+            .collect();
+        *readings
+            .entry(folded_hash(token.form))
+            .or_default()
+            .entry(reading)
+            .or_default() += 1;
     }
     let commonest = readings
         .into_iter()

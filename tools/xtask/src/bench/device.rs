@@ -19,7 +19,14 @@ const CASES: [(&str, Treebank, Input); 5] = [
 ];
 
 fn title(name: &str, input: Input) -> String {
-    format!("`{name}`, from {}", if input == Input::Conllu { "words" } else { "raw text" })
+    format!(
+        "`{name}`, from {}",
+        if input == Input::Conllu {
+            "words"
+        } else {
+            "raw text"
+        }
+    )
 }
 
 /// Every `step`th sentence of the test split.
@@ -46,17 +53,27 @@ fn instructions() -> Result<()> {
     for (name, treebank, input) in CASES {
         let (model, text) = (
             arclet_files::model(name)?,
-            if input == Input::Conllu { treebank.conllu("test") } else { treebank.text("test") }?,
+            if input == Input::Conllu {
+                treebank.conllu("test")
+            } else {
+                treebank.text("test")
+            }?,
         );
         let task = Task::new(&model, text.as_bytes(), input, false)?;
         row(
             &title(name, input),
-            Cpu::ALL.iter().map(|&cpu| Ok(task.run(cpu)?.rate())).collect::<Result<Vec<_>>>()?,
+            Cpu::ALL
+                .iter()
+                .map(|&cpu| Ok(task.run(cpu)?.rate()))
+                .collect::<Result<Vec<_>>>()?,
         );
     }
     row(
         "One dense layer, 128 × 52",
-        Cpu::ALL.iter().map(|cpu| Ok(kernels(cpu.board())?.1)).collect::<Result<Vec<_>>>()?,
+        Cpu::ALL
+            .iter()
+            .map(|cpu| Ok(kernels(cpu.board())?.1))
+            .collect::<Result<Vec<_>>>()?,
     );
     Ok(())
 }
@@ -64,7 +81,12 @@ fn instructions() -> Result<()> {
 fn stages() -> Result<()> {
     heading(
         "Instructions a word by stage",
-        &[&[""], &STAGES[..], &["Estimated cycles", "Estimated ms for 10 words"]].concat(),
+        &[
+            &[""],
+            &STAGES[..],
+            &["Estimated cycles", "Estimated ms for 10 words"],
+        ]
+        .concat(),
     );
     for (cpu, megahertz) in [(Cpu::M0, 48), (Cpu::M4, 168)] {
         for (name, treebank, input) in CASES.into_iter().take(3) {
@@ -84,7 +106,9 @@ fn stages() -> Result<()> {
             );
             row(
                 &format!("{cpu:?}: {}", title(name, input)),
-                counts.map(|count| (count / words).to_string()).chain([time]),
+                counts
+                    .map(|count| (count / words).to_string())
+                    .chain([time]),
             );
         }
     }
@@ -92,7 +116,10 @@ fn stages() -> Result<()> {
 }
 
 fn memory() -> Result<()> {
-    heading("RAM, and the longest step", &["", "Workspace", "Stack", "All RAM", "Longest step"]);
+    heading(
+        "RAM, and the longest step",
+        &["", "Workspace", "Stack", "All RAM", "Longest step"],
+    );
     for (name, treebank, words, cpu) in [
         ("atis", ATIS, 64, Cpu::M0),
         ("atis", ATIS, 64, Cpu::M4),
@@ -104,7 +131,11 @@ fn memory() -> Result<()> {
         let mut task = Task::new(
             &model,
             text.as_bytes(),
-            if treebank == ATIS { Input::Lines } else { Input::Text },
+            if treebank == ATIS {
+                Input::Lines
+            } else {
+                Input::Text
+            },
             false,
         )?;
         (task.order.words, task.order.in_steps) = (words, true);
@@ -124,9 +155,16 @@ fn memory() -> Result<()> {
 
 /// A sentence's first step reads four words and the gaps between them, so those are as long as they can be.
 fn worst_step() -> Result<()> {
-    heading("The longest step on the longest words", &["", "M0", "M4", "M55"]);
+    heading(
+        "The longest step on the longest words",
+        &["", "M0", "M4", "M55"],
+    );
     let model = arclet_files::model("en")?;
-    for (name, letter) in [("ASCII", "a"), ("Cyrillic", "Ж"), ("Combining marks", "\u{483}")] {
+    for (name, letter) in [
+        ("ASCII", "a"),
+        ("Cyrillic", "Ж"),
+        ("Combining marks", "\u{483}"),
+    ] {
         let [word, gap] = [letter, " "].map(|own| own.repeat((MAX_WORD_BYTES - 1) / own.len()));
         let text = [&*word; 5].join(&gap);
         let mut task = Task::new(&model, text.as_bytes(), Input::Text, false)?;
@@ -139,7 +177,13 @@ fn worst_step() -> Result<()> {
 
 fn code() -> Result<()> {
     heading("Code", &["Features", "M0", "M4", "M55"]);
-    for features in ["int8", "int8 matching", "int8 beam", "f16 lookups", "int8 alloc"] {
+    for features in [
+        "int8",
+        "int8 matching",
+        "int8 beam",
+        "f16 lookups",
+        "int8 alloc",
+    ] {
         let bytes = [Cpu::M0, Cpu::M4, Cpu::M55]
             .iter()
             .map(|&cpu| code_bytes(cpu, &Vec::from_iter(features.split(' '))));
@@ -151,7 +195,15 @@ fn code() -> Result<()> {
 fn heap() -> Result<()> {
     heading(
         "The parsers that need a heap",
-        &["", "M7", "M55", "Longest step, M7", "Heap for 16", "32", "64"],
+        &[
+            "",
+            "M7",
+            "M55",
+            "Longest step, M7",
+            "Heap for 16",
+            "32",
+            "64",
+        ],
     );
     for (name, treebank, input) in [
         ("en", EWT, Input::Conllu),
@@ -164,14 +216,20 @@ fn heap() -> Result<()> {
         let [m7, m55] = [task.run(Cpu::M7)?, task.run(Cpu::M55)?];
         task.order.in_steps = true;
         let (count, unit) = match treebank {
-            GSD => (text.chars().filter(|own| !own.is_whitespace()).count(), "character"),
+            GSD => (
+                text.chars().filter(|own| !own.is_whitespace()).count(),
+                "character",
+            ),
             _ => (m7.words(), "word"),
         };
         let rates = [m7, m55].map(|run| run.usage.instructions as usize / count);
         let heaps = [16, 32, 64].map(|length| model.core().heap_bytes(length));
         row(
             &format!("`{name}`, a {unit}"),
-            rates.into_iter().chain([task.run(Cpu::M7)?.usage.longest_call as usize]).chain(heaps),
+            rates
+                .into_iter()
+                .chain([task.run(Cpu::M7)?.usage.longest_call as usize])
+                .chain(heaps),
         );
     }
     Ok(())

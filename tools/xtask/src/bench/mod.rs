@@ -18,7 +18,11 @@ pub struct Bench {
 }
 
 fn heading(title: &str, columns: &[&str]) {
-    println!("\n{title}\n\n| {} |\n|---|{}", columns.join(" | "), "--:|".repeat(columns.len() - 1));
+    println!(
+        "\n{title}\n\n| {} |\n|---|{}",
+        columns.join(" | "),
+        "--:|".repeat(columns.len() - 1)
+    );
 }
 
 fn row(name: &str, cells: impl IntoIterator<Item = impl ToString>) {

@@ -52,8 +52,13 @@ struct Block {
 pub fn profile(task: &Task, cpu: Cpu) -> Result<Profile> {
     let elf = Elf::runner("parse", cpu.board(), &task.features())?;
     let mut emulator = Emulator::new(cpu.board().machine, &elf)?.load(&task.image()?)?;
-    let logging = emulator.command.args(["-serial", "none", "-d", "in_asm,exec,nochain"]);
-    let mut child = logging.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+    let logging = emulator
+        .command
+        .args(["-serial", "none", "-d", "in_asm,exec,nochain"]);
+    let mut child = logging
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()?;
     let log = BufReader::new(child.stderr.take().context("QEMU has no log")?);
 
     let mut reader = Reader {
@@ -98,8 +103,10 @@ impl Reader {
         } else if let Some(rest) = line.strip_prefix("0x") {
             // 0x00000402:  f000 f801  bl       #0x408
             let (address, rest) = rest.split_once(":  ")?;
-            let (address, (code, text)) =
-                (u32::from_str_radix(address, 16).ok()?, rest.split_once("  ")?);
+            let (address, (code, text)) = (
+                u32::from_str_radix(address, 16).ok()?,
+                rest.split_once("  ")?,
+            );
             let start = *self.translating.get_or_insert_with(|| {
                 self.blocks.insert(address, Block::default());
                 address
