@@ -8,12 +8,36 @@ use crate::joint::Joint;
 use crate::lexicon::Names;
 use crate::workspace::Needs;
 
+/// The kind of parser that a model is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Architecture {
+    /// Transition-based: the fastest, and the only one that needs no heap.
+    Greedy,
+    /// Graph-based: it scores every possible arc.
+    Biaffine,
+    /// It finds words, tags and arcs together, a character at a time.
+    Joint,
+}
+
+impl Architecture {
+    /// `greedy`, `biaffine` or `joint`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Greedy => "greedy",
+            Self::Biaffine => "biaffine",
+            Self::Joint => "joint",
+        }
+    }
+}
+
 #[derive(Clone)]
 #[allow(
     clippy::large_enum_variant,
     reason = "a model is a view, and has no heap to box them in"
 )]
-pub(crate) enum Architecture<'a> {
+pub(crate) enum AnyParser<'a> {
     Greedy(Greedy<'a>),
     #[cfg(feature = "alloc")]
     Biaffine(Biaffine<'a>),
@@ -21,7 +45,7 @@ pub(crate) enum Architecture<'a> {
     Joint(Joint<'a>),
 }
 
-impl<'a> Architecture<'a> {
+impl<'a> AnyParser<'a> {
     #[inline(always)]
     pub fn greedy(&self) -> Option<&Greedy<'a>> {
         match self {

@@ -14,7 +14,7 @@ use crate::spelling::{Ignore, has_lower_case};
 use crate::tagger::REACH;
 use crate::workspace::{Memory, Scratch};
 #[cfg(feature = "alloc")]
-use crate::{Decoder, architecture::Architecture, biaffine, heap::Heap, joint};
+use crate::{Decoder, architecture::AnyParser, biaffine, heap::Heap, joint};
 use crate::{Error, Input, Model, Parser, Result, Tree};
 
 /// A parse in progress. Dropping it abandons the parse.
@@ -82,6 +82,15 @@ impl<'p, 'a> Job<'p, 'a> {
         Ok(self.into_tree())
     }
 
+    /// Does only what it takes to know where the sentence ends, which for a joint model is far less
+    /// than finding its words. Only the tree's `end`, `was_cut` and `is_provisional` mean anything.
+    /// A joint model's full parse ends sooner if the words overflow the workspace.
+    #[doc(hidden)]
+    pub fn delimit(mut self) -> Result<Tree<'p>> {
+        while !self.scan.is_over && self.scan.ending.offset == 0 && !self.step()? {}
+        Ok(self.into_tree())
+    }
+
     /// What the last step left in the hidden layer of a float model, before its activation.
     #[cfg(feature = "f32")]
     #[doc(hidden)]
@@ -130,7 +139,7 @@ impl<'p, 'a> Job<'p, 'a> {
         let scratch = &mut numbers.scratch::<A>().ok_or(INCONSISTENT)?;
 
         #[cfg(feature = "alloc")]
-        if let Architecture::Joint(joint) = &model.parser {
+        if let AnyParser::Joint(joint) = &model.parser {
             let mut work = joint::Work {
                 model,
                 joint,
@@ -221,12 +230,12 @@ impl<'s> Sentence<'s> {
         scratch: &mut Scratch<A>,
     ) -> Result<Stage> {
         let phase = match (stage, &self.model.parser) {
-            (Stage::LookUp(_), Architecture::Biaffine(parser)) => {
+            (Stage::LookUp(_), AnyParser::Biaffine(parser)) => {
                 heap.reserve(parser.heap_bytes(A::PRECISION, self.words))?;
                 *self.nodes.first_mut().ok_or(INCONSISTENT)? = Node::LOOSE;
                 biaffine::Phase::Encode(0, 0)
             }
-            (Stage::Biaffine(phase), Architecture::Biaffine(parser)) => {
+            (Stage::Biaffine(phase), AnyParser::Biaffine(parser)) => {
                 let decoder = self.decoder.unwrap_or(parser.decoder);
                 parser
                     .advance(phase, decoder, self.nodes, heap.bytes(), scratch)

@@ -69,6 +69,7 @@ mod tree;
 mod unicode;
 mod workspace;
 
+pub use architecture::Architecture;
 #[cfg(feature = "alloc")]
 pub use biaffine::decoder::Decoder;
 pub use character::MAX_WORD_BYTES;

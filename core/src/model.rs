@@ -1,6 +1,6 @@
 //! A blob, validated once and then read in place.
 
-use crate::architecture::Architecture;
+use crate::architecture::AnyParser;
 use crate::blob::{self, Reader, Tag, require};
 use crate::greedy::Greedy;
 use crate::greedy::lookup::{Lookup, Lookups};
@@ -25,7 +25,7 @@ pub struct Model<'a> {
     precision: Precision,
     pub(crate) segmenter: Option<Segmenter<'a>>,
     pub(crate) tagger: Option<Tagger<'a>>,
-    pub(crate) parser: Architecture<'a>,
+    pub(crate) parser: AnyParser<'a>,
     pub(crate) rules: Rules<'a>,
 }
 
@@ -52,16 +52,16 @@ fn parser<'a>(
     precision: Precision,
     _vocabulary: Lexicon<'a>,
     vector: usize,
-) -> Result<Architecture<'a>> {
+) -> Result<AnyParser<'a>> {
     #[cfg(feature = "alloc")]
     if let Some(biaffine) = section(blob, blob::BIAFFINE, |reader| {
         Biaffine::read(reader, precision, vector)
     })? {
-        return Ok(Architecture::Biaffine(biaffine));
+        return Ok(AnyParser::Biaffine(biaffine));
     } else if let Some(joint) = section(blob, blob::JOINT, |reader| {
         Joint::read(reader, precision, _vocabulary)
     })? {
-        return Ok(Architecture::Joint(joint));
+        return Ok(AnyParser::Joint(joint));
     }
     let lookups = if cfg!(feature = "lookups") {
         section(blob, blob::LOOKUPS, Lookup::read_all)?
@@ -77,7 +77,7 @@ fn parser<'a>(
         )
     };
     section(blob, blob::GREEDY, read)?
-        .map(Architecture::Greedy)
+        .map(AnyParser::Greedy)
         .ok_or(Error::Malformed { tag: blob::GREEDY })
 }
 
@@ -165,6 +165,17 @@ impl<'a> Model<'a> {
         self.precision
     }
 
+    /// The kind of parser that the model is.
+    pub fn architecture(&self) -> crate::Architecture {
+        match self.parser {
+            AnyParser::Greedy(_) => crate::Architecture::Greedy,
+            #[cfg(feature = "alloc")]
+            AnyParser::Biaffine(_) => crate::Architecture::Biaffine,
+            #[cfg(feature = "alloc")]
+            AnyParser::Joint(_) => crate::Architecture::Joint,
+        }
+    }
+
     /// Whether the model takes raw text.
     pub fn has_segmenter(&self) -> bool {
         self.segmenter.is_some()
@@ -201,9 +212,9 @@ impl<'a> Model<'a> {
     #[cfg(feature = "alloc")]
     pub fn heap_bytes(&self, length: usize) -> usize {
         let bytes = match &self.parser {
-            Architecture::Greedy(_) => 0,
-            Architecture::Biaffine(biaffine) => biaffine.heap_bytes(self.precision, length),
-            Architecture::Joint(joint) => joint.heap_bytes(self.precision, length),
+            AnyParser::Greedy(_) => 0,
+            AnyParser::Biaffine(biaffine) => biaffine.heap_bytes(self.precision, length),
+            AnyParser::Joint(joint) => joint.heap_bytes(self.precision, length),
         };
         bytes
             .checked_next_multiple_of(blob::ALIGNMENT)
@@ -212,7 +223,7 @@ impl<'a> Model<'a> {
 
     pub(crate) fn tag_names(&self) -> Names<'a> {
         #[cfg(feature = "alloc")]
-        if let Architecture::Joint(joint) = &self.parser {
+        if let AnyParser::Joint(joint) = &self.parser {
             return joint.tags;
         }
         self.tagger

@@ -26,7 +26,7 @@ pub(crate) struct Scan {
     context: Option<Context>,
     /// The number and the offset of the current token's first word.
     token: (usize, usize),
-    is_over: bool,
+    pub is_over: bool,
 }
 
 impl Scan {
