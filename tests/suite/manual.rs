@@ -30,7 +30,13 @@ fn blocks(page: &str) -> Vec<[String; 3]> {
 fn each_console_block_prints_what_it_shows() {
     let (folder, mut count) = (Folder::new(), 0);
     folder.shell.change_dir(root());
-    for [_, _, content] in ["README.md", "docs/command.md", "docs/matching.md"]
+    let pages = [
+        "README.md",
+        "docs/trees.md",
+        "docs/command.md",
+        "docs/matching.md",
+    ];
+    for [_, _, content] in pages
         .into_iter()
         .flat_map(blocks)
         .filter(|block| block[1] == "console")
