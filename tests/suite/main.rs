@@ -2,6 +2,7 @@
 
 mod blobs;
 mod c_library;
+mod checkpoints;
 mod command;
 mod conllu;
 mod device;

@@ -15,9 +15,8 @@ fn models() -> impl Iterator<Item = Model> {
             let mut model = arclet_convert::restore(&golden::blob(name)).unwrap();
             model
                 .weights
-                .0
-                .values_mut()
-                .flat_map(|tensor| &mut tensor.values)
+                .iter_mut()
+                .flat_map(|(_, tensor)| &mut tensor.values)
                 .for_each(|weight| *weight = size * (random.f32() - 0.5));
             arclet_convert::convert(&model, Options::new(Precision::Int8))
                 .unwrap()

@@ -93,7 +93,17 @@ pub fn select(configuration: &Configuration, selectors: &[Selector], selected: &
 
 /// What a slot reads from its node. Each gives a small number.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, serde::Serialize, serde::Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Pod,
+    Zeroable,
+    serde::Serialize,
+    serde::Deserialize,
 )]
 #[repr(transparent)]
 pub struct Attribute(pub u8);

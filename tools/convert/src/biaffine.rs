@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use arclet_core::Precision;
-use arclet_float::{ARC_SCALE, Biaffine, QUERY, RELU, TANH, Weights};
+use arclet_float::{ARC_SCALE, Biaffine, Layer, QUERY, RELU, TANH, Weights};
 
 use crate::quantise::{Units, fraction, score_unit};
 use crate::writer::Writer;
@@ -17,8 +17,8 @@ pub(crate) fn write(
     weights: &Weights,
     mut inputs: Vec<f32>,
 ) -> Result<()> {
-    let layer = |name| weights.layer(&format!("biaffine.{name}"));
-    let (labeller, factor) = (layer("labels")?, Units::of(TANH).value);
+    let layer = |name| weights.layer(name);
+    let (labeller, factor) = (layer(Layer::BiaffineLabels)?, Units::of(TANH).value);
     let label_unit = score_unit([&labeller], factor);
     let steps = Units::of(QUERY).value * Units::of(RELU).value / ARC_UNIT;
     let multiplier = ARC_SCALE
@@ -35,13 +35,13 @@ pub(crate) fn write(
     ))?;
     out.size(parser.layers)?;
     for number in 0..parser.layers {
-        inputs = out.bilstm(weights, &Biaffine::layer(number), &inputs)?;
+        inputs = out.bilstm(weights, |way| Layer::BiaffineLstm(number, way), &inputs)?;
     }
-    out.dense(&layer("arc.head")?, &inputs, RELU)?;
-    let dependent = out.dense(&layer("arc.dependent")?, &inputs, RELU)?;
-    out.dense(&layer("arc.query")?, &dependent, QUERY)?;
-    out.dense(&layer("label.head")?, &inputs, TANH)?;
-    out.dense(&layer("label.dependent")?, &inputs, TANH)?;
+    out.dense(&layer(Layer::BiaffineArcHead)?, &inputs, RELU)?;
+    let dependent = out.dense(&layer(Layer::BiaffineArcDependent)?, &inputs, RELU)?;
+    out.dense(&layer(Layer::BiaffineArcQuery)?, &dependent, QUERY)?;
+    out.dense(&layer(Layer::BiaffineLabelHead)?, &inputs, TANH)?;
+    out.dense(&layer(Layer::BiaffineLabelDependent)?, &inputs, TANH)?;
     out.matrix(
         &labeller,
         &vec![factor; labeller.weight.height()],

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use arclet_core::internal::{NO_ROW, TILE_COLUMNS};
-use arclet_float::Model;
+use arclet_float::{Model, TensorName};
 
 use crate::slots::{self, FEW_VALUES};
 use crate::{Conversion, Options, load, sections, vocabulary};
@@ -126,7 +126,7 @@ pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
         let free = rows.partition_point(is_free);
         let row_bytes = model
             .weights
-            .get(arclet_float::Greedy::BIAS)
+            .get(TensorName::GreedyHiddenBias)
             .map_or(0, |bias| bias.values.len())
             * precision.weight_bytes();
         let most = (rows.len() - free).min(flash / row_bytes.max(1));

@@ -6,7 +6,7 @@ use arclet::internal::Columns;
 use arclet_core::internal::character::mix;
 use arclet_core::internal::{Curve, Key, Rewrite, exact_hash};
 use arclet_core::{Column, Parser, Precision, Words};
-use arclet_float::{Entry, Greedy, Lookup, Model};
+use arclet_float::{Entry, Greedy, Layer, Lookup, Model, TensorName};
 
 use crate::{Options, reference};
 
@@ -106,19 +106,25 @@ pub(crate) fn bounded(model: &Model, options: &Options) -> Result<Model> {
     }
 }
 
-fn feeds_hidden_layer(name: &str) -> bool {
-    name == Greedy::BIAS || name.starts_with("parser.slot")
+fn feeds_hidden_layer(name: TensorName) -> bool {
+    matches!(
+        name,
+        TensorName::GreedyHiddenBias | TensorName::GreedyStoredRows(_)
+    ) || matches!(name.layer(), Some(Layer::GreedySlot(_)))
 }
 
-fn reads_hidden_layer(name: &str) -> bool {
-    name.starts_with("parser.") && name.ends_with(".weight") && !feeds_hidden_layer(name)
+fn reads_hidden_layer(name: TensorName) -> bool {
+    matches!(
+        name,
+        TensorName::Weight(Layer::GreedyActions | Layer::GreedyLabels(_))
+    )
 }
 
 /// Nearly the same function, from several copies of each hidden unit. Their weights share out their
 /// rounding, and their biases are staggered so that their outputs round both ways.
 fn repeat_units(model: &mut Model, units: usize, copies: usize) {
     let order = Vec::from_iter((0..copies * units).map(|unit| unit / copies));
-    for (name, tensor) in &mut model.weights.0 {
+    for (name, tensor) in model.weights.iter_mut() {
         if feeds_hidden_layer(name) && tensor.columns == units {
             *tensor = tensor.select_columns(&order);
         } else if reads_hidden_layer(name) && tensor.height() == units {
@@ -128,7 +134,7 @@ fn repeat_units(model: &mut Model, units: usize, copies: usize) {
                 .iter_mut()
                 .for_each(|weight| *weight /= copies as f32);
         }
-        if name == Greedy::BIAS {
+        if name == TensorName::GreedyHiddenBias {
             for (bias, copy) in tensor.values.iter_mut().zip((0..copies).cycle()) {
                 *bias += STAGGER * ((2 * copy + 1) as f32 / copies as f32 - 1.0);
             }
@@ -148,7 +154,7 @@ fn bound(model: &mut Model, ranges: &[f32], limit: f32) {
         Curve::Tanh | Curve::Sigmoid => return activation.limit = limit,
     };
     activation.limit = 1.0;
-    for (name, tensor) in &mut model.weights.0 {
+    for (name, tensor) in model.weights.iter_mut() {
         if feeds_hidden_layer(name) {
             tensor
                 .values
@@ -173,7 +179,14 @@ fn sizes(model: &Model, sentences: &[Sentence]) -> Result<Vec<Vec<f32>>> {
     let (float, keep_tags) = (reference(model)?, model.tagger.is_none());
     let mut workspace = vec![0u32; float.core().workspace_bytes(arclet::MAX_WORDS).div_ceil(4)];
     let mut parser = Parser::new(float.core(), bytemuck::cast_slice_mut(&mut workspace))?;
-    let mut sizes = vec![Vec::new(); model.weights.get(Greedy::BIAS)?.values.len()];
+    let mut sizes = vec![
+        Vec::new();
+        model
+            .weights
+            .get(TensorName::GreedyHiddenBias)?
+            .values
+            .len()
+    ];
     let mut watch = |words: &dyn Words| {
         let mut job = parser.start(arclet_core::Input::Words(words));
         while sizes[0].len() < MOST_CONFIGURATIONS && !job.step()? {

@@ -7,7 +7,7 @@ use arclet_core::Precision;
 use arclet_core::internal::{
     Attribute, NO_ROW, Selector, Slot as Record, TABLE_STEP, TILE_COLUMNS,
 };
-use arclet_float::{Greedy, Linear, Lookup, Model, Tensor};
+use arclet_float::{Greedy, Layer, Linear, Lookup, Model, Tensor, TensorName};
 use bytemuck::Zeroable;
 
 use crate::quantise::{Units, byte_unit, fraction, matrix, numbers, score_unit, share_rounding};
@@ -22,9 +22,9 @@ pub(crate) fn write(
     precomputed: &[Vec<u32>],
 ) -> Result<()> {
     let weights = &model.weights;
-    let bias = &weights.get(Greedy::BIAS)?.values;
+    let bias = &weights.get(TensorName::GreedyHiddenBias)?.values;
     let width = bias.len().next_multiple_of(TABLE_STEP);
-    let scorer = |name: &str| {
+    let scorer = |name: Layer| {
         let layer = weights.layer(name)?;
         let outputs = layer.bias.len();
         ensure!(
@@ -33,9 +33,9 @@ pub(crate) fn write(
         );
         Ok(layer.padded(width, outputs))
     };
-    let actions = scorer(Greedy::ACTIONS)?;
+    let actions = scorer(Layer::GreedyActions)?;
     let labellers = (0..parser.arc_labels.len())
-        .map(|arc| scorer(&Greedy::labeller(arc)))
+        .map(|arc| scorer(Layer::GreedyLabels(arc)))
         .collect::<Result<Vec<_>>>()?;
 
     let mut hidden = Hidden {
@@ -114,14 +114,16 @@ impl Hidden<'_> {
         let indexed = values.iter().max().map_or(0, |last| last + 1);
         let (index, first_row) = (self.index.len(), self.rows.len() / self.width);
         self.index.resize(index + indexed as usize, NO_ROW);
-        let product =
-            slots::embeddings(self.model, number).zip(weights.layer(&Greedy::slot(number)).ok());
+        let product = slots::embeddings(self.model, number)
+            .zip(Some(weights.layer(Layer::GreedySlot(number))?));
         for (row, &value) in (0..NO_ROW).zip(values) {
             self.index[index + value as usize] = row;
             match (slot.stored.binary_search(&value), &product) {
-                (Ok(stored), _) => self
-                    .rows
-                    .extend(weights.get(&Greedy::rows(number))?.row(stored)),
+                (Ok(stored), _) => self.rows.extend(
+                    weights
+                        .get(TensorName::GreedyStoredRows(number))?
+                        .row(stored),
+                ),
                 (_, Some((table, layer))) => {
                     self.rows.extend(layer.apply(table.row(value as usize)))
                 }
@@ -173,7 +175,7 @@ impl Hidden<'_> {
                 }
                 _ => continue,
             };
-            let layer = weights.layer(&Greedy::slot(number))?;
+            let layer = weights.layer(Layer::GreedySlot(number))?;
             let height = layer.weight.height();
             record.columns = height.next_multiple_of(TILE_COLUMNS).try_into()?;
             record.weights = products.len().try_into()?;

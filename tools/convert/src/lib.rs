@@ -69,7 +69,8 @@ pub struct Conversion {
 
 /// Converts a model. The same model and options always give the same blob.
 pub fn convert(model: &Model, options: Options) -> Result<Conversion> {
-    for (name, tensor) in &model.weights.0 {
+    model.check_tensors()?;
+    for (name, tensor) in model.weights.iter() {
         ensure!(
             tensor.values.iter().all(|value| value.is_finite()),
             "the tensor {name} holds NaN or an infinity"

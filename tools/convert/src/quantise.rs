@@ -5,7 +5,7 @@
 use anyhow::{Result, ensure};
 use arclet_core::Precision;
 use arclet_core::internal::{Curve, Function, LOOKUP, TILE_COLUMNS, TILE_ROWS};
-use arclet_float::{Linear, SIGMOID, TANH, Tensor, Weights};
+use arclet_float::{Direction, Layer, Linear, SIGMOID, TANH, Tensor, Weights};
 use half::f16;
 
 use crate::writer::Writer;
@@ -313,21 +313,25 @@ impl Writer {
         Ok(outputs)
     }
 
-    /// The two LSTMs whose names start with `name`. Returns the unit of each output.
-    pub fn bilstm(&mut self, weights: &Weights, name: &str, inputs: &[f32]) -> Result<Vec<f32>> {
-        let forward = self.lstm(&weights.layer(&format!("{name}.forward"))?, inputs)?;
-        Ok([
-            forward,
-            self.lstm(&weights.layer(&format!("{name}.backward"))?, inputs)?,
-        ]
-        .concat())
+    /// The two LSTMs that `name` gives. Returns the unit of each output.
+    pub fn bilstm(
+        &mut self,
+        weights: &Weights,
+        name: impl Fn(Direction) -> Layer,
+        inputs: &[f32],
+    ) -> Result<Vec<f32>> {
+        let mut outputs = Vec::new();
+        for direction in Direction::BOTH {
+            outputs.extend(self.lstm(&weights.layer(name(direction))?, inputs)?);
+        }
+        Ok(outputs)
     }
 
     /// The layer of this name, if there is one, after a flag that says so.
     pub fn optional<T>(
         &mut self,
         weights: &Weights,
-        name: &str,
+        name: Layer,
         write: impl FnOnce(&mut Self, &Linear) -> Result<T>,
     ) -> Result<Option<T>> {
         self.value(weights.has_layer(name))?;

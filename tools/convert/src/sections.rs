@@ -3,7 +3,7 @@
 use anyhow::Result;
 use arclet_core::internal::segmenter::PIECE_BITS;
 use arclet_core::internal::{WINDOW, blob};
-use arclet_float::{About, EMBEDDING, Model, Parser, RELU, Segmenter, TANH, Tagger};
+use arclet_float::{About, EMBEDDING, Layer, Model, Parser, RELU, Segmenter, TANH, Tagger};
 
 use crate::writer::Writer;
 use crate::{Options, biaffine, greedy, joint};
@@ -69,8 +69,8 @@ fn segmenter(
     }: &Model,
 ) -> Result<()> {
     out.value((segmenter.splits, segmenter.spaced_words, segmenter.features))?;
-    let hidden = out.lookup_layer(&weights.layer("segmenter.hidden")?, RELU, *is_packed)?;
-    out.scorer(&weights.layer("segmenter.output")?, &hidden)?;
+    let hidden = out.lookup_layer(&weights.layer(Layer::SegmenterHidden)?, RELU, *is_packed)?;
+    out.scorer(&weights.layer(Layer::SegmenterOutput)?, &hidden)?;
 
     let (mut tokens, mut runs, mut pieces) = (Vec::new(), Vec::new(), Vec::<&String>::new());
     for (token, words) in &segmenter.expansions {
@@ -93,22 +93,25 @@ fn tagger(
 ) -> Result<Vec<f32>> {
     out.names(&tagger.tags)?;
     out.value((tagger.features, tagger.buckets))?;
-    let embedding =
-        out.lookup_layer(&weights.layer("tagger.embeddings")?, EMBEDDING, *is_packed)?;
+    let embedding = out.lookup_layer(
+        &weights.layer(Layer::TaggerEmbeddings)?,
+        EMBEDDING,
+        *is_packed,
+    )?;
     let hidden = out.dense(
-        &weights.layer("tagger.hidden")?,
+        &weights.layer(Layer::TaggerHidden)?,
         &embedding.repeat(WINDOW),
         RELU,
     )?;
-    out.scorer(&weights.layer("tagger.output")?, &hidden)?;
+    out.scorer(&weights.layer(Layer::TaggerOutput)?, &hidden)?;
 
     let both = [hidden, embedding].concat();
     let vector = out
-        .optional(weights, "tagger.projection", |out, layer| {
+        .optional(weights, Layer::TaggerProjection, |out, layer| {
             out.dense(layer, &both, TANH)
         })?
         .unwrap_or_default();
-    let ahead = out.optional(weights, "tagger.lstm", |out, gates| {
+    let ahead = out.optional(weights, Layer::TaggerLstm, |out, gates| {
         out.lstm(gates, &vector)
     })?;
     Ok([vector, ahead.unwrap_or_default()].concat())

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use arclet_core::internal::{Attribute, MAX_LOOKUPS, Selector};
-use arclet_float::{Greedy, Model, Slot, Tensor};
+use arclet_float::{Greedy, Layer, Model, Slot, Tensor, TensorName};
 
 /// An attribute with more values than this is made of words, and one with fewer of tags or the like.
 pub(crate) const FEW_VALUES: usize = 256;
@@ -33,23 +33,26 @@ pub(crate) fn check(model: &Model) -> Result<()> {
         "the parser has {} lookups, and the limit is {MAX_LOOKUPS}",
         lookups.len()
     );
-    let width = model.weights.get(Greedy::BIAS)?.values.len();
+    let width = model
+        .weights
+        .get(TensorName::GreedyHiddenBias)?
+        .values
+        .len();
     for (number, slot) in slots.iter().enumerate() {
-        let mut fits = slot.node < nodes.len();
-        if model.weights.has_layer(&Greedy::slot(number)) {
-            let layer = model.weights.layer(&Greedy::slot(number))?;
-            fits &= layer.bias.len() == width;
-            if slot.attribute != Attribute::VECTOR {
-                let table = model.weights.get(&Greedy::embeddings(slot.attribute))?;
-                fits &= table.columns == layer.weight.height();
-                fits &= slot
-                    .stored
-                    .iter()
-                    .all(|&value| (value as usize) < table.height());
-            }
+        let layer = model.weights.layer(Layer::GreedySlot(number))?;
+        let mut fits = slot.node < nodes.len() && layer.bias.len() == width;
+        if slot.attribute != Attribute::VECTOR {
+            let table = model
+                .weights
+                .get(TensorName::GreedyEmbeddings(slot.attribute))?;
+            fits &= table.columns == layer.weight.height();
+            fits &= slot
+                .stored
+                .iter()
+                .all(|&value| (value as usize) < table.height());
         }
         if !slot.stored.is_empty() {
-            let rows = model.weights.get(&Greedy::rows(number))?;
+            let rows = model.weights.get(TensorName::GreedyStoredRows(number))?;
             fits &= rows.columns == width && rows.height() == slot.stored.len();
             fits &= slot.stored.is_sorted_by(|a, b| a < b)
                 && slot.stored.iter().all(|&value| value < 1 << 24);
@@ -59,7 +62,7 @@ pub(crate) fn check(model: &Model) -> Result<()> {
     for (lookup, attribute) in lookups.iter().zip(Attribute::LOOKUP.0..) {
         let count = model
             .weights
-            .get(&Greedy::embeddings(Attribute(attribute)))?
+            .get(TensorName::GreedyEmbeddings(Attribute(attribute)))?
             .height();
         let mut values = lookup
             .entries
@@ -74,16 +77,13 @@ pub(crate) fn check(model: &Model) -> Result<()> {
     Ok(())
 }
 
-/// The embeddings that a slot multiplies, unless it reads the tagger's vectors or only stores rows.
+/// The embeddings that a slot multiplies, unless it reads the tagger's vectors, which have none.
 pub(crate) fn embeddings(model: &Model, number: usize) -> Option<&Tensor> {
     let attribute = model.parser.slots()[number].attribute;
-    let multiplies =
-        attribute != Attribute::VECTOR && model.weights.has_layer(&Greedy::slot(number));
     model
         .weights
-        .get(&Greedy::embeddings(attribute))
+        .get(TensorName::GreedyEmbeddings(attribute))
         .ok()
-        .filter(|_| multiplies)
 }
 
 /// The values that add something to the hidden layer through a slot.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use arclet::Sentence;
 use arclet_core::Column;
 use arclet_core::internal::{Attribute, Key, exact_hash};
-use arclet_float::{Greedy, Lookup, Model, Weights};
+use arclet_float::{Greedy, Lookup, Model, TensorName, Weights};
 
 use crate::slots;
 
@@ -97,7 +97,7 @@ pub(crate) fn keep(whole: &Model, words: usize) -> Result<Model> {
 /// keeps the slots' indices short.
 fn renumber(parser: &mut Greedy, weights: &mut Weights, number: usize) -> Result<()> {
     let attribute = Attribute(Attribute::LOOKUP.0 + number as u8);
-    let table = weights.get(&Greedy::embeddings(attribute))?;
+    let table = weights.get(TensorName::GreedyEmbeddings(attribute))?;
     let shares = slots::frequencies(parser, attribute, table.height());
     let Lookup { recipe, entries } = &mut parser.lookups[number];
     let mut values: Vec<_> = entries.iter_mut().map(|entry| &mut entry.value).collect();
@@ -112,7 +112,10 @@ fn renumber(parser: &mut Greedy, weights: &mut Weights, number: usize) -> Result
     kept.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
     let renamed: HashMap<_, _> = kept.iter().map(|&old| old as u32).zip(0..).collect();
     values.into_iter().for_each(|value| *value = renamed[value]);
-    weights.set(Greedy::embeddings(attribute), table.select_rows(kept));
+    weights.set(
+        TensorName::GreedyEmbeddings(attribute),
+        table.select_rows(kept),
+    );
 
     for (number, slot) in parser
         .slots
@@ -133,9 +136,9 @@ fn renumber(parser: &mut Greedy, weights: &mut Weights, number: usize) -> Result
             .collect();
         stored.sort_unstable();
         slot.stored = stored.iter().map(|&(value, _)| value).collect();
-        if let Ok(rows) = weights.get(&Greedy::rows(number)) {
+        if let Ok(rows) = weights.get(TensorName::GreedyStoredRows(number)) {
             weights.set(
-                Greedy::rows(number),
+                TensorName::GreedyStoredRows(number),
                 rows.select_rows(stored.iter().map(|&(_, row)| row)),
             );
         }

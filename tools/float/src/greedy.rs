@@ -3,7 +3,7 @@
 use arclet_core::internal::{Attribute, Function, Policy, Recipe, Selector};
 use serde::{Deserialize, Serialize};
 
-/// A transition-based parser, whose tensors start with `parser.`.
+/// A transition-based parser.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Greedy {
     /// The relations.
@@ -59,7 +59,7 @@ pub struct Slot {
     pub attribute: Attribute,
     /// Values too rare here to be worth a row. They add nothing.
     pub ignored: Vec<u32>,
-    /// Values that add, in place of their products, the slot's [stored rows](Greedy::rows).
+    /// Values that add, in place of their products, the slot's [rows](crate::TensorName::GreedyStoredRows).
     pub stored: Vec<u32>,
 }
 
@@ -76,31 +76,6 @@ impl Slot {
 }
 
 impl Greedy {
-    /// The name of the hidden layer's bias.
-    pub const BIAS: &str = "parser.hidden.bias";
-    /// The name of the layer that scores actions.
-    pub const ACTIONS: &str = "parser.actions";
-
-    /// The name of an attribute's embeddings.
-    pub fn embeddings(attribute: Attribute) -> String {
-        format!("parser.embeddings{}", attribute.0)
-    }
-
-    /// The name of a slot's layer.
-    pub fn slot(number: usize) -> String {
-        format!("parser.slot{number}")
-    }
-
-    /// The name of a slot's stored rows.
-    pub fn rows(number: usize) -> String {
-        format!("parser.slot{number}.rows")
-    }
-
-    /// The name of the layer that scores the labels of one of the actions that add an arc.
-    pub fn labeller(number: usize) -> String {
-        format!("parser.labels{number}")
-    }
-
     /// The number of the node that a path of steps and indices leads to. New nodes are added.
     pub fn node(&mut self, path: &[(u8, u8)]) -> usize {
         path.iter().fold(0, |from, &(step, index)| {

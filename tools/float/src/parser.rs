@@ -1,9 +1,10 @@
 //! The kinds of parser.
 
 use arclet_core::Decoder;
+use arclet_core::internal::Attribute;
 use serde::{Deserialize, Serialize};
 
-use crate::{Greedy, Lookup, Slot};
+use crate::greedy::{Greedy, Lookup, Slot};
 
 /// What builds the tree.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,7 +16,7 @@ pub enum Parser {
     Joint(Joint),
 }
 
-/// A graph-based parser, whose tensors start with `biaffine.`.
+/// A graph-based parser.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Biaffine {
     /// The relations. The root word's comes first.
@@ -26,20 +27,13 @@ pub struct Biaffine {
     pub layers: usize,
 }
 
-/// A joint segmenter, tagger and parser, whose tensors start with `joint.`.
+/// A joint segmenter, tagger and parser.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Joint {
     /// The parts of speech.
     pub tags: Vec<String>,
     /// The relations. The root word's comes first.
     pub labels: Vec<String>,
-}
-
-impl Biaffine {
-    /// The name of a layer of the BiLSTM.
-    pub fn layer(number: usize) -> String {
-        format!("biaffine.lstm{number}")
-    }
 }
 
 impl Parser {
@@ -49,6 +43,18 @@ impl Parser {
             Self::Greedy(Greedy { labels, .. })
             | Self::Biaffine(Biaffine { labels, .. })
             | Self::Joint(Joint { labels, .. }) => labels,
+        }
+    }
+
+    /// Whether it reads the vectors that the tagger makes of words.
+    pub fn reads_vectors(&self) -> bool {
+        match self {
+            Self::Greedy(greedy) => greedy
+                .slots
+                .iter()
+                .any(|slot| slot.attribute == Attribute::VECTOR),
+            Self::Biaffine(_) => true,
+            Self::Joint(_) => false,
         }
     }
 

@@ -1,8 +1,4 @@
-//! Matrices, and the names that they go by.
-
-use std::collections::BTreeMap;
-
-use anyhow::{Context, Result, ensure};
+//! Matrices and layers.
 
 /// A matrix, row by row. A layer's has a row for each input and a column for each output.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +15,14 @@ impl Tensor {
         Self {
             columns,
             values: vec![0.0; rows * columns],
+        }
+    }
+
+    /// A matrix of one row, such as a bias.
+    pub fn from_row(values: Vec<f32>) -> Self {
+        Self {
+            columns: values.len(),
+            values,
         }
     }
 
@@ -126,59 +130,5 @@ impl Linear {
             weight: self.weight.resized(inputs, outputs),
             bias: self.bias,
         }
-    }
-}
-
-/// A model's tensors, by name.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Weights(pub BTreeMap<String, Tensor>);
-
-impl Weights {
-    /// The tensor of this name.
-    pub fn get(&self, name: &str) -> Result<&Tensor> {
-        self.0
-            .get(name)
-            .with_context(|| format!("the model has no tensor {name}"))
-    }
-
-    /// The same, to be changed.
-    pub fn get_mut(&mut self, name: &str) -> Result<&mut Tensor> {
-        self.0
-            .get_mut(name)
-            .with_context(|| format!("the model has no tensor {name}"))
-    }
-
-    /// Adds or replaces a tensor.
-    pub fn set(&mut self, name: impl Into<String>, tensor: Tensor) {
-        self.0.insert(name.into(), tensor);
-    }
-
-    /// Whether there is a layer of this name.
-    pub fn has_layer(&self, name: &str) -> bool {
-        self.0.contains_key(&format!("{name}.weight"))
-    }
-
-    /// The tensors `name.weight` and `name.bias`. Without the second, the bias is zero.
-    pub fn layer(&self, name: &str) -> Result<Linear> {
-        let weight = self.get(&format!("{name}.weight"))?.clone();
-        let bias = self.0.get(&format!("{name}.bias"));
-        let bias = bias.map_or_else(|| vec![0.0; weight.columns], |bias| bias.values.clone());
-        ensure!(
-            bias.len() == weight.columns,
-            "the bias of {name} does not fit its weights"
-        );
-        Ok(Linear { weight, bias })
-    }
-
-    /// Adds or replaces a layer.
-    pub fn set_layer(&mut self, name: &str, Linear { weight, bias }: Linear) {
-        self.set(
-            format!("{name}.bias"),
-            Tensor {
-                columns: bias.len(),
-                values: bias,
-            },
-        );
-        self.set(format!("{name}.weight"), weight);
     }
 }

@@ -7,7 +7,9 @@ use arclet_core::internal::{
     Action, Attribute, Curve, Function, Key, MAX_LOOKUPS, Policy, Recipe, Rewrite, Selector,
     System, exact_hash,
 };
-use arclet_float::{About, Entry, Greedy, Linear, Lookup, Model, Parser, Slot, Tensor, Weights};
+use arclet_float::{
+    About, Entry, Greedy, Layer, Linear, Lookup, Model, Parser, Slot, Tensor, TensorName, Weights,
+};
 
 const MOST_LABELS: usize = 4096;
 
@@ -91,7 +93,8 @@ impl Builder {
 
     /// Gives an attribute an embedding for each of its values.
     pub fn embed(&mut self, attribute: Attribute, table: Tensor) -> Attribute {
-        self.weights.set(Greedy::embeddings(attribute), table);
+        self.weights
+            .set(TensorName::GreedyEmbeddings(attribute), table);
         attribute
     }
 
@@ -146,7 +149,7 @@ impl Builder {
             .zip(empty)
             .for_each(|(bias, own)| *bias += own);
         self.weights.set_layer(
-            &Greedy::slot(number),
+            Layer::GreedySlot(number),
             Linear {
                 weight,
                 bias: empty.iter().map(|own| -own).collect(),
@@ -158,7 +161,7 @@ impl Builder {
                 .flat_map(|row| row.iter().zip(empty).map(|(own, empty)| own - empty))
                 .collect();
             self.weights.set(
-                Greedy::rows(number),
+                TensorName::GreedyStoredRows(number),
                 Tensor {
                     columns: empty.len(),
                     values,
@@ -185,8 +188,10 @@ impl Builder {
             .collect();
         // An arc scores as its best label does, so its own output is never read.
         let actions = system.actions().iter().map(|&action| class(action, 0));
-        self.weights
-            .set_layer(Greedy::ACTIONS, output.select(&Vec::from_iter(actions)));
+        self.weights.set_layer(
+            Layer::GreedyActions,
+            output.select(&Vec::from_iter(actions)),
+        );
         for (number, &action) in system
             .actions()
             .iter()
@@ -197,13 +202,13 @@ impl Builder {
                 .iter()
                 .map(|&label| class(action, usize::from(label) - 1));
             self.weights.set_layer(
-                &Greedy::labeller(number),
+                Layer::GreedyLabels(number),
                 output.select(&Vec::from_iter(classes)),
             );
             self.parser.arc_labels.push(labels.clone());
         }
         self.weights.set(
-            Greedy::BIAS,
+            TensorName::GreedyHiddenBias,
             Tensor {
                 columns: hidden,
                 values: self.bias,

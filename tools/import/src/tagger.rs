@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 use arclet_core::Column;
 use arclet_core::internal::{Key, exact_hash};
-use arclet_float::Model;
+use arclet_float::{Layer, Model, TensorName};
 
 /// Joins `donor`'s segmenter and tagger to `model`. Returns warnings of what the parser must do without.
-pub fn join_tagger(model: &mut Model, donor: Model) -> Result<Vec<String>> {
+pub fn join_tagger(model: &mut Model, mut donor: Model) -> Result<Vec<String>> {
     ensure!(model.tags().is_empty(), "the model has a tagger already");
     ensure!(
         donor.tagger.is_some(),
@@ -44,23 +44,14 @@ pub fn join_tagger(model: &mut Model, donor: Model) -> Result<Vec<String>> {
     warnings.extend(lacking.map(|column| format!("the parser reads {column}, which the tagger cannot give: it stays empty, and accuracy may suffer")));
 
     // The vectors that the tagger makes for its own parser are of no use to this one.
-    let is_wanted = |name: &str| {
-        [
-            "segmenter.",
-            "tagger.embeddings.",
-            "tagger.hidden.",
-            "tagger.output.",
-        ]
-        .iter()
-        .any(|own| name.starts_with(own))
+    let is_wanted = |name: TensorName| {
+        let tags = matches!(
+            name.layer(),
+            Some(Layer::TaggerEmbeddings | Layer::TaggerHidden | Layer::TaggerOutput)
+        );
+        tags || name.is_segmenter()
     };
-    model.weights.0.extend(
-        donor
-            .weights
-            .0
-            .into_iter()
-            .filter(|(name, _)| is_wanted(name)),
-    );
+    model.weights.merge(donor.weights.take(is_wanted));
     (
         model.vocabulary,
         model.segmenter,

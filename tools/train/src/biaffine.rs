@@ -3,7 +3,7 @@
 use anyhow::Result;
 use arclet_core::Decoder;
 use arclet_core::internal::ROOT_LABEL;
-use arclet_float::{ARC_SCALE, Biaffine, QUERY, RELU, TANH};
+use arclet_float::{ARC_SCALE, Biaffine, Layer, QUERY, RELU, TANH};
 use candle_core::Tensor;
 
 use crate::Settings;
@@ -25,7 +25,7 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, new: &mut Initialiser
     } = *settings;
     for number in 0..layers {
         new.bilstm(
-            &Biaffine::layer(number),
+            |way| Layer::BiaffineLstm(number, way),
             if number == 0 {
                 settings.projection + settings.lstm
             } else {
@@ -34,13 +34,13 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, new: &mut Initialiser
             units,
         );
     }
-    for role in ["head", "dependent"] {
-        new.layer(&format!("biaffine.arc.{role}"), 2 * units, hidden);
-        new.layer(&format!("biaffine.label.{role}"), 2 * units, label);
-    }
-    new.layer("biaffine.arc.query", hidden, hidden);
+    new.layer(Layer::BiaffineArcHead, 2 * units, hidden);
+    new.layer(Layer::BiaffineLabelHead, 2 * units, label);
+    new.layer(Layer::BiaffineArcDependent, 2 * units, hidden);
+    new.layer(Layer::BiaffineLabelDependent, 2 * units, label);
+    new.layer(Layer::BiaffineArcQuery, hidden, hidden);
     new.layer(
-        "biaffine.labels",
+        Layer::BiaffineLabels,
         label * (2 + label),
         corpus.labels.len() - 1,
     );
@@ -71,10 +71,10 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, new: &mut Initialiser
 pub(crate) fn extend(parser: &mut Biaffine, corpus: &Corpus, new: &mut Initialiser) -> Result<()> {
     parser.labels = corpus.labels.clone();
     new.widen(
-        "biaffine.labels",
-        new.weights.get("biaffine.labels.weight")?.height(),
+        Layer::BiaffineLabels,
+        new.weights.get(Layer::BiaffineLabels.weight())?.height(),
         corpus.labels.len() - 1,
-    );
+    )?;
     Ok(())
 }
 
@@ -94,7 +94,12 @@ impl Network {
     ) -> Result<()> {
         let lengths: Vec<_> = examples.iter().map(Example::len).collect();
         for number in 0..self.layers {
-            let outputs = lstm::both_ways(graph, &Biaffine::layer(number), &vectors, &lengths)?;
+            let outputs = lstm::both_ways(
+                graph,
+                |way| Layer::BiaffineLstm(number, way),
+                &vectors,
+                &lengths,
+            )?;
             vectors = graph.dropout(&outputs, self.dropout)?;
         }
         // The root's state is a last row of zeros.
@@ -125,21 +130,26 @@ impl Network {
         let mut project =
             |name, rows| graph.dense(name, &select(&states, rows)?, TANH, self.dropout / 2.0);
         let (below, above) = (
-            project("biaffine.label.dependent", &dependents)?,
-            project("biaffine.label.head", &heads)?,
+            project(Layer::BiaffineLabelDependent, &dependents)?,
+            project(Layer::BiaffineLabelHead, &heads)?,
         );
         let products = outer(&below, &above)?;
         let scores = graph.linear(
-            "biaffine.labels",
+            Layer::BiaffineLabels,
             &Tensor::cat(&[below, above, products], 1)?,
         )?;
         graph.learn(&scores, |row, class| (labels[row] == class).into())
     }
 
     fn arcs(&self, graph: &mut Graph, examples: &[Example], states: &Tensor) -> Result<()> {
-        let keys = graph.dense("biaffine.arc.head", states, RELU, self.dropout / 2.0)?;
-        let dependents = graph.dense("biaffine.arc.dependent", states, RELU, self.dropout / 2.0)?;
-        let queries = graph.dense("biaffine.arc.query", &dependents, QUERY, 0.0)?;
+        let keys = graph.dense(Layer::BiaffineArcHead, states, RELU, self.dropout / 2.0)?;
+        let dependents = graph.dense(
+            Layer::BiaffineArcDependent,
+            states,
+            RELU,
+            self.dropout / 2.0,
+        )?;
+        let queries = graph.dense(Layer::BiaffineArcQuery, &dependents, QUERY, 0.0)?;
 
         // Each sentence is padded to the same number of nodes, with the root's row.
         let (nodes, root) = (

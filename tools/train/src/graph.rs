@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use arclet_core::internal::{Curve, Function};
-use arclet_float::Weights;
+use arclet_float::{HasBias, Layer, TensorName, Weights};
 use candle_core::{DType, Device, Tensor, Var};
 use fastrand::Rng;
 
@@ -17,16 +17,16 @@ use crate::rounding::Rounding;
 pub(crate) const CPU: &Device = &Device::Cpu;
 
 /// The weights that a step differentiates by, by name.
-pub(crate) struct Variables(BTreeMap<String, Var>);
+pub(crate) struct Variables(BTreeMap<TensorName, Var>);
 
 /// A gradient for each tensor that the loss depends on.
-pub(crate) type Gradients = BTreeMap<String, Vec<f32>>;
+pub(crate) type Gradients = BTreeMap<TensorName, Vec<f32>>;
 
 impl Variables {
     pub fn of(weights: &Weights, rounding: Rounding) -> Result<Self> {
-        let variables = weights.0.iter().map(|(name, tensor)| {
+        let variables = weights.iter().map(|(name, tensor)| {
             Ok((
-                name.clone(),
+                name,
                 Var::from_vec(
                     rounding.of(name, tensor),
                     (tensor.height(), tensor.columns),
@@ -89,40 +89,36 @@ impl<'v> Graph<'v> {
         }
     }
 
-    pub fn has(&self, name: &str) -> bool {
-        self.variables.0.contains_key(name)
+    pub fn has(&self, name: TensorName) -> bool {
+        self.variables.0.contains_key(&name)
     }
 
-    pub fn variable(&self, name: &str) -> Result<&'v Tensor> {
+    pub fn variable(&self, name: TensorName) -> Result<&'v Tensor> {
         Ok(self
             .variables
             .0
-            .get(name)
+            .get(&name)
             .with_context(|| format!("the model has no tensor {name}"))?)
     }
 
     /// `rows` copies of the one-row tensor `name`.
-    pub fn repeat(&self, name: &str, rows: usize) -> Result<Tensor> {
+    pub fn repeat(&self, name: TensorName, rows: usize) -> Result<Tensor> {
         select(self.variable(name)?, &vec![0; rows])
     }
 
     /// Applies the layer `name` to each row.
-    pub fn linear(&self, name: &str, input: &Tensor) -> Result<Tensor> {
-        let (product, bias) = (
-            input.matmul(self.variable(&format!("{name}.weight"))?)?,
-            format!("{name}.bias"),
-        );
-        Ok(if self.has(&bias) {
-            (product + self.repeat(&bias, input.dim(0)?)?)?
-        } else {
-            product
-        })
+    pub fn linear(&self, name: Layer, input: &Tensor) -> Result<Tensor> {
+        let product = input.matmul(self.variable(name.weight())?)?;
+        if name.has_bias() != HasBias::Always && !self.has(name.bias()) {
+            return Ok(product);
+        }
+        Ok((product + self.repeat(name.bias(), input.dim(0)?)?)?)
     }
 
     /// The layer `name`, its activation, and dropout.
     pub fn dense(
         &mut self,
-        name: &str,
+        name: Layer,
         input: &Tensor,
         function: Function,
         dropout: f32,
@@ -135,7 +131,7 @@ impl<'v> Graph<'v> {
         &self,
         table: &Tensor,
         picks: Picks,
-        bias: &str,
+        bias: TensorName,
         height: usize,
     ) -> Result<Tensor> {
         Ok((table.apply_op1(SumRows { picks, height })? + self.repeat(bias, height)?)?)
@@ -226,7 +222,7 @@ impl<'v> Graph<'v> {
             .iter()
             .filter_map(|(name, variable)| Some((name, store.get(variable)?)));
         found
-            .map(|(name, gradient)| Ok((name.clone(), values(gradient)?)))
+            .map(|(name, gradient)| Ok((*name, values(gradient)?)))
             .collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Weights before training.
 
 use anyhow::Result;
-use arclet_float::{Linear, Tensor, Weights};
+use arclet_float::{Direction, Layer, Linear, Tensor, TensorName, Weights};
 use fastrand::Rng;
 
 /// Adds random tensors to a model.
@@ -18,13 +18,13 @@ impl Initialiser<'_> {
         })
     }
 
-    pub fn tensor(&mut self, name: impl Into<String>, rows: usize, columns: usize, deviation: f32) {
+    pub fn tensor(&mut self, name: TensorName, rows: usize, columns: usize, deviation: f32) {
         let tensor = self.noise(rows, columns, deviation);
         self.weights.set(name, tensor);
     }
 
     /// A table whose rows are summed onto a bias.
-    pub fn table(&mut self, name: &str, rows: usize, columns: usize, deviation: f32) {
+    pub fn table(&mut self, name: Layer, rows: usize, columns: usize, deviation: f32) {
         let weight = self.noise(rows, columns, deviation);
         self.weights.set_layer(
             name,
@@ -36,35 +36,38 @@ impl Initialiser<'_> {
     }
 
     /// A layer whose outputs vary about as much as its inputs.
-    pub fn layer(&mut self, name: &str, inputs: usize, outputs: usize) {
+    pub fn layer(&mut self, name: Layer, inputs: usize, outputs: usize) {
         self.table(name, inputs, outputs, (1.0 / inputs as f32).sqrt());
     }
 
     /// Gives a layer, which may be new, at least `outputs` outputs.
-    pub fn widen(&mut self, name: &str, inputs: usize, outputs: usize) {
-        match self.weights.layer(name) {
-            Ok(layer) if layer.bias.len() >= outputs => {}
-            Ok(layer) => self.weights.set_layer(name, layer.padded(inputs, outputs)),
-            Err(_) => self.layer(name, inputs, outputs),
+    pub fn widen(&mut self, name: Layer, inputs: usize, outputs: usize) -> Result<()> {
+        if !self.weights.has_layer(name) {
+            self.layer(name, inputs, outputs);
         }
+        let layer = self.weights.layer(name)?;
+        if layer.bias.len() < outputs {
+            self.weights.set_layer(name, layer.padded(inputs, outputs));
+        }
+        Ok(())
     }
 
     /// Gives a tensor at least `rows` rows.
-    pub fn lengthen(&mut self, name: &str, rows: usize, deviation: f32) -> Result<()> {
+    pub fn lengthen(&mut self, name: TensorName, rows: usize, deviation: f32) -> Result<()> {
         let old = self.weights.get(name)?;
         let more = self.noise(rows.saturating_sub(old.height()), old.columns, deviation);
         self.weights.get_mut(name)?.values.extend(more.values);
         Ok(())
     }
 
-    pub fn bilstm(&mut self, name: &str, inputs: usize, units: usize) {
-        ["forward", "backward"]
-            .into_iter()
-            .for_each(|way| self.lstm(&format!("{name}.{way}"), inputs, units));
+    pub fn bilstm(&mut self, name: impl Fn(Direction) -> Layer, inputs: usize, units: usize) {
+        for direction in Direction::BOTH {
+            self.lstm(name(direction), inputs, units);
+        }
     }
 
     /// An LSTM that starts out remembering.
-    pub fn lstm(&mut self, name: &str, inputs: usize, units: usize) {
+    pub fn lstm(&mut self, name: Layer, inputs: usize, units: usize) {
         let weight = self.noise(
             inputs + units,
             4 * units,

@@ -29,7 +29,7 @@ use anyhow::{Result, ensure};
 use arclet::{Punctuation, Scores, Sentence};
 use arclet_convert::Options;
 use arclet_core::Precision;
-use arclet_float::Model;
+use arclet_float::{Model, TensorName};
 use fastrand::Rng;
 
 use crate::batches::{Dealer, Shard};
@@ -140,11 +140,7 @@ pub fn train(
     };
     let mut latest = ship(model.clone())?.1;
     // The segmenter is trained by now, and each step would copy it for nothing.
-    let fixed: Vec<_> = model
-        .weights
-        .0
-        .extract_if(.., |name, _| name.starts_with("segmenter."))
-        .collect();
+    let fixed = model.weights.take(TensorName::is_segmenter);
 
     let network = Network::new(&model, settings)?;
     let mut dealer = Dealer::new(&corpus, settings);
@@ -170,7 +166,7 @@ pub fn train(
             tell(Event::Progress(progress))?;
         }
         let mut exact = model.clone();
-        exact.weights.0.extend(fixed.iter().cloned());
+        exact.weights.merge(fixed.clone());
         let rounded;
         (rounded, latest) = ship(exact.clone())?;
         let scores = evaluate(&latest, dev, settings.arch)?;

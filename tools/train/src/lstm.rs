@@ -2,27 +2,20 @@
 
 use anyhow::Result;
 use arclet_core::internal::{CELL_LIMIT, Curve, Function};
-use arclet_float::{SIGMOID, TANH};
+use arclet_float::{Direction, Layer, SIGMOID, TANH};
 use candle_core::Tensor;
 
 use crate::graph::{Graph, select};
 
-/// Which way an LSTM reads.
-#[derive(Clone, Copy)]
-pub(crate) enum Direction {
-    Forward,
-    Backward,
-}
-
 /// The output at each row of `input`, whose rows are the words of sentences of these `lengths`.
 pub(crate) fn run(
     graph: &mut Graph,
-    name: &str,
+    name: Layer,
     input: &Tensor,
     lengths: &[usize],
     direction: Direction,
 ) -> Result<Tensor> {
-    let (weight, width) = (graph.variable(&format!("{name}.weight"))?, input.dim(1)?);
+    let (weight, width) = (graph.variable(name.weight())?, input.dim(1)?);
     let (units, steps, batch) = (
         weight.dim(1)? / 4,
         lengths.iter().copied().max().unwrap_or(0),
@@ -42,7 +35,7 @@ pub(crate) fn run(
     }
 
     let from_input = select(input, &by_step)?.matmul(&weight.narrow(0, 0, width)?)?;
-    let from_input = (from_input + graph.repeat(&format!("{name}.bias"), steps * batch)?)?;
+    let from_input = (from_input + graph.repeat(name.bias(), steps * batch)?)?;
     let recurrent = weight.narrow(0, width, units)?;
 
     let (mut outputs, mut cell) = (Vec::<Tensor>::new(), None);
@@ -58,23 +51,23 @@ pub(crate) fn run(
     select(&Tensor::cat(&outputs, 0)?, &by_word)
 }
 
-/// The outputs of the two LSTMs whose names start with `name`, side by side.
+/// The outputs of the two LSTMs that `name` gives, side by side.
 pub(crate) fn both_ways(
     graph: &mut Graph,
-    name: &str,
+    name: impl Fn(Direction) -> Layer,
     input: &Tensor,
     lengths: &[usize],
 ) -> Result<Tensor> {
     let forward = run(
         graph,
-        &format!("{name}.forward"),
+        name(Direction::Forward),
         input,
         lengths,
         Direction::Forward,
     )?;
     let backward = run(
         graph,
-        &format!("{name}.backward"),
+        name(Direction::Backward),
         input,
         lengths,
         Direction::Backward,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-use arclet_float::Weights;
+use arclet_float::{TensorName, Weights};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::graph::{Gradients, Graph, Variables};
@@ -21,7 +21,7 @@ const WARM_UP: f32 = 0.08;
 pub(crate) struct Moments {
     pub steps: i32,
     /// The running means of each weight's gradient, and of its square.
-    pub means: BTreeMap<String, [Vec<f32>; 2]>,
+    pub means: BTreeMap<TensorName, [Vec<f32>; 2]>,
 }
 
 pub(crate) struct Optimiser {
@@ -88,11 +88,7 @@ impl Optimiser {
         gradients: &Gradients,
         progress: f32,
     ) -> Result<()> {
-        let length = gradients
-            .values()
-            .map(|slopes| sum_of_squares(slopes))
-            .sum::<f32>()
-            .sqrt();
+        let length = length(gradients);
         ensure!(length.is_finite(), "training diverged: try a lower rate");
         let clip = (LONGEST_GRADIENT / length).min(1.0);
         let rate = self.peak_rate
@@ -104,14 +100,14 @@ impl Optimiser {
         let stride = rate * (1.0 - second.powi(self.moments.steps)).sqrt()
             / (1.0 - first.powi(self.moments.steps));
         let shrink = 1.0 - rate * self.decay;
-        for (name, tensor) in &mut weights.0 {
-            let Some(slopes) = gradients.get(name) else {
+        for (name, tensor) in weights.iter_mut() {
+            let Some(slopes) = gradients.get(&name) else {
                 continue;
             };
             let [means, squares] = self
                 .moments
                 .means
-                .entry(name.clone())
+                .entry(name)
                 .or_insert_with(|| [(); 2].map(|()| vec![0.0; slopes.len()]));
             for (((weight, slope), mean), square) in
                 tensor.values.iter_mut().zip(slopes).zip(means).zip(squares)
@@ -126,6 +122,16 @@ impl Optimiser {
         self.rounding.confine(weights);
         Ok(())
     }
+}
+
+/// The Euclidean length of all the gradients together.
+fn length(gradients: &Gradients) -> f32 {
+    // A sum of floats depends on its order. That of the names' spellings never changes, so one seed
+    // gives one model however the names are declared.
+    let mut sorted = Vec::from_iter(gradients);
+    sorted.sort_by_cached_key(|(name, _)| name.to_string());
+    let squares = sorted.iter().map(|(_, slopes)| sum_of_squares(slopes));
+    squares.sum::<f32>().sqrt()
 }
 
 /// In lanes, which the compiler can make a vector of.

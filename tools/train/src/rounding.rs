@@ -1,7 +1,7 @@
 //! Quantisation-aware training: each step sees the weights as a blob would hold them, and moves the
 //! exact ones by the gradient that it finds there.
 
-use arclet_float::{PACKED, Tensor, Weights};
+use arclet_float::{PACKED, Tensor, TensorName, Weights};
 use serde::{Deserialize, Serialize};
 
 /// Which weights training rounds.
@@ -24,7 +24,7 @@ fn nearest(number: f32) -> f32 {
 }
 
 impl Rounding {
-    fn step(self, name: &str) -> Option<f32> {
+    fn step(self, name: TensorName) -> Option<f32> {
         PACKED
             .iter()
             .find(|(own, _)| self == Self::Int4 && *own == name)
@@ -32,7 +32,7 @@ impl Rounding {
     }
 
     /// A tensor's numbers, rounded if they are to be.
-    pub(crate) fn of(self, name: &str, tensor: &Tensor) -> Vec<f32> {
+    pub(crate) fn of(self, name: TensorName, tensor: &Tensor) -> Vec<f32> {
         if let Some(step) = self.step(name) {
             return tensor
                 .values
@@ -41,7 +41,7 @@ impl Rounding {
                 .collect();
         }
         let mut values = tensor.values.clone();
-        if self == Self::Int8 && name.ends_with(".weight") {
+        if self == Self::Int8 && matches!(name, TensorName::Weight(_)) {
             let mut steps = vec![f32::MIN_POSITIVE; tensor.columns];
             for row in tensor.rows() {
                 steps
@@ -60,7 +60,7 @@ impl Rounding {
 
     /// Keeps the exact weights where they round to something that four bits hold.
     pub(crate) fn confine(self, weights: &mut Weights) {
-        for (name, tensor) in &mut weights.0 {
+        for (name, tensor) in weights.iter_mut() {
             if let Some(step) = self.step(name) {
                 tensor
                     .values
@@ -73,7 +73,6 @@ impl Rounding {
     /// The weights that a step would see.
     pub(crate) fn apply(self, weights: &mut Weights) {
         weights
-            .0
             .iter_mut()
             .for_each(|(name, tensor)| tensor.values = self.of(name, tensor));
     }

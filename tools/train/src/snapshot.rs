@@ -4,14 +4,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use anyhow::{Context, Result, ensure};
 use arclet::{Output, Sentence};
-use arclet_float::{Model, Tensor};
+use arclet_float::{Checkpoint, Model, Tensor, Weights};
 use serde::{Deserialize, Serialize};
 
 use crate::lexicon::Lexicon;
 use crate::optimiser::Moments;
 use crate::{Corpus, Settings};
-
-const MOMENTS: &str = "moments.";
 
 /// The state of a training between two epochs.
 pub struct Snapshot {
@@ -53,40 +51,40 @@ impl Snapshot {
     /// A checkpoint with more tensors, and with the marks in place of a version.
     pub fn to_bytes(mut self) -> Result<Vec<u8>> {
         self.model.about.version = serde_json::to_string(&(self.marks, self.moments.steps))?;
+        let mut moments = Weights::default();
         for (name, means) in self.moments.means {
-            self.model.weights.set(
-                [MOMENTS, &name].concat(),
+            moments.set(
+                name,
                 Tensor {
                     columns: means[0].len(),
                     values: means.concat(),
                 },
             );
         }
-        self.model.to_checkpoint()
+        let model = self.model;
+        Checkpoint { model, moments }.to_bytes()
     }
 
     /// Reads what [`Self::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let mut model = Model::from_checkpoint(bytes)?;
+        let Checkpoint {
+            mut model,
+            moments: stored,
+        } = Checkpoint::from_bytes(bytes)?;
         let (marks, steps) = serde_json::from_str(&std::mem::take(&mut model.about.version))
             .context("this is no snapshot of a training")?;
         let mut moments = Moments {
             steps,
             ..Moments::default()
         };
-        for (name, tensor) in model
-            .weights
-            .0
-            .extract_if(.., |name, _| name.starts_with(MOMENTS))
-        {
+        for (name, tensor) in stored.iter() {
             ensure!(
                 tensor.height() == 2,
-                "the snapshot's tensor {name} is malformed"
+                "the snapshot's moments of {name} are malformed"
             );
-            moments.means.insert(
-                name[MOMENTS.len()..].into(),
-                [0, 1].map(|row| tensor.row(row).to_vec()),
-            );
+            moments
+                .means
+                .insert(name, [0, 1].map(|row| tensor.row(row).to_vec()));
         }
         Ok(Self {
             model,

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use arclet_core::internal::spelling::{FEATURES, Ignore, Speller, has_lower_case};
 use arclet_core::internal::{Lexicon, REACH, WINDOW};
-use arclet_float::{EMBEDDING, Form, Linear, Model, RELU, TANH, Tagger};
+use arclet_float::{Direction, EMBEDDING, Form, Layer, Linear, Model, RELU, TANH, Tagger};
 use candle_core::Tensor;
 
 use crate::Settings;
 use crate::corpus::{Corpus, Example};
 use crate::graph::{Graph, select, winners};
 use crate::initial::Initialiser;
-use crate::lstm::{self, Direction};
+use crate::lstm;
 use crate::operations::Picks;
 
 const ALPHABETIC: [&str; 7] = [
@@ -53,19 +53,19 @@ pub(crate) fn create(
     let mut weight = new.noise(first + vocabulary.len(), embedding, 0.1);
     corpus.lexicon.seed(&mut weight, first, &hashes, new);
     new.weights.set_layer(
-        "tagger.embeddings",
+        Layer::TaggerEmbeddings,
         Linear {
             weight,
             bias: vec![0.0; embedding],
         },
     );
-    new.layer("tagger.hidden", WINDOW * embedding, tagger);
-    new.layer("tagger.output", tagger, corpus.tags.len());
+    new.layer(Layer::TaggerHidden, WINDOW * embedding, tagger);
+    new.layer(Layer::TaggerOutput, tagger, corpus.tags.len());
     if projection > 0 {
-        new.layer("tagger.projection", tagger + embedding, projection);
+        new.layer(Layer::TaggerProjection, tagger + embedding, projection);
     }
     if lstm > 0 {
-        new.lstm("tagger.lstm", projection, lstm);
+        new.lstm(Layer::TaggerLstm, projection, lstm);
     }
     let features = mask(
         &FEATURES,
@@ -93,11 +93,11 @@ pub(crate) fn extend(
 ) -> Result<()> {
     tagger.tags = corpus.tags.clone();
     new.widen(
-        "tagger.output",
-        new.weights.get("tagger.hidden.weight")?.columns,
+        Layer::TaggerOutput,
+        new.weights.get(Layer::TaggerHidden.weight())?.columns,
         corpus.tags.len(),
-    );
-    let table = new.weights.get_mut("tagger.embeddings.weight")?;
+    )?;
+    let table = new.weights.get_mut(Layer::TaggerEmbeddings.weight())?;
     take_in(
         corpus.vocabulary(settings.words),
         vocabulary,
@@ -198,9 +198,9 @@ impl Network {
         }
         picks.push(speller.padding_row(), word);
         let sums = graph.sum_rows(
-            graph.variable("tagger.embeddings.weight")?,
+            graph.variable(Layer::TaggerEmbeddings.weight())?,
             picks,
-            "tagger.embeddings.bias",
+            Layer::TaggerEmbeddings.bias(),
             word + 1,
         )?;
         graph.activate(&sums, EMBEDDING, self.dropout)
@@ -220,19 +220,25 @@ impl Network {
             first += length;
         }
         let windows = select(&embeddings, &windows)?.reshape((words, ()))?;
-        let hidden = graph.dense("tagger.hidden", &windows, RELU, self.dropout)?;
-        let scores = graph.linear("tagger.output", &hidden)?;
+        let hidden = graph.dense(Layer::TaggerHidden, &windows, RELU, self.dropout)?;
+        let scores = graph.linear(Layer::TaggerOutput, &hidden)?;
         let gold: Vec<_> = examples.iter().flat_map(|example| &example.tags).collect();
         graph.learn(&scores, |word, tag| {
             (usize::from(*gold[word]) == tag).into()
         })?;
 
         let mut vectors = None;
-        if graph.has("tagger.projection.weight") {
+        if graph.has(Layer::TaggerProjection.weight()) {
             let both = Tensor::cat(&[hidden, embeddings.narrow(0, 0, words)?], 1)?;
-            let mut own = graph.dense("tagger.projection", &both, TANH, 0.0)?;
-            if graph.has("tagger.lstm.weight") {
-                let ahead = lstm::run(graph, "tagger.lstm", &own, &lengths, Direction::Backward)?;
+            let mut own = graph.dense(Layer::TaggerProjection, &both, TANH, 0.0)?;
+            if graph.has(Layer::TaggerLstm.weight()) {
+                let ahead = lstm::run(
+                    graph,
+                    Layer::TaggerLstm,
+                    &own,
+                    &lengths,
+                    Direction::Backward,
+                )?;
                 own = Tensor::cat(&[own, ahead], 1)?;
             }
             vectors = Some(graph.dropout(&own, self.dropout / 2.0)?);

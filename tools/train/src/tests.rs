@@ -61,7 +61,7 @@ fn each_tensors_gradient_is_the_slope_of_the_loss() {
                 .sqrt();
             let [above, below] = [STEP, -STEP].map(|step| {
                 let mut weights = model.weights.clone();
-                let values = &mut weights.get_mut(&name).unwrap().values;
+                let values = &mut weights.get_mut(name).unwrap().values;
                 values
                     .iter_mut()
                     .zip(&gradient)

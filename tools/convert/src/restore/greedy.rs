@@ -4,7 +4,7 @@
 //! embeddings that each pick one row.
 
 use arclet_core::internal::{Attribute, BINS, NO_ROW, Policy, Selector, Slot as Record};
-use arclet_float::{Entry, Greedy, Linear, Lookup, Slot, Tensor, Weights};
+use arclet_float::{Entry, Greedy, Layer, Linear, Lookup, Slot, Tensor, TensorName, Weights};
 
 use super::layers::{Rows, Section};
 use crate::slots::FEW_VALUES;
@@ -33,7 +33,7 @@ pub(super) fn read(
     let (width, mut slots) = (table.bias.len(), Vec::new());
 
     let tags = weights
-        .get("tagger.output.bias")
+        .get(Layer::TaggerOutput.bias())
         .map_or(0, |bias| bias.columns);
     for (number, record) in records.iter().enumerate() {
         let (attribute, columns) = (record.attribute, usize::from(record.columns));
@@ -73,7 +73,7 @@ pub(super) fn read(
         let layer = if attribute == Attribute::VECTOR {
             product?
         } else if count > FEW_VALUES && columns > 0 {
-            weights.set(Greedy::embeddings(attribute), embedded());
+            weights.set(TensorName::GreedyEmbeddings(attribute), embedded());
             product?
         } else {
             (count <= 4 * FEW_VALUES).then_some(())?;
@@ -95,7 +95,7 @@ pub(super) fn read(
                 rows.resize((value + 1) * width, 0.0);
             }
             weights.set(
-                Greedy::embeddings(attribute),
+                TensorName::GreedyEmbeddings(attribute),
                 Tensor::from_fn(count, count, |row, column| f32::from(row == column)),
             );
             Linear {
@@ -107,22 +107,22 @@ pub(super) fn read(
             }
         };
         if layer.bias.iter().any(|bias| bias.abs() > 1e-4) {
-            weights.set_layer(&Greedy::slot(number), layer);
+            weights.set_layer(Layer::GreedySlot(number), layer);
         } else {
-            weights.set(format!("{}.weight", Greedy::slot(number)), layer.weight);
+            weights.set(Layer::GreedySlot(number).weight(), layer.weight);
         }
         slots.push(slot);
     }
 
     let (hidden, mut arc_labels) = (vec![units.value; width], Vec::new());
     weights.set(
-        Greedy::BIAS,
+        TensorName::GreedyHiddenBias,
         Tensor {
             columns: width,
             values: table.bias,
         },
     );
-    weights.set_layer(Greedy::ACTIONS, section.matrix(&hidden)?);
+    weights.set_layer(Layer::GreedyActions, section.matrix(&hidden)?);
     for arc in 0..policy
         .system
         .actions()
@@ -131,7 +131,7 @@ pub(super) fn read(
         .count()
     {
         arc_labels.push(section.reader.table()?.to_vec());
-        weights.set_layer(&Greedy::labeller(arc), section.matrix(&hidden)?);
+        weights.set_layer(Layer::GreedyLabels(arc), section.matrix(&hidden)?);
     }
     Some(Greedy {
         labels,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use arclet_core::internal::WINDOW;
 use arclet_core::internal::blob::{self, Tag};
 use arclet_core::internal::segmenter::PIECE_BITS;
-use arclet_float::{About, Form, Model, Parser, Segmenter, Tagger, Weights};
+use arclet_float::{About, Form, Layer, Model, Parser, Segmenter, Tagger, Weights};
 
 use self::layers::Section;
 
@@ -48,8 +48,8 @@ fn read(core: &arclet_core::Model) -> Option<Model> {
 
     // A blob has no counts. Training moves a frequent word's embedding further than a rare one's.
     let embeddings = weights
-        .get("tagger.embeddings.weight")
-        .or(weights.get("joint.strings.weight"))
+        .get(Layer::TaggerEmbeddings.weight())
+        .or(weights.get(Layer::JointStrings.weight()))
         .ok();
     let rows = embeddings
         .into_iter()
@@ -84,10 +84,10 @@ fn segmenter(mut section: Section, weights: &mut Weights) -> Option<Segmenter> {
     let (splits, spaced_words, features) = section.reader.value()?;
     let hidden = section.rows()?;
     weights.set_layer(
-        "segmenter.output",
+        Layer::SegmenterOutput,
         section.matrix(&vec![hidden.units.value; hidden.layer.bias.len()])?,
     );
-    weights.set_layer("segmenter.hidden", hidden.layer);
+    weights.set_layer(Layer::SegmenterHidden, hidden.layer);
     let (tokens, runs): (&[u32], &[u32]) = (section.reader.table()?, section.reader.table()?);
     let pieces = section.names()?;
     let words = |&run: &u32| {
@@ -113,18 +113,18 @@ fn tagger(
     let embeddings = section.rows()?;
     let embedding = vec![embeddings.units.value; embeddings.layer.bias.len()];
     *is_packed = embeddings.is_packed;
-    weights.set_layer("tagger.embeddings", embeddings.layer);
+    weights.set_layer(Layer::TaggerEmbeddings, embeddings.layer);
     let (layer, hidden) = section.dense(&embedding.repeat(WINDOW))?;
-    weights.set_layer("tagger.hidden", layer);
-    weights.set_layer("tagger.output", section.matrix(&hidden)?);
+    weights.set_layer(Layer::TaggerHidden, layer);
+    weights.set_layer(Layer::TaggerOutput, section.matrix(&hidden)?);
     if section.reader.value()? {
         let (layer, own) = section.dense(&[hidden, embedding].concat())?;
-        weights.set_layer("tagger.projection", layer);
+        weights.set_layer(Layer::TaggerProjection, layer);
         *vector = own;
     }
     if section.reader.value()? {
         let (gates, ahead) = section.lstm(vector)?;
-        weights.set_layer("tagger.lstm", gates);
+        weights.set_layer(Layer::TaggerLstm, gates);
         vector.extend(ahead);
     }
     Some(Tagger {

@@ -1,7 +1,7 @@
 //! Reads a biaffine or a joint model back.
 
 use arclet_core::internal::joint::{FOCUS, GRAMS};
-use arclet_float::{Biaffine, Joint, Linear, Weights};
+use arclet_float::{Biaffine, Direction, Joint, Layer, Linear, Weights};
 
 use super::layers::Section;
 
@@ -9,48 +9,45 @@ use super::layers::Section;
 struct Restorer<'r> {
     section: Section<'r>,
     weights: &'r mut Weights,
-    prefix: &'r str,
 }
 
 impl Restorer<'_> {
-    fn keep(&mut self, name: &str, (layer, outputs): (Linear, Vec<f32>)) -> Vec<f32> {
-        self.weights
-            .set_layer(&format!("{}.{name}", self.prefix), layer);
+    fn keep(&mut self, name: Layer, (layer, outputs): (Linear, Vec<f32>)) -> Vec<f32> {
+        self.weights.set_layer(name, layer);
         outputs
     }
 
     /// These tables have no bias.
-    fn table(&mut self, name: &str, is_packed: &mut bool) -> Option<Vec<f32>> {
+    fn table(&mut self, name: Layer, is_packed: &mut bool) -> Option<Vec<f32>> {
         let rows = self.section.rows()?;
         *is_packed |= rows.is_packed;
-        self.weights
-            .set(format!("{}.{name}.weight", self.prefix), rows.layer.weight);
+        self.weights.set(name.weight(), rows.layer.weight);
         Some(vec![rows.units.value; rows.layer.bias.len()])
     }
 
-    fn matrix(&mut self, name: &str, inputs: &[f32]) -> Option<Vec<f32>> {
+    fn matrix(&mut self, name: Layer, inputs: &[f32]) -> Option<Vec<f32>> {
         self.section
             .matrix(inputs)
             .map(|layer| self.keep(name, (layer, Vec::new())))
     }
 
-    fn dense(&mut self, name: &str, inputs: &[f32]) -> Option<Vec<f32>> {
+    fn dense(&mut self, name: Layer, inputs: &[f32]) -> Option<Vec<f32>> {
         self.section
             .dense(inputs)
             .map(|found| self.keep(name, found))
     }
 
-    fn lstm(&mut self, name: &str, inputs: &[f32]) -> Option<Vec<f32>> {
+    fn lstm(&mut self, name: Layer, inputs: &[f32]) -> Option<Vec<f32>> {
         self.section
             .lstm(inputs)
             .map(|found| self.keep(name, found))
     }
 
-    fn bilstm(&mut self, name: &str, inputs: &[f32]) -> Option<Vec<f32>> {
+    fn bilstm(&mut self, name: impl Fn(Direction) -> Layer, inputs: &[f32]) -> Option<Vec<f32>> {
         Some(
             [
-                self.lstm(&format!("{name}.forward"), inputs)?,
-                self.lstm(&format!("{name}.backward"), inputs)?,
+                self.lstm(name(Direction::Forward), inputs)?,
+                self.lstm(name(Direction::Backward), inputs)?,
             ]
             .concat(),
         )
@@ -66,20 +63,16 @@ pub(super) fn biaffine(
     let labels = section.names()?;
     let ((decoder, _, _), layers): ((_, [u16; 2], u16), _) =
         (section.reader.value()?, section.reader.size()?);
-    let mut read = Restorer {
-        section,
-        weights,
-        prefix: "biaffine",
-    };
+    let mut read = Restorer { section, weights };
     for number in 0..layers {
-        inputs = read.bilstm(&format!("lstm{number}"), &inputs)?;
+        inputs = read.bilstm(|way| Layer::BiaffineLstm(number, way), &inputs)?;
     }
-    read.dense("arc.head", &inputs)?;
-    let dependent = read.dense("arc.dependent", &inputs)?;
-    read.dense("arc.query", &dependent)?;
-    read.dense("label.head", &inputs)?;
-    let factors = read.dense("label.dependent", &inputs)?;
-    read.matrix("labels", &factors.repeat(2 + factors.len()))?;
+    read.dense(Layer::BiaffineArcHead, &inputs)?;
+    let dependent = read.dense(Layer::BiaffineArcDependent, &inputs)?;
+    read.dense(Layer::BiaffineArcQuery, &dependent)?;
+    read.dense(Layer::BiaffineLabelHead, &inputs)?;
+    let factors = read.dense(Layer::BiaffineLabelDependent, &inputs)?;
+    read.matrix(Layer::BiaffineLabels, &factors.repeat(2 + factors.len()))?;
     Some(Biaffine {
         labels,
         decoder,
@@ -94,31 +87,31 @@ pub(super) fn joint(
 ) -> Option<Joint> {
     let (tags, labels, _): (_, _, u16) =
         (section.names()?, section.names()?, section.reader.value()?);
-    let mut read = Restorer {
-        section,
-        weights,
-        prefix: "joint",
-    };
-    let mut string = read.table("strings", is_packed)?;
-    let character = read.bilstm("grams", &string.repeat(GRAMS))?;
-    let context = read.dense("context0", &character.repeat(FOCUS))?;
-    let mut context = read.dense("context1", &context)?;
+    let mut read = Restorer { section, weights };
+    let mut string = read.table(Layer::JointStrings, is_packed)?;
+    let character = read.bilstm(Layer::JointGrams, &string.repeat(GRAMS))?;
+    let context = read.dense(Layer::JointFirstContext, &character.repeat(FOCUS))?;
+    let mut context = read.dense(Layer::JointSecondContext, &context)?;
     if read.section.reader.value()? {
         if read.section.reader.value()? {
-            string.extend(read.table("tags", is_packed)?);
+            string.extend(read.table(Layer::JointTags, is_packed)?);
         }
-        let word = read.dense("word", &string)?;
-        let state = read.lstm("stack", &word)?;
+        let word = read.dense(Layer::JointWord, &string)?;
+        let state = read.lstm(Layer::JointStack, &word)?;
         if read.section.reader.value()? {
-            let inputs = [read.table("arcs", is_packed)?, state.repeat(2)].concat();
-            read.lstm("tree", &inputs)?;
-            read.matrix("forget", &[&inputs[..], &state].concat())?;
+            let inputs = [read.table(Layer::JointArcs, is_packed)?, state.repeat(2)].concat();
+            read.lstm(Layer::JointTree, &inputs)?;
+            read.matrix(Layer::JointForget, &[&inputs[..], &state].concat())?;
         }
         context.extend(state);
     }
-    let hidden = read.dense("decision", &context)?;
-    ["moves", "labels0", "labels1"]
-        .iter()
-        .try_for_each(|name| read.matrix(name, &hidden).map(drop))?;
+    let hidden = read.dense(Layer::JointDecision, &context)?;
+    [
+        Layer::JointMoves,
+        Layer::JointLeftLabels,
+        Layer::JointRightLabels,
+    ]
+    .into_iter()
+    .try_for_each(|name| read.matrix(name, &hidden).map(drop))?;
     Some(Joint { tags, labels })
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use arclet_core::Column;
 use arclet_core::internal::{Attribute, BINS, Key, Policy, Recipe, Rewrite, Selector, System};
-use arclet_float::{CUBE, Entry, Form, Greedy, Lookup, Slot};
+use arclet_float::{CUBE, Entry, Form, Greedy, Layer, Lookup, Slot, TensorName};
 
 use super::decisions::{Layout, Walk};
 use crate::Settings;
@@ -152,17 +152,17 @@ pub(crate) fn create(
             width
         };
         new.tensor(
-            format!("{}.weight", Greedy::slot(number)),
+            Layer::GreedySlot(number).weight(),
             inputs,
             hidden,
             0.3 / (inputs as f32).sqrt(),
         );
         if slot.attribute != Attribute::VECTOR {
-            new.tensor(Greedy::embeddings(slot.attribute), 0, width, 0.0);
+            new.tensor(TensorName::GreedyEmbeddings(slot.attribute), 0, width, 0.0);
         }
     }
-    new.tensor(Greedy::BIAS, 1, hidden, 0.3);
-    new.layer(Greedy::ACTIONS, hidden, system.actions().len());
+    new.tensor(TensorName::GreedyHiddenBias, 1, hidden, 0.3);
+    new.layer(Layer::GreedyActions, hidden, system.actions().len());
     extend(&mut parser, corpus, settings, new)?;
     Ok(parser)
 }
@@ -176,7 +176,7 @@ pub(crate) fn extend(
 ) -> Result<()> {
     parser.labels = corpus.labels.clone();
     let Survey { met, moves, labels } = survey(parser, corpus);
-    let hidden = new.weights.get(Greedy::BIAS)?.columns;
+    let hidden = new.weights.get(TensorName::GreedyHiddenBias)?.columns;
     for (arc, (known, found)) in parser.arc_labels.iter_mut().zip(labels).enumerate() {
         let fresh: Vec<_> = found
             .into_iter()
@@ -187,13 +187,13 @@ pub(crate) fn extend(
         if known.is_empty() {
             known.push(corpus.labels.len() as u16);
         }
-        new.widen(&Greedy::labeller(arc), hidden, known.len());
+        new.widen(Layer::GreedyLabels(arc), hidden, known.len())?;
     }
     new.widen(
-        Greedy::ACTIONS,
+        Layer::GreedyActions,
         hidden,
         parser.policy.system.actions().len() + usize::from(settings.mistakes > 0.0),
-    );
+    )?;
 
     let mut counts = BTreeMap::new();
     for (number, slot) in parser
@@ -209,8 +209,8 @@ pub(crate) fn extend(
                 .checked_sub(Attribute::LOOKUP.0)
                 .map_or(BINS, |own| parser.lookups[usize::from(own)].values()),
         };
-        let name = Greedy::embeddings(slot.attribute);
-        let old = new.weights.get(&name)?.height() as u32;
+        let name = TensorName::GreedyEmbeddings(slot.attribute);
+        let old = new.weights.get(name)?.height() as u32;
         counts.insert(name, count);
         if slot.attribute.0 < Attribute::VECTOR.0 {
             let is_rare = |value: &u32| {
@@ -227,7 +227,7 @@ pub(crate) fn extend(
     }
     counts
         .into_iter()
-        .try_for_each(|(name, count)| new.lengthen(&name, count, 0.3))
+        .try_for_each(|(name, count)| new.lengthen(name, count, 0.3))
 }
 
 /// A lookup of forms, from the hash, the class and the count of each. Forms of a class share a value.

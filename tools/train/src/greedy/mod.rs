@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result};
 use arclet_core::internal::Attribute;
 use arclet_core::internal::character::folded_hash;
-use arclet_float::{Form, Greedy, Lookup};
+use arclet_float::{Form, Greedy, Layer, Lookup, TensorName};
 use candle_core::Tensor;
 
 use self::decisions::{Layout, Walk};
@@ -109,11 +109,12 @@ impl Network {
         }
 
         let (table, picks) = self.precompute(graph, by_slot, tagged)?;
-        let sums = graph.sum_rows(&table, picks, Greedy::BIAS, decisions.len())?;
+        let sums = graph.sum_rows(&table, picks, TensorName::GreedyHiddenBias, decisions.len())?;
         let hidden = graph.activate(&sums, self.parser.activation, self.dropout)?;
-        graph.learn(&graph.linear(Greedy::ACTIONS, &hidden)?, |row, action| {
-            decisions[row].verdicts[action]
-        })?;
+        graph.learn(
+            &graph.linear(Layer::GreedyActions, &hidden)?,
+            |row, action| decisions[row].verdicts[action],
+        )?;
         for (number, labels) in self.parser.arc_labels.iter().enumerate() {
             let arcs = (0..)
                 .zip(&decisions)
@@ -123,7 +124,7 @@ impl Network {
                 .map(|(row, arc)| (row, arc.1))
                 .unzip();
             if !rows.is_empty() {
-                let scores = graph.linear(&Greedy::labeller(number), &select(&hidden, &rows)?)?;
+                let scores = graph.linear(Layer::GreedyLabels(number), &select(&hidden, &rows)?)?;
                 graph.learn(&scores, |row, class| (labels[class] == gold[row]).into())?;
             }
         }
@@ -149,7 +150,7 @@ impl Network {
                     .vectors
                     .as_ref()
                     .context("the tagger makes no vectors")?,
-                attribute => graph.variable(&Greedy::embeddings(attribute))?,
+                attribute => graph.variable(TensorName::GreedyEmbeddings(attribute))?,
             }
             .clone();
             if inputs.dim(0)? > from.len() {
@@ -164,7 +165,7 @@ impl Network {
             all.from.extend(from.iter().map(|row| height + row));
             all.into.extend(into);
             height += inputs.dim(0)? as u32;
-            tables.push(graph.linear(&Greedy::slot(number), &inputs)?);
+            tables.push(graph.linear(Layer::GreedySlot(number), &inputs)?);
         }
         Ok((Tensor::cat(&tables, 0)?, all))
     }

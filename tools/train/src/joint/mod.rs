@@ -12,7 +12,7 @@ use arclet_core::internal::joint::{
     APPEND, AVERAGED, Character, FOCUS, GRAMS, LEFT, RIGHT, SHIFT, UNKNOWN_ROWS, row_of,
     string_hash, unknown_row,
 };
-use arclet_float::{EMBEDDING, Form, Joint, Model, RELU};
+use arclet_float::{EMBEDDING, Form, Joint, Layer, Model, RELU, TensorName};
 use candle_core::Tensor;
 
 use self::plan::Plan;
@@ -23,7 +23,7 @@ use crate::operations::{Picks, SumRows};
 use crate::settings::Stack;
 use crate::{Settings, lstm, tagger};
 
-const STRINGS: &str = "joint.strings.weight";
+const STRINGS: TensorName = Layer::JointStrings.weight();
 const ARC_EMBEDDING: usize = 16;
 
 /// The hash of a word, as a joint model's vocabulary lists it.
@@ -97,40 +97,45 @@ pub(crate) fn create(
         .lexicon
         .seed(&mut strings, UNKNOWN_ROWS, &Vec::from_iter(spellings), new);
     new.weights.set(STRINGS, strings);
-    new.bilstm("joint.grams", GRAMS * embedding, units);
-    new.layer("joint.context0", FOCUS * 2 * units, hidden);
-    new.layer("joint.context1", hidden, hidden);
+    new.bilstm(Layer::JointGrams, GRAMS * embedding, units);
+    new.layer(Layer::JointFirstContext, FOCUS * 2 * units, hidden);
+    new.layer(Layer::JointSecondContext, hidden, hidden);
     new.layer(
-        "joint.decision",
+        Layer::JointDecision,
         hidden + if stack == Stack::None { 0 } else { units },
         hidden,
     );
     let labels = corpus.labels.len() - 1;
     for (name, outputs) in [
-        ("moves", SHIFT + corpus.tags.len()),
-        ("labels0", labels),
-        ("labels1", labels),
+        (Layer::JointMoves, SHIFT + corpus.tags.len()),
+        (Layer::JointLeftLabels, labels),
+        (Layer::JointRightLabels, labels),
     ] {
-        new.layer(&format!("joint.{name}"), hidden, outputs);
+        new.layer(name, hidden, outputs);
     }
     if stack != Stack::None {
-        new.layer("joint.word", embedding + tag_embedding, projection);
-        new.lstm("joint.stack", projection, units);
+        new.layer(Layer::JointWord, embedding + tag_embedding, projection);
+        new.lstm(Layer::JointStack, projection, units);
         if tag_embedding > 0 {
-            new.tensor("joint.tags.weight", corpus.tags.len(), tag_embedding, 0.5);
+            new.tensor(
+                Layer::JointTags.weight(),
+                corpus.tags.len(),
+                tag_embedding,
+                0.5,
+            );
         }
     }
     if stack == Stack::Tree {
-        new.tensor("joint.arcs.weight", 2 * labels, ARC_EMBEDDING, 0.5);
+        new.tensor(Layer::JointArcs.weight(), 2 * labels, ARC_EMBEDDING, 0.5);
         // The two forget gates start at a half each, and the weights small: a subtree reaches the
         // element beneath it by three ways, and gradients would multiply at every level.
         new.table(
-            "joint.tree",
+            Layer::JointTree,
             ARC_EMBEDDING + 3 * units,
             4 * units,
             0.3 / (units as f32).sqrt(),
         );
-        new.layer("joint.forget", ARC_EMBEDDING + 3 * units, units);
+        new.layer(Layer::JointForget, ARC_EMBEDDING + 3 * units, units);
     }
     Joint {
         tags: corpus.tags.clone(),
@@ -153,21 +158,21 @@ pub(crate) fn extend(
         UNKNOWN_ROWS - 1,
     );
     let (hidden, old, labels) = (
-        new.weights.get("joint.moves.weight")?.height(),
+        new.weights.get(Layer::JointMoves.weight())?.height(),
         joint.labels.len() - 1,
         corpus.labels.len() - 1,
     );
     for (name, outputs) in [
-        ("moves", SHIFT + corpus.tags.len()),
-        ("labels0", labels),
-        ("labels1", labels),
+        (Layer::JointMoves, SHIFT + corpus.tags.len()),
+        (Layer::JointLeftLabels, labels),
+        (Layer::JointRightLabels, labels),
     ] {
-        new.widen(&format!("joint.{name}"), hidden, outputs);
+        new.widen(name, hidden, outputs)?;
     }
-    if new.weights.has_layer("joint.tags") {
-        new.lengthen("joint.tags.weight", corpus.tags.len(), 0.5)?;
+    if new.weights.has_layer(Layer::JointTags) {
+        new.lengthen(Layer::JointTags.weight(), corpus.tags.len(), 0.5)?;
     }
-    if let Ok(arcs) = new.weights.get_mut("joint.arcs.weight") {
+    if let Ok(arcs) = new.weights.get_mut(Layer::JointArcs.weight()) {
         *arcs = arcs.select_rows(
             (0..2 * labels).map(|row| row / labels * old + (row % labels).min(old - 1)),
         );
@@ -227,7 +232,7 @@ impl Network {
         let grams =
             select(graph.variable(STRINGS)?, &rows)?.reshape((plan.characters.len(), ()))?;
         let grams = graph.activate(&grams, EMBEDDING, self.dropout)?;
-        let outputs = lstm::both_ways(graph, "joint.grams", &grams, &plan.lengths)?;
+        let outputs = lstm::both_ways(graph, Layer::JointGrams, &grams, &plan.lengths)?;
         Ok(Tensor::cat(
             &[
                 graph.dropout(&outputs, self.dropout)?,
@@ -262,7 +267,7 @@ impl Network {
             height: plan.strings.len(),
         })?;
         let mut input = (&sums * Tensor::from_vec(shares, sums.shape(), CPU)?)?;
-        if let Ok(tags) = graph.variable("joint.tags.weight") {
+        if let Ok(tags) = graph.variable(Layer::JointTags.weight()) {
             input = Tensor::cat(
                 &[
                     input,
@@ -275,7 +280,7 @@ impl Network {
             )?;
         }
         let input = graph.activate(&input, EMBEDDING, self.dropout)?;
-        graph.dense("joint.word", &input, RELU, self.dropout / 2.0)
+        graph.dense(Layer::JointWord, &input, RELU, self.dropout / 2.0)
     }
 
     /// Adds the loss of the moves and the labels.
@@ -288,15 +293,15 @@ impl Network {
             .collect();
         let context =
             select(&self.characters(graph, &plan)?, &focus)?.reshape((decisions.len(), ()))?;
-        let context = graph.dense("joint.context0", &context, RELU, self.dropout / 2.0)?;
-        let mut context = graph.dense("joint.context1", &context, RELU, 0.0)?;
-        if graph.has("joint.word.weight") {
+        let context = graph.dense(Layer::JointFirstContext, &context, RELU, self.dropout / 2.0)?;
+        let mut context = graph.dense(Layer::JointSecondContext, &context, RELU, 0.0)?;
+        if graph.has(Layer::JointWord.weight()) {
             let words = self.words(graph, &plan)?;
             let tops = stack::tops(graph, &plan, &words)?;
             context = Tensor::cat(&[context, graph.dropout(&tops, self.dropout / 2.0)?], 1)?;
         }
-        let hidden = graph.dense("joint.decision", &context, RELU, self.dropout / 2.0)?;
-        graph.learn(&graph.linear("joint.moves", &hidden)?, |row, number| {
+        let hidden = graph.dense(Layer::JointDecision, &context, RELU, self.dropout / 2.0)?;
+        graph.learn(&graph.linear(Layer::JointMoves, &hidden)?, |row, number| {
             let kind = usize::from(number > APPEND) + usize::from(number >= SHIFT);
             if decisions[row].legal[kind] {
                 (decisions[row].gold.number == number).into()
@@ -304,15 +309,17 @@ impl Network {
                 Verdict::Illegal
             }
         })?;
-        for (side, number) in [LEFT, RIGHT].into_iter().enumerate() {
+        for (number, layer) in [
+            (LEFT, Layer::JointLeftLabels),
+            (RIGHT, Layer::JointRightLabels),
+        ] {
             let rows: Vec<_> = (0..)
                 .zip(decisions)
                 .filter(|(_, own)| own.gold.number == number)
                 .map(|(row, _)| row)
                 .collect();
             if !rows.is_empty() {
-                let scores =
-                    graph.linear(&format!("joint.labels{side}"), &select(&hidden, &rows)?)?;
+                let scores = graph.linear(layer, &select(&hidden, &rows)?)?;
                 graph.learn(&scores, |row, class| {
                     (decisions[rows[row] as usize].gold.label == class).into()
                 })?;

@@ -1,7 +1,7 @@
 //! The Stack-Tree LSTM, over a whole shard a step at a time.
 
 use anyhow::Result;
-use arclet_float::{EMBEDDING, SIGMOID};
+use arclet_float::{EMBEDDING, Layer, SIGMOID};
 use candle_core::Tensor;
 
 use super::plan::{BOTTOM, Plan};
@@ -60,9 +60,10 @@ impl Builder<'_, '_> {
             elements.iter().map(|&own| self.plan.elements[own].beneath),
             &mut self.places,
         )?;
-        let sums = self
-            .graph
-            .linear("joint.stack", &Tensor::cat(&[words, beneath.outputs], 1)?)?;
+        let sums = self.graph.linear(
+            Layer::JointStack,
+            &Tensor::cat(&[words, beneath.outputs], 1)?,
+        )?;
         let (outputs, cells) = lstm::step(self.graph, &sums, Some(&beneath.cells), None)?;
         Ok(Pool {
             elements,
@@ -79,7 +80,7 @@ impl Builder<'_, '_> {
         let dependent = pool.pick(joins().map(|join| join.1), &mut self.places)?;
         let beneath = pool.pick(own().map(|element| element.beneath), &mut self.places)?;
         let arcs = select(
-            self.graph.variable("joint.arcs.weight")?,
+            self.graph.variable(Layer::JointArcs.weight())?,
             &Vec::from_iter(joins().map(|join| join.2)),
         )?;
         let input = Tensor::cat(
@@ -92,8 +93,8 @@ impl Builder<'_, '_> {
             1,
         )?;
         let inherited =
-            (self.graph.dense("joint.forget", &input, SIGMOID, 0.0)? * dependent.cells)?;
-        let sums = self.graph.linear("joint.tree", &input)?;
+            (self.graph.dense(Layer::JointForget, &input, SIGMOID, 0.0)? * dependent.cells)?;
+        let sums = self.graph.linear(Layer::JointTree, &input)?;
         let (outputs, cells) = lstm::step(self.graph, &sums, Some(&head.cells), Some(inherited))?;
         Ok(Pool {
             elements,
@@ -106,8 +107,8 @@ impl Builder<'_, '_> {
 /// The output of the top element at each decision. `words` has a vector for each of the plan's strings.
 pub(super) fn tops(graph: &mut Graph, plan: &Plan, words: &Tensor) -> Result<Tensor> {
     let (units, has_tree) = (
-        graph.variable("joint.stack.bias")?.dim(1)? / 4,
-        graph.has("joint.tree.weight"),
+        graph.variable(Layer::JointStack.bias())?.dim(1)? / 4,
+        graph.has(Layer::JointTree.weight()),
     );
     // For each step, the elements for the ordinary cell and for the tree cell.
     let (mut steps, mut starts) = (Vec::<[Vec<usize>; 2]>::new(), Vec::new());

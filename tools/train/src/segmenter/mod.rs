@@ -7,7 +7,7 @@ use arclet::Sentence;
 use arclet_core::internal::character::Class;
 use arclet_core::internal::segmenter::{Atoms, Boundary, Context, FEATURES, Features, Gap};
 use arclet_core::internal::{Lexicon, Picked};
-use arclet_float::{Form, RELU, Segmenter, Weights};
+use arclet_float::{Form, Layer, RELU, Segmenter, Weights};
 use fastrand::Rng;
 
 use self::text::{Casing, Paragraph};
@@ -109,15 +109,19 @@ pub(crate) fn train(
         random: &mut random,
     };
     new.table(
-        "segmenter.hidden",
+        Layer::SegmenterHidden,
         settings.segmenter_buckets.into(),
         settings.segmenter,
         0.02,
     );
-    new.layer("segmenter.output", settings.segmenter, Boundary::ALL.len());
+    new.layer(
+        Layer::SegmenterOutput,
+        settings.segmenter,
+        Boundary::ALL.len(),
+    );
     // Units that start switched on do not die before they have learned anything.
     own.set(
-        "segmenter.hidden.bias",
+        Layer::SegmenterHidden.bias(),
         arclet_float::Tensor::from_fn(1, settings.segmenter, |_, _| 1.0),
     );
 
@@ -168,7 +172,7 @@ pub(crate) fn train(
             optimiser.step(&mut own, &gradients, progress)?;
         }
     }
-    weights.0.append(&mut own.0);
+    weights.merge(own);
     Ok(segmenter)
 }
 
@@ -219,16 +223,20 @@ fn forward(graph: &mut Graph, examples: &[Example], spaced_words: bool) -> Resul
             .filter(|_| graph.random.f32() > FEATURE_DROPOUT);
         seen.for_each(|&row| picks.push(row, number));
     }
-    let table = (graph.variable("segmenter.hidden.weight")? / f64::from(1.0 - FEATURE_DROPOUT))?;
-    let sums = graph.sum_rows(&table, picks, "segmenter.hidden.bias", examples.len())?;
+    let table =
+        (graph.variable(Layer::SegmenterHidden.weight())? / f64::from(1.0 - FEATURE_DROPOUT))?;
+    let sums = graph.sum_rows(&table, picks, Layer::SegmenterHidden.bias(), examples.len())?;
     let hidden = graph.activate(&sums, RELU, 0.0)?;
-    graph.learn(&graph.linear("segmenter.output", &hidden)?, |row, class| {
-        let (Example { gap, gold, .. }, boundary) = (&examples[row], Boundary::ALL[class]);
-        if boundary.fits(*gap, spaced_words) {
-            (boundary == *gold).into()
-        } else {
-            Verdict::Illegal
-        }
-    })?;
+    graph.learn(
+        &graph.linear(Layer::SegmenterOutput, &hidden)?,
+        |row, class| {
+            let (Example { gap, gold, .. }, boundary) = (&examples[row], Boundary::ALL[class]);
+            if boundary.fits(*gap, spaced_words) {
+                (boundary == *gold).into()
+            } else {
+                Verdict::Illegal
+            }
+        },
+    )?;
     Ok(1.0 / (SHARDS * SHARD_BOUNDARIES) as f32)
 }
