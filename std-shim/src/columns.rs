@@ -6,7 +6,7 @@ use arclet_core::Column;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::Sentence;
-use crate::sentence::BLANK;
+use crate::word::BLANK;
 
 /// The text in normalisation form C, which treebanks are in.
 pub fn composed(text: &str) -> Cow<'_, str> {
@@ -18,6 +18,7 @@ pub fn composed(text: &str) -> Cow<'_, str> {
 }
 
 /// A sentence as the core's input.
+#[derive(Debug)]
 pub struct Columns<'s> {
     sentence: &'s Sentence,
     forms: Vec<Cow<'s, str>>,
@@ -49,19 +50,16 @@ impl arclet_core::Words for Columns<'_> {
 
     fn column(&self, index: usize, column: Column) -> Option<&str> {
         let word = self.sentence.words.get(index)?;
-        match column {
-            Column::Form => Some(&self.forms[index]),
-            _ if !self.keep_tags => None,
-            // An underscore is a form and a lemma like any other.
-            Column::Lemma => Some(&word.lemma),
-            // So is it a tag, in a tagged file, to a model that cannot guess a better one.
-            Column::Upos | Column::Xpos
-                if !self.has_tagger
-                    && self.sentence.file_has_tags[usize::from(column == Column::Xpos)] =>
-            {
-                Some(word.column(column))
-            }
-            _ => Some(word.column(column)).filter(|text| *text != BLANK),
-        }
+        let file_has_column = match column {
+            Column::Form => return Some(&self.forms[index]),
+            _ if !self.keep_tags => return None,
+            Column::Upos => self.sentence.file_tags.has_upos,
+            Column::Xpos => self.sentence.file_tags.has_xpos,
+            _ => false,
+        };
+        // An underscore is a form and a lemma like any other. So is it a tag, in a tagged file, to a
+        // model that cannot guess a better one.
+        let blank_is_value = column == Column::Lemma || (file_has_column && !self.has_tagger);
+        Some(word.column(column)).filter(|text| blank_is_value || *text != BLANK)
     }
 }

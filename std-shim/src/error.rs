@@ -41,4 +41,9 @@ impl Error {
             problem: problem.into(),
         }
     }
+
+    /// Places an error of the core in the sentence that starts on `line`.
+    pub(crate) fn in_sentence(line: usize) -> impl Fn(arclet_core::Error) -> Self {
+        move |cause| Self::Sentence { line, cause }
+    }
 }

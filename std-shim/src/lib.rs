@@ -13,24 +13,31 @@
 //! # Ok::<(), arclet::Error>(())
 //! ```
 
+#![warn(missing_debug_implementations)]
+
 mod columns;
 mod error;
 mod matching;
 mod model;
+mod parser;
 mod pipeline;
 mod read;
 mod score;
 mod sentence;
+mod tree;
+mod word;
 mod write;
 
-pub use arclet_core::{self, Column, Decoder};
+pub use arclet_core::{self, Architecture, Column, Decoder};
 pub use error::{Error, Result};
 pub use matching::Match;
-pub use model::{MAX_WORDS, Model, Parser};
+pub use model::Model;
+pub use parser::{MAX_WORDS, Parser};
 pub use pipeline::Pipeline;
 pub use read::{Input, Reader};
 pub use score::{Count, Punctuation, Scores};
-pub use sentence::{Sentence, Token, Word};
+pub use sentence::{Sentence, Token};
+pub use word::Word;
 pub use write::Output;
 
 /// What Arclet's own tools need beyond the API. This is no part of the stable API.
@@ -40,5 +47,5 @@ pub mod internal {
     pub use crate::read::decoded;
     pub use crate::read::source::Source;
     pub use crate::read::text::{Piece, sentence_of};
-    pub use crate::sentence::Prediction;
+    pub use crate::word::Prediction;
 }

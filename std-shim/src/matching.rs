@@ -11,7 +11,12 @@ pub struct Match {
 }
 
 impl Match {
-    pub(crate) fn of(found: arclet_core::Match) -> Self {
+    /// Every match of the model's rules in a tree.
+    pub(crate) fn all_in(tree: &arclet_core::Tree) -> arclet_core::Result<Vec<Self>> {
+        tree.matches().map(|found| found.map(Self::of)).collect()
+    }
+
+    fn of(found: arclet_core::Match) -> Self {
         Self {
             rule: found.rule().into(),
             captures: found

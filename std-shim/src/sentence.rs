@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use arclet_core::Column;
 use compact_str::CompactString;
 
-use crate::{Error, Match, Result};
+use crate::word::{BLANK, Prediction, as_column};
+use crate::{Match, Word};
 
-/// CoNLL-U's mark for a column that is not given.
-pub(crate) const BLANK: CompactString = CompactString::const_new("_");
+/// What the MISC column says of a token that no white space follows.
 pub(crate) const NO_SPACE_AFTER: &str = "SpaceAfter=No";
 
 /// A sentence's words, and what is known or predicted of them.
@@ -18,39 +17,35 @@ pub struct Sentence {
     pub(crate) comments: Vec<String>,
     pub(crate) words: Vec<Word>,
     pub(crate) multiwords: Vec<Multiword>,
-    /// Whole lines, each with how many words come before it.
-    pub(crate) empty_nodes: Vec<(usize, String)>,
+    pub(crate) empty_nodes: Vec<EmptyNode>,
     pub(crate) line: usize,
     pub(crate) was_cut: bool,
     pub(crate) matches: Vec<Match>,
-    /// Whether its file has had any UPOS, and any XPOS, up to its end.
-    pub(crate) file_has_tags: [bool; 2],
+    pub(crate) file_tags: FileTags,
+}
+
+/// Which kinds of tag a sentence's file has had, up to that sentence's end.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct FileTags {
+    pub has_upos: bool,
+    pub has_xpos: bool,
+}
+
+/// A word that is only understood, as CoNLL-U's enhanced graphs have them. It is just written back.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct EmptyNode {
+    pub words_before: usize,
+    pub line: String,
 }
 
 /// A token that is several words.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Multiword {
+    /// Their indices.
     pub words: Range<usize>,
     pub form: CompactString,
     pub feats: CompactString,
     pub misc: CompactString,
-}
-
-/// A word. Columns that are not known are `_`, as in CoNLL-U.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Word {
-    pub(crate) form: CompactString,
-    pub(crate) lemma: CompactString,
-    pub(crate) upos: CompactString,
-    pub(crate) xpos: CompactString,
-    pub(crate) feats: CompactString,
-    pub(crate) head: Option<usize>,
-    pub(crate) deprel: CompactString,
-    pub(crate) deps: CompactString,
-    pub(crate) misc: CompactString,
-    pub(crate) span: Option<Range<usize>>,
-    pub(crate) confidence: Option<u8>,
-    pub(crate) line: usize,
 }
 
 /// A piece of the text: one word, or a multiword token such as `don't`.
@@ -68,12 +63,11 @@ pub struct Token<'s> {
 impl Sentence {
     /// A sentence of these words, still to be parsed.
     pub fn from_words(forms: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let words = forms
-            .into_iter()
-            .map(|form| Word::new(tidy(form.as_ref()), 1))
-            .collect();
+        let words = (1..)
+            .zip(forms)
+            .map(|(id, form)| Word::new(id, as_column(form.as_ref()), 1));
         Self {
-            words,
+            words: words.collect(),
             line: 1,
             ..Self::default()
         }
@@ -81,12 +75,12 @@ impl Sentence {
 
     /// The same, with a universal tag for each, for [`Parser::parse_tagged`](crate::Parser::parse_tagged).
     pub fn from_tagged<'t>(words: impl IntoIterator<Item = (&'t str, &'t str)>) -> Self {
-        let word = |(form, upos)| Word {
-            upos: tidy(upos),
-            ..Word::new(tidy(form), 1)
-        };
+        let words = (1..).zip(words).map(|(id, (form, upos))| Word {
+            upos: as_column(upos),
+            ..Word::new(id, as_column(form), 1)
+        });
         Self {
-            words: words.into_iter().map(word).collect(),
+            words: words.collect(),
             line: 1,
             ..Self::default()
         }
@@ -99,20 +93,24 @@ impl Sentence {
 
     /// The tokens, in order.
     pub fn tokens(&self) -> impl Iterator<Item = Token<'_>> {
-        let (mut next, mut multiwords) = (0, self.multiwords.iter().peekable());
+        let mut multiwords = self.multiwords.iter().peekable();
+        let mut next = 0;
         std::iter::from_fn(move || {
             let word = self.words.get(next)?;
-            let (form, misc, words) = match multiwords.next_if(|token| token.words.start == next) {
-                Some(token) => (&token.form, &token.misc, token.words.clone()),
-                None => (&word.form, &word.misc, next..next + 1),
+            let token = match multiwords.next_if(|multiword| multiword.words.start == next) {
+                Some(multiword) => Token {
+                    form: &multiword.form,
+                    words: &self.words[multiword.words.clone()],
+                    space_after: has_space_after(&multiword.misc),
+                },
+                None => Token {
+                    form: &word.form,
+                    words: std::slice::from_ref(word),
+                    space_after: has_space_after(&word.misc),
+                },
             };
-            next = words.end;
-            let space_after = *misc == BLANK || misc.split('|').all(|item| item != NO_SPACE_AFTER);
-            Some(Token {
-                form,
-                words: &self.words[words],
-                space_after,
-            })
+            next += token.words.len();
+            Some(token)
         })
     }
 
@@ -164,157 +162,20 @@ impl Sentence {
         &self.matches
     }
 
-    /// Each word's head, if they make a tree: one root, no cycle, and no head missing.
-    pub fn heads(&self) -> Result<Vec<usize>> {
-        let count = self.words.len();
-        let head = |word: &Word| match word.head {
-            None => Err(Error::at(
-                word.line,
-                format!("{:?} has no number for its head", word.form),
-            )),
-            Some(head) if head > count => Err(Error::at(
-                word.line,
-                format!("head {head} is out of range: there are {count} words"),
-            )),
-            Some(head) => Ok(head),
-        };
-        let heads = self.words.iter().map(head).collect::<Result<Vec<_>>>()?;
-        if let Some(second) = self.words.iter().filter(|word| word.head == Some(0)).nth(1) {
-            return Err(Error::at(
-                second.line,
-                format!("{:?} is a second root", second.form),
-            ));
-        }
-        // Each climb stops at a word that an earlier one passed, and so showed to reach the root.
-        let mut passed_by = vec![0; count + 1];
-        for start in 1..=count {
-            let mut id = start;
-            while id != 0 && passed_by[id] == 0 {
-                (passed_by[id], id) = (start, heads[id - 1]);
-            }
-            if passed_by[id] == start {
-                let word = &self.words[id - 1];
-                return Err(Error::at(
-                    word.line,
-                    format!("the heads form a cycle through {:?}", word.form),
-                ));
-            }
-        }
-        Ok(heads)
-    }
-
     /// Takes on a parser's output.
     #[doc(hidden)]
     pub fn accept(&mut self, predictions: impl IntoIterator<Item = Prediction>) {
-        for (
-            word,
-            Prediction {
-                upos,
-                head,
-                deprel,
-                confidence,
-            },
-        ) in self.words.iter_mut().zip(predictions)
-        {
-            (word.upos, word.head, word.deprel, word.confidence) =
-                (upos, Some(head), deprel, Some(confidence));
+        for (word, prediction) in self.words.iter_mut().zip(predictions) {
+            word.upos = prediction.upos;
+            word.head = Some(prediction.head);
+            word.deprel = prediction.deprel;
+            word.confidence = Some(prediction.confidence);
         }
     }
 }
 
-impl Word {
-    pub(crate) fn new(form: CompactString, line: usize) -> Self {
-        let [lemma, upos, xpos, feats, deprel, deps, misc] = [BLANK; 7];
-        let (head, span, confidence) = (None, None, None);
-        Self {
-            form,
-            lemma,
-            upos,
-            xpos,
-            feats,
-            head,
-            deprel,
-            deps,
-            misc,
-            span,
-            confidence,
-            line,
-        }
-    }
-
-    /// The word as written, or as a multiword token spells it out (`di` in `della`).
-    pub fn form(&self) -> &str {
-        &self.form
-    }
-
-    /// The universal part of speech.
-    pub fn upos(&self) -> &str {
-        &self.upos
-    }
-
-    /// The id of the word that this one depends on, or 0 for the root word.
-    pub fn head(&self) -> Option<usize> {
-        self.head
-    }
-
-    /// The relation to the head, such as `obj` or `nmod:poss`.
-    pub fn deprel(&self) -> &str {
-        &self.deprel
-    }
-
-    /// Any column that a model may read.
-    pub fn column(&self, column: Column) -> &str {
-        match column {
-            Column::Form => &self.form,
-            Column::Lemma => &self.lemma,
-            Column::Upos => &self.upos,
-            Column::Xpos => &self.xpos,
-            Column::Feats => &self.feats,
-            Column::Misc => &self.misc,
-            _ => "_",
-        }
-    }
-
-    /// The word's bytes in the input, unless that was CoNLL-U.
-    pub fn span(&self) -> Option<Range<usize>> {
-        self.span.clone()
-    }
-
-    /// How sure the parser was: see [`arclet_core::Word::confidence`].
-    pub fn confidence(&self) -> Option<u8> {
-        self.confidence
-    }
-}
-
-/// What a parser says of a word.
-#[allow(missing_docs, reason = "as for `Word`")]
-pub struct Prediction {
-    pub upos: CompactString,
-    pub head: usize,
-    pub deprel: CompactString,
-    pub confidence: u8,
-}
-
-impl From<arclet_core::Word<'_, '_>> for Prediction {
-    fn from(word: arclet_core::Word) -> Self {
-        Self {
-            upos: word.upos().into(),
-            head: word.head(),
-            deprel: word.deprel().into(),
-            confidence: word.confidence(),
-        }
-    }
-}
-
-/// A word may hold white space, but a column of CoNLL-U has no tab or line end, and is never empty.
-pub(crate) fn tidy(text: &str) -> CompactString {
-    if !text.is_empty() && !text.contains(char::is_whitespace) {
-        return text.into();
-    }
-    let parts = Vec::from_iter(text.split_whitespace());
-    if parts.is_empty() {
-        BLANK
-    } else {
-        parts.join(" ").into()
-    }
+/// Whether white space follows a token that has this MISC column.
+#[inline]
+fn has_space_after(misc: &str) -> bool {
+    misc == BLANK || misc.split('|').all(|item| item != NO_SPACE_AFTER)
 }

@@ -9,6 +9,7 @@ const MAX_LINE_BYTES: usize = 8 << 20;
 const CHUNK_BYTES: usize = 64 << 10;
 
 /// Buffered UTF-8. Only [`fill`](Self::fill) waits for input.
+#[derive(Debug)]
 pub struct Source<R> {
     input: R,
     text: String,
@@ -18,7 +19,9 @@ pub struct Source<R> {
     undecoded: Vec<u8>,
     /// How much of what is buffered is known to hold no line end.
     searched: usize,
+    /// Whether what follows `text` is not UTF-8.
     is_invalid: bool,
+    /// Whether the last byte consumed was a CR, so that an LF next ends no further line.
     was_carriage_return: bool,
     /// Whether the last read took all that there was, so that the next may wait long.
     pub is_drained: bool,
@@ -57,16 +60,27 @@ impl<R: Read> Source<R> {
     pub fn fill(&mut self) -> Result<()> {
         if self.is_invalid {
             self.consume(self.buffered().len());
-            let (offset, encoding) = (
-                self.offset,
-                "the file may be compressed, binary, UTF-16 or in a legacy encoding",
+            let problem = format!(
+                "invalid UTF-8 at byte {}: the file may be compressed, binary, UTF-16 or in a \
+                 legacy encoding; save it as UTF-8",
+                self.offset
             );
-            return Err(Error::at(
-                self.line,
-                format!("invalid UTF-8 at byte {offset}: {encoding}; save it as UTF-8"),
-            ));
+            return Err(Error::at(self.line, problem));
         }
-        self.text.drain(..std::mem::take(&mut self.start));
+        self.text.drain(..self.start);
+        self.start = 0;
+        let count = self.read_chunk()?;
+        self.decode(count == 0);
+        self.is_drained = count < CHUNK_BYTES / 2;
+        self.has_ended = count == 0 && !self.is_invalid;
+        if self.offset == 0 && self.text.starts_with('\u{feff}') {
+            self.consume('\u{feff}'.len_utf8());
+        }
+        Ok(())
+    }
+
+    /// Adds one read's bytes to `undecoded`, and returns how many they are.
+    fn read_chunk(&mut self) -> Result<usize> {
         let kept = self.undecoded.len();
         self.undecoded.resize(kept + CHUNK_BYTES, 0);
         let count = loop {
@@ -76,36 +90,53 @@ impl<R: Read> Source<R> {
             }
         };
         self.undecoded.truncate(kept + count);
-        self.is_drained = count < CHUNK_BYTES / 2;
-        let valid = std::str::from_utf8(&self.undecoded).unwrap_or_else(|error| {
-            self.is_invalid = error.error_len().is_some() || count == 0;
-            self.undecoded
-                .utf8_chunks()
-                .next()
-                .map_or("", |chunk| chunk.valid())
-        });
+        Ok(count)
+    }
+
+    /// Moves the valid start of `undecoded` to `text`.
+    fn decode(&mut self, is_last: bool) {
+        let valid = match std::str::from_utf8(&self.undecoded) {
+            Ok(all) => all,
+            Err(error) => {
+                // A character that is only cut short may be completed by the next read.
+                self.is_invalid = error.error_len().is_some() || is_last;
+                let first = self.undecoded.utf8_chunks().next();
+                first.map_or("", |chunk| chunk.valid())
+            }
+        };
         self.text.push_str(valid);
         self.undecoded.drain(..valid.len());
-        self.has_ended = count == 0 && !self.is_invalid;
-        if self.offset == 0 && self.text.starts_with('\u{feff}') {
-            self.consume('\u{feff}'.len_utf8());
-        }
-        Ok(())
     }
 
     /// Passes `count` buffered bytes.
     pub fn consume(&mut self, count: usize) {
         let bytes = &self.text.as_bytes()[self.start..][..count];
         for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
-            let follows_return = at
-                .checked_sub(1)
-                .map_or(self.was_carriage_return, |before| bytes[before] == b'\r');
-            self.line += usize::from(!(bytes[at] == b'\n' && follows_return));
+            let follows_return = match at {
+                0 => self.was_carriage_return,
+                _ => bytes[at - 1] == b'\r',
+            };
+            let completes_crlf = bytes[at] == b'\n' && follows_return;
+            if !completes_crlf {
+                self.line += 1;
+            }
         }
-        self.was_carriage_return = bytes
-            .last()
-            .map_or(self.was_carriage_return, |&last| last == b'\r');
-        (self.start, self.offset, self.searched) = (self.start + count, self.offset + count, 0);
+        if let Some(&last) = bytes.last() {
+            self.was_carriage_return = last == b'\r';
+        }
+        self.advance(count);
+    }
+
+    /// Passes the white space at the start of what is buffered.
+    pub(crate) fn skip_white_space(&mut self) {
+        self.consume(self.buffered().len() - self.buffered().trim_start().len());
+    }
+
+    /// Passes `count` buffered bytes, whose line ends the caller counts.
+    fn advance(&mut self, count: usize) {
+        self.start += count;
+        self.offset += count;
+        self.searched = 0;
     }
 
     /// The next line, if the whole of it is buffered. It ends at LF, CRLF, CR or the input's end.
@@ -128,20 +159,21 @@ impl<R: Read> Source<R> {
             return Ok(None);
         }
         self.was_carriage_return = rest.get(length) == Some(&b'\r');
-        let line = Line {
-            text: &self.text[self.start..][..length],
-            number: self.line,
-            offset: self.offset,
-        };
-        let count = length + usize::from(end.is_some());
-        (self.start, self.offset, self.searched) = (self.start + count, self.offset + count, 0);
+        let start = self.start;
+        let offset = self.offset;
+        let number = self.line;
+        self.advance(length + usize::from(end.is_some()));
         self.line += 1;
-        Ok(Some(line))
+        Ok(Some(Line {
+            text: &self.text[start..][..length],
+            number,
+            offset,
+        }))
     }
 }
 
 /// A line, without its end.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Line<'s> {
     pub text: &'s str,
     /// From 1.

@@ -3,18 +3,49 @@
 use std::io::Read;
 use std::ops::Range;
 
+use arclet_core::Tree;
 use compact_str::CompactString;
 
-use super::source::Source;
-use crate::sentence::{BLANK, Multiword, NO_SPACE_AFTER, tidy};
+use super::source::{Line, Source};
+use crate::sentence::{Multiword, NO_SPACE_AFTER};
+use crate::word::{BLANK, as_column};
 use crate::{Error, Input, MAX_WORDS, Parser, Result, Sentence, Word};
 
 /// A word as the core finds it.
+#[derive(Debug)]
 #[allow(missing_docs, reason = "as for the core's `Word`")]
 pub struct Piece<'t> {
     pub form: &'t str,
     pub span: Range<usize>,
     pub is_joined: bool,
+}
+
+/// Where a sentence's text starts in the input.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    /// In bytes.
+    pub offset: usize,
+    pub line: usize,
+    /// The sentence's number, from 1.
+    pub id: usize,
+}
+
+impl Place {
+    pub fn of_buffer<R>(source: &Source<R>, id: usize) -> Self {
+        Self {
+            offset: source.offset,
+            line: source.line,
+            id,
+        }
+    }
+
+    pub fn of_line(line: Line, id: usize) -> Self {
+        Self {
+            offset: line.offset,
+            line: line.number,
+            id,
+        }
+    }
 }
 
 /// Sentence number `id`, from what is buffered, if that holds the whole of it.
@@ -24,68 +55,82 @@ pub(super) fn take(
     parser: &mut Parser,
     id: usize,
 ) -> Result<Option<Sentence>> {
-    if input == Input::Text {
-        source.consume(source.buffered().len() - source.buffered().trim_start().len());
-        let (text, line) = (source.buffered(), source.line);
-        if text.is_empty() {
-            return Ok(None);
-        }
-        // Setting a workspace up takes time with its size, and few sentences need the largest.
-        for words in [MAX_WORDS / 10, MAX_WORDS] {
-            let mut parser = parser.core(words)?;
-            let tree = match parser.start(arclet_core::Input::Text(text)).segment() {
-                Ok(tree) if tree.is_provisional() && !source.has_ended => break,
-                Ok(tree) if tree.was_cut() && words < MAX_WORDS => continue,
-                Err(arclet_core::Error::TooManyWords { .. }) if words < MAX_WORDS => continue,
-                tree => tree.map_err(|cause| Error::Sentence { line, cause })?,
-            };
-            let sentence = sentence_of(text, source.offset, line, id, pieces(&tree));
-            let (end, was_cut) = (tree.end(), tree.was_cut());
-            source.consume(end);
-            return Ok((!sentence.words.is_empty()).then_some(Sentence {
-                was_cut,
-                ..sentence
-            }));
-        }
+    match input {
+        Input::Text => take_from_text(source, parser, id),
+        _ => take_line(source, input, parser, id),
+    }
+}
+
+fn take_from_text(
+    source: &mut Source<impl Read>,
+    parser: &mut Parser,
+    id: usize,
+) -> Result<Option<Sentence>> {
+    source.skip_white_space();
+    let text = source.buffered();
+    if text.is_empty() {
         return Ok(None);
     }
+    let place = Place::of_buffer(source, id);
+    // Setting a workspace up takes time with its size, and few sentences need the largest.
+    for capacity in [MAX_WORDS / 10, MAX_WORDS] {
+        let can_grow = capacity < MAX_WORDS;
+        let mut parser = parser.core(capacity)?;
+        let tree = match parser.start(arclet_core::Input::Text(text)).segment() {
+            Ok(tree) if tree.is_provisional() && !source.has_ended => break,
+            Ok(tree) if tree.was_cut() && can_grow => continue,
+            Err(arclet_core::Error::TooManyWords { .. }) if can_grow => continue,
+            outcome => outcome.map_err(Error::in_sentence(place.line))?,
+        };
+        let sentence = sentence_of_tree(&tree, text, place);
+        let end = tree.end();
+        source.consume(end);
+        return Ok((!sentence.words.is_empty()).then_some(sentence));
+    }
+    Ok(None)
+}
+
+fn take_line(
+    source: &mut Source<impl Read>,
+    input: Input,
+    parser: &mut Parser,
+    id: usize,
+) -> Result<Option<Sentence>> {
     while let Some(line) = source.line()? {
         let text = match input {
             Input::Words => arclet_core::Input::Spaced(line.text),
             _ => arclet_core::Input::Line(line.text),
         };
-        // No token has as many as twice more words than bytes.
-        let mut parser = parser.core(2 * line.text.len() + 16)?;
-        let tree = parser
-            .start(text)
-            .segment()
-            .map_err(|cause| Error::Sentence {
-                line: line.number,
-                cause,
-            })?;
+        let mut parser = parser.core(most_words_in(line.text))?;
+        let tree = parser.start(text).segment();
+        let tree = tree.map_err(Error::in_sentence(line.number))?;
         if !tree.is_empty() {
-            return Ok(Some(sentence_of(
-                line.text,
-                line.offset,
-                line.number,
-                id,
-                pieces(&tree),
-            )));
+            let place = Place::of_line(line, id);
+            return Ok(Some(sentence_of_tree(&tree, line.text, place)));
         }
     }
     Ok(None)
 }
 
-fn pieces<'t>(tree: &arclet_core::Tree<'t>) -> impl Iterator<Item = Piece<'t>> {
-    let mut words = tree.words();
-    (0..tree.len()).map_while(move |_| {
-        let word = words.next()?;
+/// A generous bound, since a multiword token may have more words than bytes.
+pub(super) fn most_words_in(text: &str) -> usize {
+    2 * text.len() + 16
+}
+
+/// The sentence, still to be parsed, of the words that the core found in `text`.
+pub(super) fn sentence_of_tree(tree: &Tree, text: &str, place: Place) -> Sentence {
+    // Unlike `tree.words()`, a range knows its length, so the words are allocated once.
+    let pieces = (0..tree.len()).map_while(|index| {
+        let word = tree.word(index + 1)?;
         Some(Piece {
             form: word.form(),
             span: word.span()?,
             is_joined: word.is_joined(),
         })
-    })
+    });
+    let mut sentence = sentence_of(text, place.offset, place.line, place.id, pieces);
+    sentence.was_cut = tree.was_cut();
+    sentence
 }
 
 /// Sentence number `id`, of words found in `text`, which starts at byte `offset` of the input, on `line`.
@@ -102,46 +147,43 @@ pub fn sentence_of<'t>(
     };
     sentence.words.reserve(pieces.size_hint().1.unwrap_or(0));
     let mut pieces = pieces.peekable();
-    let (mut first, mut start) = (0, 0);
-    while let Some(Piece {
-        form,
-        span,
-        is_joined,
-    }) = pieces.next()
-    {
-        if !is_joined {
-            (first, start) = (sentence.words.len(), span.start);
+    let mut token_first_word = 0;
+    let mut token_start = 0;
+    while let Some(piece) = pieces.next() {
+        let index = sentence.words.len();
+        if !piece.is_joined {
+            token_first_word = index;
+            token_start = piece.span.start;
         }
-        let mut word = Word::new(tidy(form), line);
-        word.span = Some(offset + span.start..offset + span.end);
-        if pieces.peek().is_none_or(|next| !next.is_joined) {
-            let is_tight = text[span.end..].starts_with(|next: char| !next.is_whitespace());
-            let misc = if is_tight {
-                CompactString::const_new(NO_SPACE_AFTER)
-            } else {
-                BLANK
-            };
-            if is_joined {
-                let (words, form) = (
-                    first..sentence.words.len() + 1,
-                    tidy(&text[start..span.end]),
-                );
-                sentence.multiwords.push(Multiword {
-                    words,
-                    form,
-                    feats: BLANK,
-                    misc,
-                });
-            } else {
-                word.misc = misc;
-            }
+        let mut word = Word::new(index + 1, as_column(piece.form), line);
+        word.span = Some(offset + piece.span.start..offset + piece.span.end);
+
+        let ends_token = pieces.peek().is_none_or(|next| !next.is_joined);
+        if ends_token && piece.is_joined {
+            sentence.multiwords.push(Multiword {
+                words: token_first_word..index + 1,
+                form: as_column(&text[token_start..piece.span.end]),
+                feats: BLANK,
+                misc: spacing_before(&text[piece.span.end..]),
+            });
+        } else if ends_token {
+            word.misc = spacing_before(&text[piece.span.end..]);
         }
         sentence.words.push(word);
     }
-    let text = ["# text = ", &sentence.joined_tokens()].concat();
     sentence.comments = vec![
         ["# sent_id = ", itoa::Buffer::new().format(id)].concat(),
-        text,
+        ["# text = ", &sentence.joined_tokens()].concat(),
     ];
     sentence
+}
+
+/// The MISC column of the token that `rest` follows.
+#[inline]
+fn spacing_before(rest: &str) -> CompactString {
+    if rest.starts_with(|next: char| !next.is_whitespace()) {
+        CompactString::const_new(NO_SPACE_AFTER)
+    } else {
+        BLANK
+    }
 }

@@ -5,7 +5,7 @@ mod align;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use self::align::{Layout, align};
+use self::align::{Layout, Placed, align};
 use crate::{Result, Sentence, Word};
 
 /// How many things there were, and how many were right.
@@ -37,10 +37,9 @@ impl Count {
     }
 
     fn of_spans(gold: &[Range<usize>], predicted: &[Range<usize>]) -> Self {
-        let is_gold = |span: &&Range<usize>| {
-            gold.binary_search_by_key(&(span.start, span.end), |g| (g.start, g.end))
-                .is_ok()
-        };
+        let bounds = |span: &Range<usize>| (span.start, span.end);
+        let is_gold =
+            |span: &&Range<usize>| gold.binary_search_by_key(&bounds(span), bounds).is_ok();
         Self {
             gold: gold.len(),
             predicted: predicted.len(),
@@ -90,50 +89,63 @@ pub struct Scores {
 impl Scores {
     /// Compares two analyses of one text. They may split it differently.
     pub fn of(gold: &[Sentence], predicted: &[Sentence], punctuation: Punctuation) -> Result<Self> {
-        let (gold, predicted) = (Layout::of(gold)?, Layout::of(predicted)?);
+        let gold = Layout::of(gold)?;
+        let predicted = Layout::of(predicted)?;
         let partners = align(&gold, &predicted)?;
-        let counts = |word: &Word| punctuation == Punctuation::Counted || word.upos != "PUNCT";
-        let relation = |word: &Word| word.deprel.split(':').next().unwrap_or_default().to_owned();
+        let is_counted = |word: &Word| punctuation == Punctuation::Counted || word.upos != "PUNCT";
 
         let mut scores = Self {
             tokens: Count::of_spans(&gold.tokens, &predicted.tokens),
             sentences: Count::of_spans(&gold.sentences, &predicted.sentences),
             ..Self::default()
         };
-        for theirs in gold.words.iter().filter(|theirs| counts(theirs.word)) {
+        for placed in gold.words.iter().filter(|placed| is_counted(placed.word)) {
             scores.words.gold += 1;
-            scores
-                .relations
-                .entry(relation(theirs.word))
-                .or_default()
-                .gold += 1;
+            scores.relation_of(placed.word).gold += 1;
         }
-        for (ours, partner) in predicted.words.iter().zip(&partners) {
-            let theirs = partner.map(|index| &gold.words[index]);
-            if !counts(theirs.unwrap_or(ours).word) {
+        for (placed, partner) in predicted.words.iter().zip(&partners) {
+            let partner = partner.map(|index| &gold.words[index]);
+            if !is_counted(partner.unwrap_or(placed).word) {
                 continue;
             }
-            let own_relation = scores.relations.entry(relation(ours.word)).or_default();
             scores.words.predicted += 1;
-            own_relation.predicted += 1;
-            let Some(theirs) = theirs else { continue };
-            let has_head = match ours.head {
-                Some(head) => theirs.head.is_some() && partners.get(head) == Some(&theirs.head),
-                None => theirs.head.is_none(),
-            };
-            let has_both = has_head && relation(ours.word) == relation(theirs.word);
-            scores.words.correct += 1;
-            scores.upos.correct += usize::from(ours.word.upos == theirs.word.upos);
-            scores.uas.correct += usize::from(has_head);
-            scores.las.correct += usize::from(has_both);
-            own_relation.correct += usize::from(has_both);
+            scores.relation_of(placed.word).predicted += 1;
+            if let Some(partner) = partner {
+                scores.count_aligned(partner, placed, &partners);
+            }
         }
         for count in [&mut scores.upos, &mut scores.uas, &mut scores.las] {
-            *count = Count {
-                correct: count.correct,
-                ..scores.words
-            };
+            count.gold = scores.words.gold;
+            count.predicted = scores.words.predicted;
         }
         Ok(scores)
     }
+
+    /// Counts what is right in a predicted word that stands for a gold one.
+    fn count_aligned(&mut self, gold: &Placed, predicted: &Placed, partners: &[Option<usize>]) {
+        self.words.correct += 1;
+        if predicted.word.upos == gold.word.upos {
+            self.upos.correct += 1;
+        }
+        let has_right_head = match predicted.head {
+            Some(head) => gold.head.is_some() && partners.get(head) == Some(&gold.head),
+            None => gold.head.is_none(),
+        };
+        if has_right_head {
+            self.uas.correct += 1;
+        }
+        if has_right_head && relation(predicted.word) == relation(gold.word) {
+            self.las.correct += 1;
+            self.relation_of(predicted.word).correct += 1;
+        }
+    }
+
+    fn relation_of(&mut self, word: &Word) -> &mut Count {
+        self.relations.entry(relation(word).into()).or_default()
+    }
+}
+
+/// A word's relation without its subtype: `nmod` for `nmod:poss`.
+fn relation(word: &Word) -> &str {
+    word.deprel.split(':').next().unwrap_or_default()
 }

@@ -1,6 +1,7 @@
 //! CoNLL-U.
 
-use crate::Sentence;
+use crate::sentence::Multiword;
+use crate::{Sentence, Word};
 
 pub(super) fn write(sentence: &Sentence, out: &mut String) {
     for comment in &sentence.comments {
@@ -8,57 +9,52 @@ pub(super) fn write(sentence: &Sentence, out: &mut String) {
     }
     let mut multiwords = sentence.multiwords.iter().peekable();
     let mut empty_nodes = sentence.empty_nodes.iter().peekable();
-    let (mut id, mut head) = (itoa::Buffer::new(), itoa::Buffer::new());
-    for index in 0..=sentence.words.len() {
-        while let Some((_, line)) = empty_nodes.next_if(|(after, _)| *after == index) {
-            out.extend([line, "\n"]);
+    for (index, word) in sentence.words.iter().enumerate() {
+        while let Some(node) = empty_nodes.next_if(|node| node.words_before == index) {
+            out.extend([&node.line, "\n"]);
         }
-        let Some(word) = sentence.words.get(index) else {
-            break;
-        };
-        if let Some(token) = multiwords.next_if(|token| token.words.start == index) {
-            let range = format!("{}-{}", index + 1, token.words.end);
-            row(
-                [
-                    &range,
-                    &token.form,
-                    "_",
-                    "_",
-                    "_",
-                    &token.feats,
-                    "_",
-                    "_",
-                    "_",
-                    &token.misc,
-                ],
-                out,
-            );
+        if let Some(multiword) = multiwords.next_if(|multiword| multiword.words.start == index) {
+            write_multiword(multiword, out);
         }
-        let (id, head) = (
-            id.format(index + 1),
-            word.head.map_or("_", |number| head.format(number)),
-        );
-        let crate::Word {
-            form,
-            lemma,
-            upos,
-            xpos,
-            feats,
-            deprel,
-            deps,
-            misc,
-            ..
-        } = word;
-        row(
-            [id, form, lemma, upos, xpos, feats, head, deprel, deps, misc],
-            out,
-        );
+        write_word(word, out);
+    }
+    for node in empty_nodes {
+        out.extend([&node.line, "\n"]);
     }
     out.push('\n');
 }
 
+fn write_multiword(multiword: &Multiword, out: &mut String) {
+    let Multiword {
+        words,
+        form,
+        feats,
+        misc,
+    } = multiword;
+    let ids = format!("{}-{}", words.start + 1, words.end);
+    write_row([&ids, form, "_", "_", "_", feats, "_", "_", "_", misc], out);
+}
+
+fn write_word(word: &Word, out: &mut String) {
+    let mut id = itoa::Buffer::new();
+    let mut head = itoa::Buffer::new();
+    let columns = [
+        id.format(word.id),
+        &word.form,
+        &word.lemma,
+        &word.upos,
+        &word.xpos,
+        &word.feats,
+        word.head.map_or("_", |number| head.format(number)),
+        &word.deprel,
+        &word.deps,
+        &word.misc,
+    ];
+    write_row(columns, out);
+}
+
 #[inline]
-fn row(columns: [&str; 10], out: &mut String) {
+fn write_row(columns: [&str; 10], out: &mut String) {
     for column in columns {
         // Most columns are blank, and a character is much quicker to push than a string.
         if column == "_" {

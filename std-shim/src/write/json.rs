@@ -1,8 +1,11 @@
 //! One JSON object a line.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use crate::Sentence;
+use crate::tree::span_of;
 
 #[derive(Serialize)]
 struct Line<'s> {
@@ -25,30 +28,35 @@ struct Word<'s> {
 }
 
 pub(super) fn write(sentence: &Sentence, out: &mut String) {
-    let words = (1..).zip(&sentence.words).map(|(id, word)| Word {
-        id,
+    let words = sentence.words.iter().map(|word| Word {
+        id: word.id,
         form: &word.form,
         upos: &word.upos,
         head: word.head,
         deprel: &word.deprel,
-        span: word.span().map(|span| [span.start, span.end]),
+        span: word.span().map(bounds),
         confidence: word.confidence,
     });
-    let words: Vec<_> = words.collect();
-    let ends = words.first().zip(words.last());
     let line = Line {
         sent_id: sentence.comment("sent_id"),
         text: sentence.text(),
-        span: ends.and_then(|(first, last)| Some([first.span?[0], last.span?[1]])),
-        confidence: words.iter().filter_map(|word| word.confidence).min(),
-        words,
+        span: span_of(&sentence.words).map(bounds),
+        confidence: sentence
+            .words
+            .iter()
+            .filter_map(|word| word.confidence)
+            .min(),
+        words: words.collect(),
     };
-    self::line(&line, out);
+    write_line(&line, out);
 }
 
-pub(super) fn line(value: &impl Serialize, out: &mut String) {
-    out.extend([
-        &serde_json::to_string(value).expect("strings and numbers are always JSON"),
-        "\n",
-    ]);
+/// A span as JSON has it: its start, and its end.
+pub(super) fn bounds(span: Range<usize>) -> [usize; 2] {
+    [span.start, span.end]
+}
+
+pub(super) fn write_line(value: &impl Serialize, out: &mut String) {
+    *out += &serde_json::to_string(value).expect("strings and numbers are always JSON");
+    out.push('\n');
 }

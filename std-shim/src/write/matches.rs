@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::Sentence;
+use super::json::{self, bounds};
+use crate::tree::span_of;
+use crate::{Sentence, Word};
 
 #[derive(Serialize)]
 struct Line<'s> {
@@ -23,76 +25,58 @@ struct Capture<'s> {
     confidence: Option<u8>,
 }
 
-/// For each id, those of the first and the last word of its subtree.
-fn extents(sentence: &Sentence) -> Vec<[usize; 2]> {
-    let mut extents: Vec<_> = (0..=sentence.words.len()).map(|id| [id; 2]).collect();
-    for id in 1..extents.len() {
-        let ancestors = std::iter::successors(Some(id), |&own| {
-            sentence.words.get(own.checked_sub(1)?)?.head
-        });
-        ancestors.for_each(|ancestor| {
-            extents[ancestor] = [extents[ancestor][0].min(id), extents[ancestor][1].max(id)]
-        });
+pub(super) fn write(sentence: &Sentence, out: &mut String) {
+    for found in &sentence.matches {
+        let mut captures = BTreeMap::new();
+        for (name, id) in &found.captures {
+            captures.insert(name.as_str(), capture(sentence, &sentence.words[id - 1]));
+        }
+        let line = Line {
+            rule: &found.rule,
+            sent_id: sentence.comment("sent_id"),
+            captures,
+        };
+        json::write_line(&line, out);
     }
-    extents
 }
 
-/// The words from `first` to `last`, as their tokens write them.
-fn text(sentence: &Sentence, [first, last]: [usize; 2]) -> String {
-    let (mut text, mut ids) = (String::new(), 1..);
+fn capture<'s>(sentence: &Sentence, word: &'s Word) -> Capture<'s> {
+    let subtree = sentence.subtree_extent(word);
+    Capture {
+        text: &word.form,
+        id: word.id,
+        span: word.span().map(bounds),
+        subtree_text: as_written(sentence, subtree),
+        subtree_span: span_of(subtree).map(bounds),
+        confidence: word.confidence,
+    }
+}
+
+/// Consecutive words of a sentence, as their tokens write them.
+fn as_written(sentence: &Sentence, words: &[Word]) -> String {
+    let (Some(first), Some(last)) = (words.first(), words.last()) else {
+        return String::new();
+    };
+    let is_wanted = |word: &&Word| (first.id..=last.id).contains(&word.id);
+    let mut text = String::new();
     for token in sentence.tokens() {
-        let inside: Vec<_> = token
+        let forms: Vec<_> = token
             .words
             .iter()
-            .zip(&mut ids)
-            .filter(|(_, id)| (first..=last).contains(id))
-            .map(|(word, _)| word.form())
+            .filter(is_wanted)
+            .map(Word::form)
             .collect();
-        if !inside.is_empty() {
-            text += &if inside.len() == token.words.len() {
-                token.form.into()
-            } else {
-                inside.join(" ")
-            };
-            text += if token.space_after { " " } else { "" };
+        if forms.is_empty() {
+            continue;
+        }
+        if forms.len() == token.words.len() {
+            text += token.form;
+        } else {
+            text += &forms.join(" ");
+        }
+        if token.space_after {
+            text.push(' ');
         }
     }
     text.trim_end_matches(' ').into()
-}
-
-pub(super) fn write(sentence: &Sentence, out: &mut String) {
-    let extents = if sentence.matches.is_empty() {
-        Vec::new()
-    } else {
-        extents(sentence)
-    };
-    let span = |[first, last]: [usize; 2]| {
-        Some([
-            sentence.words[first - 1].span()?.start,
-            sentence.words[last - 1].span()?.end,
-        ])
-    };
-    let capture = |id: usize| Capture {
-        text: &sentence.words[id - 1].form,
-        id,
-        span: span([id; 2]),
-        subtree_text: text(sentence, extents[id]),
-        subtree_span: span(extents[id]),
-        confidence: sentence.words[id - 1].confidence,
-    };
-    for found in &sentence.matches {
-        let captures = found
-            .captures
-            .iter()
-            .map(|(name, id)| (&**name, capture(*id)))
-            .collect();
-        super::json::line(
-            &Line {
-                rule: &found.rule,
-                sent_id: sentence.comment("sent_id"),
-                captures,
-            },
-            out,
-        );
-    }
 }

@@ -7,6 +7,7 @@ mod svg;
 mod tree;
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use crate::Sentence;
 
@@ -43,9 +44,9 @@ impl Output {
             Self::Tree => tree::write,
             Self::Svg => return svg::picture(sentences),
         };
-        sentences
-            .iter()
-            .for_each(|sentence| write(sentence, &mut text));
+        for sentence in sentences {
+            write(sentence, &mut text);
+        }
         text
     }
 }
@@ -58,26 +59,34 @@ struct Arc {
     level: usize,
 }
 
+impl Arc {
+    /// The gaps between words that it passes over. Gap `i` follows the word at index `i`.
+    fn gaps(&self) -> Range<usize> {
+        self.head.min(self.dependent)..self.head.max(self.dependent)
+    }
+}
+
+/// The arcs that can be drawn, the shortest first.
 fn arcs(sentence: &Sentence) -> Vec<Arc> {
-    let count = sentence.words.len();
-    let arc = |(dependent, word): (usize, &crate::Word)| {
-        let head = word
-            .head?
-            .checked_sub(1)
-            .filter(|&head| head < count && head != dependent)?;
-        Some(Arc {
-            head,
-            dependent,
-            level: 0,
-        })
-    };
-    let mut arcs: Vec<_> = sentence.words.iter().enumerate().filter_map(arc).collect();
-    arcs.sort_by_key(|arc| arc.head.abs_diff(arc.dependent));
-    let mut above_gap = vec![0; count];
+    let mut arcs = Vec::new();
+    for word in &sentence.words {
+        if let Some(head) = word.head.and_then(|id| sentence.word(id))
+            && head.id != word.id
+        {
+            arcs.push(Arc {
+                head: head.id - 1,
+                dependent: word.id - 1,
+                level: 0,
+            });
+        }
+    }
+    arcs.sort_by_key(|arc| arc.gaps().len());
+
+    let mut level_over_gap = vec![0; sentence.words.len()];
     for arc in &mut arcs {
-        let gaps = &mut above_gap[arc.head.min(arc.dependent)..arc.head.max(arc.dependent)];
-        arc.level = 1 + gaps.iter().max().unwrap_or(&0);
-        gaps.fill(arc.level);
+        let levels = &mut level_over_gap[arc.gaps()];
+        arc.level = 1 + levels.iter().max().unwrap_or(&0);
+        levels.fill(arc.level);
     }
     arcs
 }
@@ -86,13 +95,5 @@ fn arcs(sentence: &Sentence) -> Vec<Arc> {
 fn visible(text: &str) -> String {
     let is_hidden =
         |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
-    text.chars()
-        .map(|character| {
-            if is_hidden(character) {
-                '\u{fffd}'
-            } else {
-                character
-            }
-        })
-        .collect()
+    text.replace(is_hidden, "\u{fffd}")
 }
