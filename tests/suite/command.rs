@@ -10,19 +10,15 @@ use crate::support::{Folder, toy_treebank};
 
 #[test]
 fn users_text_stays_text_in_json_and_svg() {
-    let (folder, text) = (Folder::new(), r#"<script> & " \"#);
+    let folder = Folder::new();
+    let text = r#"<script> & " \"#;
     let line: Value = folder
         .output("parse --from words --to json", text)
         .parse()
         .unwrap();
-    assert_eq!(
-        (
-            &line["text"],
-            &line["words"][3]["form"],
-            &line["words"][1]["span"]
-        ),
-        (&json!(text), &json!("\\"), &json!([9, 10]))
-    );
+    assert_eq!(line["text"], text);
+    assert_eq!(line["words"][3]["form"], "\\");
+    assert_eq!(line["words"][1]["span"], json!([9, 10]));
     let svg = folder.output("parse --from words --to svg", text);
     assert!(svg.contains("&lt;script&gt;") && svg.contains(">&amp;<") && !svg.contains("<script"));
 }
@@ -59,7 +55,8 @@ fn a_closed_pipe_ends_quietly() {
 
 #[test]
 fn an_error_ends_a_pipeline_whose_input_stays_open() {
-    let (model, (reader, mut writer)) = (golden::blob("int8"), std::io::pipe().unwrap());
+    let model = golden::blob("int8");
+    let (reader, mut writer) = std::io::pipe().unwrap();
     writer.write_all(b"dim the lamp\n").unwrap();
     let pipeline = arclet::Pipeline::new(model.parser()).threads(4.try_into().unwrap());
     let reader = arclet::Reader::new(reader, arclet::Input::Lines, &model);
@@ -83,7 +80,8 @@ fn a_paragraph_is_delivered_before_a_later_error() {
 
 #[test]
 fn a_dash_is_standard_input() {
-    let (folder, trees) = (Folder::with_treebank(), toy_treebank(1, 150));
+    let folder = Folder::with_treebank();
+    let trees = toy_treebank(1, 150);
     assert!(
         folder
             .output("eval train - --json", &trees)
@@ -91,11 +89,8 @@ fn a_dash_is_standard_input() {
     );
     let [piped, named] = ["-", "train"].map(|file| {
         let flags = "--dev dev -o out --preset tiny --set epochs=1 --teacher en";
-        (
-            folder.output(&format!("train {file} {flags}"), &trees),
-            folder.read("out"),
-        )
-            .1
+        folder.output(&format!("train {file} {flags}"), &trees);
+        folder.read("out")
     });
     assert!(piped == named);
 }
@@ -131,29 +126,29 @@ fn the_shipped_models_keep_their_budgets() {
             .parse()
             .unwrap();
         assert!(
-            report["model_bytes"].as_u64().unwrap() <= kib << 10
-                && report["licence"].as_str().unwrap().contains("CC BY-SA"),
+            report["model_bytes"].as_u64().unwrap() <= kib << 10,
             "{report}"
         );
-        assert_eq!(
-            (&report["name"], &report["format_version"]),
-            (&json!(name), &json!(1))
+        assert!(
+            report["licence"].as_str().unwrap().contains("CC BY-SA"),
+            "{report}"
         );
+        assert_eq!(report["name"], name);
+        assert_eq!(report["format_version"], 1);
         assert!(folder.output("models", "").contains(&format!("{name} ")));
     }
 }
 
 #[test]
 fn convert_is_deterministic_and_keeps_to_its_budget() {
-    let (folder, model) = (Folder::new(), golden::path("float.safetensors"));
-    let [first, second] = [(); 2].map(|()| {
-        (
-            folder.output(&format!("convert {model} -o blob"), ""),
-            folder.read("blob"),
-        )
-            .1
-    });
-    assert_eq!(first, second);
+    let folder = Folder::new();
+    let model = golden::path("float.safetensors");
+    let convert = || {
+        folder.output(&format!("convert {model} -o blob"), "");
+        folder.read("blob")
+    };
+    let first = convert();
+    assert_eq!(first, convert());
     folder.output(
         &format!("convert {model} -o blob --flash {}", first.len() - 100),
         "",
@@ -179,10 +174,8 @@ fn a_blob_keeps_its_rules_and_outlives_a_closed_pipe() {
         ),
         "",
     );
-    let (arclet, (reader, writer)) = (
-        env!("CARGO_BIN_EXE_arclet-tested"),
-        std::io::pipe().unwrap(),
-    );
+    let arclet = env!("CARGO_BIN_EXE_arclet-tested");
+    let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let convert = xshell::cmd!(
         folder.shell,
@@ -200,10 +193,12 @@ fn a_blob_keeps_its_rules_and_outlives_a_closed_pipe() {
 
 #[test]
 fn a_panic_in_a_pipeline_stops_all_its_threads() {
-    let (model, text) = (golden::blob("int8"), toy_treebank(1, 2000));
+    let model = golden::blob("int8");
+    let text = toy_treebank(1, 2000);
     let pipeline = arclet::Pipeline::new(model.parser()).threads(3.try_into().unwrap());
-    let render =
-        |batch: Vec<arclet::Sentence>| assert_ne!(batch.first().map(|own| own.line()), Some(1));
+    let render = |batch: Vec<arclet::Sentence>| {
+        assert_ne!(batch.first().map(arclet::Sentence::line), Some(1))
+    };
     let run = || pipeline.run(arclet::Reader::conllu(text.as_bytes()), render, Ok);
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).is_err());
 }

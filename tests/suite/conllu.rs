@@ -7,13 +7,9 @@ const PARSE: &str = "parse --from conllu";
 #[test]
 fn ranges_and_empty_nodes_are_written_back() {
     let ids = |rows| {
-        Vec::from_iter(
-            Folder::new()
-                .output(PARSE, conllu(rows))
-                .lines()
-                .map(|line| line.split('\t').next().unwrap().to_owned()),
-        )
-        .join(" ")
+        let output = Folder::new().output(PARSE, conllu(rows));
+        let ids = output.lines().map(|line| line.split('\t').next().unwrap());
+        Vec::from_iter(ids).join(" ")
     };
     assert_eq!(
         ids("1-2 don't / 1 do 3 aux / 2 n't 3 advmod / 3 go 0 root"),
@@ -66,29 +62,22 @@ fn what_is_no_tree_is_refused_by_train_and_eval_but_parsed() {
 
 #[test]
 fn a_file_as_people_save_it_is_the_clean_file() {
-    let (folder, clean) = (
-        Folder::new(),
-        format!(
-            "# text = Go\n{}{}",
-            conllu("1 Go 0 root"),
-            toy_treebank(1, 2)
-        ),
+    let folder = Folder::new();
+    let clean = format!(
+        "# text = Go\n{}{}",
+        conllu("1 Go 0 root"),
+        toy_treebank(1, 2)
     );
     let conll_x = clean.replacen("root\t_\t_", "root\t0\troot", 1);
-    let spaced = [
-        clean.replace("= Go", "=Go"),
-        clean.replace("# text", "#text"),
-        clean.replace("\n\n", "\n  \n\n\n"),
-    ];
     for saved in [
         format!("\u{feff}{clean}"),
         clean.replace('\n', "\r\n"),
         clean.trim_end().into(),
         conll_x,
-    ]
-    .into_iter()
-    .chain(spaced)
-    {
+        clean.replace("= Go", "=Go"),
+        clean.replace("# text", "#text"),
+        clean.replace("\n\n", "\n  \n\n\n"),
+    ] {
         assert_eq!(
             folder.output(PARSE, &saved),
             folder.output(PARSE, &clean),
@@ -101,11 +90,10 @@ fn a_file_as_people_save_it_is_the_clean_file() {
 fn odd_forms_are_ordinary_words_and_missing_spacing_is_warned_of() {
     let odd = conllu("1 10+000 0 root / 2 # 1 dep / 3 _ 2 obj").repeat(20);
     let folder = Folder::new().with("train", &odd).with("dev", &odd);
+    let (_, _, messages) = folder.run(&format!("{TOY} -o model --set epochs=80"), "");
     assert!(
-        folder
-            .run(&format!("{TOY} -o model --set epochs=80"), "")
-            .2
-            .contains("cannot learn to split punctuation")
+        messages.contains("cannot learn to split punctuation"),
+        "{messages}"
     );
     folder.output("convert model -o blob", "");
     assert_eq!(

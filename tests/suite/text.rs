@@ -5,15 +5,11 @@ use arclet::MAX_WORDS;
 use crate::support::{Folder, arcs, forms, shipped};
 use crate::{golden, properties};
 
+/// The words that a shipped model finds, with `|` between words and `||` between sentences.
 fn words(model: &str, text: &str) -> String {
-    Vec::from_iter(
-        shipped(model)
-            .parse_text(text)
-            .unwrap()
-            .iter()
-            .map(|sentence| forms(sentence).join("|")),
-    )
-    .join("||")
+    let sentences = shipped(model).parse_text(text).unwrap();
+    let joined = sentences.iter().map(|sentence| forms(sentence).join("|"));
+    Vec::from_iter(joined).join("||")
 }
 
 #[test]
@@ -70,10 +66,8 @@ fn quotes_and_capitals_change_no_tree() {
     for model in ["en", "en-large", "en-biaffine"].map(shipped) {
         let tree = |text| Vec::from_iter(model.parse_text(text).unwrap().iter().map(arcs));
         assert_eq!(tree("I don’t say “on” now"), tree("I don't say \"on\" now"));
-        assert_eq!(
-            [tree("TURN OFF THE LIGHT"), tree("turn off the light")],
-            [(); 2].map(|()| tree("Turn off the light"))
-        );
+        assert_eq!(tree("TURN OFF THE LIGHT"), tree("Turn off the light"));
+        assert_eq!(tree("turn off the light"), tree("Turn off the light"));
     }
 }
 
@@ -105,19 +99,20 @@ fn a_spoken_command_has_its_verb_and_its_object() {
             "lock the front door",
         ] {
             let sentence = shipped(name).parse_text(command).unwrap().remove(0);
-            let (first, last) = (&sentence.words()[0], sentence.words().last().unwrap());
-            assert_eq!(
-                (first.upos(), first.deprel(), last.head(), last.deprel()),
-                ("VERB", "root", Some(1), "obj"),
-                "{name}: {command}"
-            );
+            let verb = &sentence.words()[0];
+            let object = sentence.words().last().unwrap();
+            assert_eq!(verb.upos(), "VERB", "{name}: {command}");
+            assert_eq!(verb.deprel(), "root", "{name}: {command}");
+            assert_eq!(object.head(), Some(verb.id()), "{name}: {command}");
+            assert_eq!(object.deprel(), "obj", "{name}: {command}");
         }
     }
 }
 
 #[test]
 fn endless_text_is_cut_with_a_warning_and_an_endless_line_is_refused() {
-    let (folder, text) = (Folder::new(), "the lamp ".repeat(30_000));
+    let folder = Folder::new();
+    let text = "the lamp ".repeat(30_000);
     for model in ["en".into(), golden::path("joint.arclet")] {
         let (is_ok, output, messages) = folder.run(&format!("parse --model {model}"), &text);
         assert!(
@@ -138,7 +133,8 @@ fn endless_text_is_cut_with_a_warning_and_an_endless_line_is_refused() {
 
 #[test]
 fn text_as_people_save_it_is_the_clean_text() {
-    let (folder, clean) = (Folder::new(), "Open the café.\nStop it\n");
+    let folder = Folder::new();
+    let clean = "Open the café.\nStop it\n";
     let utf16: Vec<_> = format!("\u{feff}{clean}")
         .encode_utf16()
         .flat_map(u16::to_le_bytes)

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anstream::{eprint, eprintln};
 use anyhow::{Context, Result};
+use arclet::Sentence;
 use arclet_convert::rules::Rules;
 use arclet_convert::{Conversion, Options, needs_calibration};
 use arclet_files::{Destination, Loaded, each_sentence};
 use arclet_float::{About, Model};
 use clap::ValueEnum;
 
-use crate::inspect::{LENGTHS, Report};
+use crate::report::{LENGTHS, Report};
 
 /// Below this percentage of words, a blob is a poor copy of its float model.
 const POOR_AGREEMENT: f64 = 95.0;
@@ -65,99 +66,92 @@ enum Precision {
     F16,
 }
 
+pub fn run(mut arguments: Arguments) -> Result<()> {
+    let destination = Destination::new(&arguments.output, arguments.inputs())?;
+    let blob = match arclet_files::load(&arguments.model)? {
+        Loaded::Float(model) => arguments.convert(*model, None)?,
+        Loaded::Blob(blob) if !arguments.changes_numbers() => arguments.amend(&blob)?,
+        Loaded::Blob(blob) => {
+            if blob.core().precision() == arclet_core::Precision::F16 {
+                arguments.precision.get_or_insert(Precision::F16);
+            }
+            arguments.convert(arclet_convert::restore(&blob)?, Rules::of(&blob))?
+        }
+    };
+    destination.write(blob.core().as_bytes())
+}
+
 impl Arguments {
-    /// What the flags say of the blob, and otherwise what the model says of itself.
-    fn about(&self, own: About) -> About {
+    /// The files that the output must not replace.
+    fn inputs(&self) -> Vec<PathBuf> {
+        let mut inputs = vec![PathBuf::from(&self.model)];
+        inputs.extend(self.tagger.iter().map(PathBuf::from));
+        inputs.extend(self.calibrate.clone());
+        inputs.extend(self.rules.clone());
+        inputs
+    }
+
+    /// Whether a blob would have to be quantised anew.
+    fn changes_numbers(&self) -> bool {
+        self.precision.is_some()
+            || self.flash.is_some()
+            || self.calibrate.is_some()
+            || self.tagger.is_some()
+    }
+
+    /// What the flags say of the blob, and otherwise what the model has `stated` of itself.
+    fn about(&self, stated: About) -> About {
         let stem = Path::new(&self.model)
             .file_prefix()
             .unwrap_or_default()
             .to_string_lossy();
-        let choose = |flag: &Option<String>, own: String, default: &str| {
-            flag.clone()
-                .unwrap_or(if own.is_empty() { default.into() } else { own })
+        let choose = |flag: &Option<String>, stated: String, default: &str| match flag {
+            Some(flag) => flag.clone(),
+            None if stated.is_empty() => default.into(),
+            None => stated,
         };
         About {
-            name: choose(&self.name, own.name, &stem),
-            version: choose(&self.model_version, own.version, "1"),
-            licence: choose(&self.licence, own.licence, ""),
+            name: choose(&self.name, stated.name, &stem),
+            version: choose(&self.model_version, stated.version, "1"),
+            licence: choose(&self.licence, stated.licence, ""),
         }
     }
 
-    /// A blob with its numbers as they are, unless the flags ask for others.
-    fn amend(&self, blob: &arclet::Model) -> Result<Option<arclet::Model>> {
-        if self.precision.is_some()
-            || self.flash.is_some()
-            || self.calibrate.is_some()
-            || self.tagger.is_some()
-        {
-            return Ok(None);
-        }
+    /// A blob with its numbers as they are, and the name and the rules that the flags ask for.
+    fn amend(&self, blob: &arclet::Model) -> Result<arclet::Model> {
         let core = blob.core();
         let about = self.about(About {
             name: core.name().into(),
             version: core.version().into(),
             licence: core.licence().into(),
         });
-        let renamed = arclet_convert::rename(blob, &about)?;
-        let blob = self
-            .rules
-            .iter()
-            .try_fold(renamed, |blob, path| arclet_files::with_rules(&blob, path))?;
+        let mut blob = arclet_convert::rename(blob, &about)?;
+        if let Some(path) = &self.rules {
+            blob = arclet_files::with_rules(&blob, path)?;
+        }
         eprint!("{}", Report::of(&blob, &LENGTHS).costs());
-        Ok(Some(blob))
+        Ok(blob)
     }
 
-    fn precision(&self, model: &Model) -> arclet_core::Precision {
-        let is_guess = self.calibrate.is_none() && needs_calibration(model);
-        match self.precision {
-            None if is_guess => eprintln!(
-                "note: this becomes f16, because int8 needs --calibrate data to find the ranges of a network that was trained without bounds"
-            ),
-            Some(Precision::Int8) if is_guess => {
-                eprintln!("warning: with no --calibrate data, the ranges of int8 are a guess")
-            }
-            _ => {}
-        }
-        match self.precision.unwrap_or(if is_guess {
-            Precision::F16
-        } else {
-            Precision::Int8
-        }) {
-            Precision::Int8 => arclet_core::Precision::Int8,
-            Precision::F16 => arclet_core::Precision::F16,
-        }
-    }
-
-    /// `carried` are the rules of the blob that the model was.
+    /// Quantises a float model. `carried` are the rules of the blob that it was restored from.
     fn convert(&self, mut model: Model, carried: Option<Rules>) -> Result<arclet::Model> {
         model.about = self.about(model.about);
         if let Some(name) = &self.tagger {
-            let warnings =
-                arclet_import::join_tagger(&mut model, arclet_files::load(name)?.into_float()?)?;
-            warnings
-                .iter()
-                .for_each(|warning| eprintln!("warning: {warning}"));
+            let tagger = arclet_files::load(name)?.into_float()?;
+            for warning in arclet_import::join_tagger(&mut model, tagger)? {
+                eprintln!("warning: {warning}");
+            }
         }
-        let rules = self
-            .rules
-            .as_ref()
-            .map(|path| arclet_files::rules(path, model.tags(), model.parser.labels()))
-            .transpose()?
-            .or(carried)
-            .unwrap_or_default();
-        let mut calibration = Vec::new();
-        if let Some(path) = &self.calibrate {
-            each_sentence(path, |sentence| {
-                calibration.push(sentence);
-                Ok(())
-            })?;
-        }
-        let flash = self
-            .flash
-            .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
+        let rules = match &self.rules {
+            Some(path) => arclet_files::rules(path, model.tags(), model.parser.labels())?,
+            None => carried.unwrap_or_default(),
+        };
+        let calibration = self.calibration()?;
         let options = Options {
             precision: self.precision(&model),
-            flash,
+            flash: self
+                .flash
+                .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX)),
             calibration: &calibration,
             rules: &rules,
         };
@@ -168,71 +162,81 @@ impl Arguments {
             let models = [&arclet_convert::reference(&model)?, &conversion.model];
             let agreement = arclet_convert::agreement(models, &calibration)
                 .with_context(|| path.display().to_string())?;
-            eprintln!(
-                "Agreement: the float model's head and relation on {agreement:.2}% of the calibration words"
-            );
-            if agreement < POOR_AGREEMENT {
-                let more = if self.flash.is_some() {
-                    "more --flash, or "
-                } else {
-                    ""
-                };
-                eprintln!("warning: that agreement is poor; try {more}--precision f16");
-            }
+            self.report_agreement(agreement);
         }
         Ok(conversion.model)
     }
+
+    /// The sentences of `--calibrate`, if any.
+    fn calibration(&self) -> Result<Vec<Sentence>> {
+        let mut sentences = Vec::new();
+        if let Some(path) = &self.calibrate {
+            each_sentence(path, |sentence| {
+                sentences.push(sentence);
+                Ok(())
+            })?;
+        }
+        Ok(sentences)
+    }
+
+    /// The precision to convert to. It tells the user if int8 would have to guess its ranges.
+    fn precision(&self, model: &Model) -> arclet_core::Precision {
+        let would_guess = self.calibrate.is_none() && needs_calibration(model);
+        match self.precision {
+            Some(Precision::F16) => arclet_core::Precision::F16,
+            None if would_guess => {
+                eprintln!(
+                    "note: this becomes f16, because int8 needs --calibrate data to find the \
+                     ranges of a network that was trained without bounds"
+                );
+                arclet_core::Precision::F16
+            }
+            None | Some(Precision::Int8) => {
+                if would_guess {
+                    eprintln!("warning: with no --calibrate data, the ranges of int8 are a guess");
+                }
+                arclet_core::Precision::Int8
+            }
+        }
+    }
+
+    fn report_agreement(&self, percent: f64) {
+        eprintln!(
+            "Agreement: the float model's head and relation on {percent:.2}% of the calibration \
+             words"
+        );
+        if percent < POOR_AGREEMENT {
+            let remedy = match self.flash {
+                Some(_) => "more --flash, or --precision f16",
+                None => "--precision f16",
+            };
+            eprintln!("warning: that agreement is poor; try {remedy}");
+        }
+    }
 }
 
-fn report(
-    Conversion {
-        model,
-        rows,
-        possible_rows,
-        saving,
-        dropped_words,
-        dropped_stored_rows,
-    }: &Conversion,
-) {
-    eprint!("{}", Report::of(model, &LENGTHS).costs());
-    if *possible_rows > 0 {
+/// Says what the blob costs, and what was given up for it to fit.
+fn report(conversion: &Conversion) {
+    eprint!("{}", Report::of(&conversion.model, &LENGTHS).costs());
+    if conversion.possible_rows > 0 {
         eprintln!(
-            "Precomputed: {rows} of {possible_rows} rows, which save about {:.0}% of what all would",
-            100.0 * saving
+            "Precomputed: {} of {} rows, which save about {:.0}% of what all would",
+            conversion.rows,
+            conversion.possible_rows,
+            100.0 * conversion.saving
         );
     }
-    if *dropped_words > 0 {
-        eprintln!("warning: the {dropped_words} rarest words are dropped to fit the flash");
-    }
-    if *dropped_stored_rows > 0 {
+    if conversion.dropped_words > 0 {
         eprintln!(
-            "warning: {dropped_stored_rows} stored rows are dropped to fit the flash. They differ from the weights' products, so trees will differ from the tool's own"
+            "warning: the {} rarest words are dropped to fit the flash",
+            conversion.dropped_words
         );
     }
-}
-
-pub fn run(mut arguments: Arguments) -> Result<()> {
-    let models = arguments
-        .tagger
-        .iter()
-        .chain([&arguments.model])
-        .map(PathBuf::from);
-    let destination = Destination::new(
-        &arguments.output,
-        models
-            .chain(arguments.calibrate.clone())
-            .chain(arguments.rules.clone()),
-    )?;
-    let loaded = arclet_files::load(&arguments.model)?;
-    let (amended, rules) = match &loaded {
-        Loaded::Blob(blob) => (arguments.amend(blob)?, Rules::of(blob)),
-        Loaded::Float(_) => (None, None),
-    };
-    if let Loaded::Blob(blob) = &loaded
-        && blob.core().precision() == arclet_core::Precision::F16
-    {
-        arguments.precision.get_or_insert(Precision::F16);
+    if conversion.dropped_stored_rows > 0 {
+        eprintln!(
+            "warning: {} stored rows are dropped to fit the flash. They differ from the weights' \
+             products, so trees will differ from the tool's own",
+            conversion.dropped_stored_rows
+        );
     }
-    let blob = amended.map_or_else(|| arguments.convert(loaded.into_float()?, rules), Ok)?;
-    destination.write(blob.core().as_bytes())
 }

@@ -38,51 +38,69 @@ pub fn run(arguments: Arguments) -> Result<()> {
         "{} has no sentences",
         arguments.gold.display()
     );
-    let scores = Scores::of(&gold, &trees(&arguments.predicted)?, punctuation)?;
-    let Scores {
-        tokens,
-        sentences,
-        words,
-        upos,
-        uas,
-        las,
-        relations,
-        ..
-    } = &scores;
-    let metrics = [
-        ("Tokens", tokens),
-        ("Sentences", sentences),
-        ("Words", words),
-        ("UPOS", upos),
-        ("UAS", uas),
-        ("LAS", las),
-    ];
-    let mut out = std::io::stdout();
-    if arguments.json {
-        let mut object: Map<_, _> = metrics
-            .iter()
-            .map(|(name, count)| (name.to_lowercase(), json!(count.f1())))
-            .collect();
-        let relations = relations.iter().map(|(name, count)| {
-            (name, json!({"precision": count.precision(), "recall": count.recall(), "f1": count.f1(), "gold": count.gold}))
-        });
-        object.insert("relations".into(), Value::from_iter(relations));
-        return Ok(writeln!(out, "{}", Value::from(object))?);
-    }
+    let predicted = trees(&arguments.predicted)?;
+    let scores = Scores::of(&gold, &predicted, punctuation)?;
+    let text = if arguments.json {
+        as_json(&scores).to_string()
+    } else {
+        as_tables(&scores)
+    };
+    Ok(writeln!(std::io::stdout(), "{text}")?)
+}
 
-    let heading = |name| format!("{name:<12}Precision   Recall       F1     Gold");
-    let row = |name: &str, count: &Count| {
-        format!(
-            "{name:<12}{:>9.2}{:>9.2}{:>9.2}{:>9}",
+/// The scores of the whole file, under the official scorer's names.
+fn metrics(scores: &Scores) -> [(&'static str, Count); 6] {
+    [
+        ("Tokens", scores.tokens),
+        ("Sentences", scores.sentences),
+        ("Words", scores.words),
+        ("UPOS", scores.upos),
+        ("UAS", scores.uas),
+        ("LAS", scores.las),
+    ]
+}
+
+fn as_json(scores: &Scores) -> Value {
+    let mut object = Map::new();
+    for (name, count) in metrics(scores) {
+        object.insert(name.to_lowercase(), count.f1().into());
+    }
+    let mut relations = Map::new();
+    for (name, count) in &scores.relations {
+        let figures = json!({
+            "precision": count.precision(),
+            "recall": count.recall(),
+            "f1": count.f1(),
+            "gold": count.gold,
+        });
+        relations.insert(name.clone(), figures);
+    }
+    object.insert("relations".into(), relations.into());
+    object.into()
+}
+
+fn as_tables(scores: &Scores) -> String {
+    let relations = scores
+        .relations
+        .iter()
+        .map(|(name, &count)| (name.as_str(), count));
+    [
+        table("Metric", metrics(scores)),
+        table("Relation", relations),
+    ]
+    .join("\n\n")
+}
+
+fn table<'s>(heading: &str, rows: impl IntoIterator<Item = (&'s str, Count)>) -> String {
+    let mut text = format!("{heading:<12}Precision   Recall       F1     Gold");
+    for (name, count) in rows {
+        text += &format!(
+            "\n{name:<12}{:>9.2}{:>9.2}{:>9.2}{:>9}",
             count.precision(),
             count.recall(),
             count.f1(),
             count.gold
-        )
-    };
-    let mut lines = vec![heading("Metric")];
-    lines.extend(metrics.map(|(name, count)| row(name, count)));
-    lines.extend([String::new(), heading("Relation")]);
-    lines.extend(relations.iter().map(|(name, count)| row(name, count)));
-    Ok(writeln!(out, "{}", lines.join("\n"))?)
+        );
+    }
+    text
 }

@@ -2,18 +2,29 @@
 
 #![doc(hidden)]
 
+#[cfg(not(feature = "train"))]
+mod absent;
+#[cfg(feature = "convert")]
 mod convert;
 mod eval;
 mod inspect;
 mod parse;
+mod report;
+#[cfg(feature = "train")]
 mod train;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+#[cfg(not(feature = "convert"))]
+use crate::absent as convert;
+#[cfg(not(feature = "train"))]
+use crate::absent as train;
+
 /// Training frees and allocates large tensors at every step, which the system's allocator gives back
 /// to the kernel each time.
+#[cfg(feature = "train")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -49,12 +60,12 @@ enum Command {
 pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Parse(arguments) => parse::run(arguments),
-        Command::Match(arguments) => parse::find(arguments),
+        Command::Match(arguments) => parse::run_match(arguments),
         Command::Train(arguments) => train::run(arguments),
         Command::Convert(arguments) => convert::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),
         Command::Eval(arguments) => eval::run(arguments),
-        Command::Models => inspect::list(),
+        Command::Models => inspect::list_models(),
     };
     arclet_files::exit_code(outcome)
 }

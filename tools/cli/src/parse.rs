@@ -1,6 +1,6 @@
 //! `arclet parse` and `arclet match`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -55,13 +55,27 @@ struct Threads {
     threads: u16,
 }
 
-pub fn find(
-    Matching {
+impl Threads {
+    fn count(&self) -> NonZeroUsize {
+        NonZeroUsize::new(self.threads.into()).unwrap_or(NonZeroUsize::MIN)
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let Arguments {
+        source,
+        rendering,
+        threads,
+    } = arguments;
+    print(&source, &source.model()?, rendering.output(), &threads)
+}
+
+pub fn run_match(arguments: Matching) -> Result<()> {
+    let Matching {
         source,
         rules,
         threads,
-    }: Matching,
-) -> Result<()> {
+    } = arguments;
     let mut model = source.model()?;
     if let Some(path) = rules {
         model = arclet_files::with_rules(&model, &path)?;
@@ -71,57 +85,39 @@ pub fn find(
         "{} carries no rules: give --rules FILE",
         source.model
     );
-    print(&source, &model, Output::Matches, threads)
+    print(&source, &model, Output::Matches, &threads)
 }
 
-pub fn run(
-    Arguments {
-        source,
-        rendering,
-        threads,
-    }: Arguments,
-) -> Result<()> {
-    print(&source, &source.model()?, rendering.output(), threads)
-}
-
-fn print(
-    source: &Source,
-    model: &Model,
-    output: Output,
-    Threads { threads }: Threads,
-) -> Result<()> {
-    let (mut stdout, parser) = (
-        std::io::stdout(),
-        source.parser(model).matching(output == Output::Matches),
-    );
-    let threads = NonZeroUsize::new(threads.into()).unwrap_or(NonZeroUsize::MIN);
+/// Parses the source, and prints the result.
+fn print(source: &Source, model: &Model, output: Output, threads: &Threads) -> Result<()> {
+    let parser = source.parser(model).matching(output == Output::Matches);
     let pipeline = Pipeline::new(parser)
-        .threads(threads)
+        .threads(threads.count())
         .keep_tags(source.keep_tags);
     let reader = source.reader(model)?;
+    let render = |sentences: Vec<Sentence>| {
+        warn_of_cuts(&sentences);
+        output.render(&sentences)
+    };
     if output != Output::Svg {
-        let render = |batch: Vec<Sentence>| output.render(warn_of_cuts(&batch));
-        let write = |text: String| stdout.write_all(text.as_bytes()).map_err(of_output);
         return source.explain(pipeline.run(reader, render, write));
     }
 
-    let mut sentences = Vec::new();
+    let mut pictured = Vec::new();
     let keep = |batch| {
-        sentences.extend(batch);
-        let too_many =
-            || std::io::Error::other(format!("a picture holds at most {MOST_PICTURED} sentences"));
-        if sentences.len() > MOST_PICTURED {
-            Err(too_many())
-        } else {
-            Ok(())
+        pictured.extend(batch);
+        if pictured.len() > MOST_PICTURED {
+            let problem = format!("a picture holds at most {MOST_PICTURED} sentences");
+            return Err(io::Error::other(problem));
         }
+        Ok(())
     };
     source.explain(pipeline.run(reader, |batch| batch, keep))?;
-    Ok(output
-        .write(warn_of_cuts(&sentences), stdout)
-        .map_err(of_output)?)
+    Ok(write(render(pictured))?)
 }
 
-fn of_output(error: std::io::Error) -> std::io::Error {
-    std::io::Error::new(error.kind(), format!("cannot write the output: {error}"))
+fn write(text: String) -> io::Result<()> {
+    io::stdout()
+        .write_all(text.as_bytes())
+        .map_err(|error| io::Error::new(error.kind(), format!("cannot write the output: {error}")))
 }

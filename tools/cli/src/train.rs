@@ -1,10 +1,10 @@
 //! `arclet train`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anstream::eprintln;
 use anyhow::{Context, Result, ensure};
-use arclet::Reader;
+use arclet::{Reader, Scores};
 use arclet_files::{
     Destination, Format, each_cluster, each_sentence, each_vector, trees, with_file,
 };
@@ -13,6 +13,9 @@ use arclet_train::{
     Architecture, Corpus, Event, Oracle, Preset, Settings, Snapshot, Start, System, Teachers,
 };
 use indicatif::{ProgressBar, ProgressStyle};
+
+/// How finely the progress bar divides the whole run.
+const BAR_STEPS: u64 = 10_000;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -82,30 +85,28 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    /// The settings that the flags ask for. `start` is the model of `--init`.
     fn settings(&self, start: Option<&Model>) -> Result<Settings> {
-        let Self { seed, oracle, .. } = *self;
         let system = self.system.unwrap_or(System::ArcStandard);
-        let arch = start
-            .map(Architecture::of)
-            .or(self.arch)
-            .unwrap_or(Architecture::Greedy);
+        let arch = match start {
+            Some(model) => Architecture::of(model),
+            None => self.arch.unwrap_or(Architecture::Greedy),
+        };
         ensure!(
-            self.arch.is_none_or(|own| own == arch),
+            self.arch.is_none_or(|asked| asked == arch),
             "--arch cannot change the kind of the --init model"
         );
         let mut settings = Settings {
-            seed,
+            seed: self.seed,
             system,
-            oracle,
+            oracle: self.oracle,
             ..Settings::of(arch, self.preset)?
         };
         if let Some(model) = start {
+            let greedy = model.parser.greedy();
+            let has_system = greedy.is_some_and(|parser| parser.policy.system == system.into());
             ensure!(
-                self.system.is_none()
-                    || model
-                        .parser
-                        .greedy()
-                        .is_some_and(|parser| parser.policy.system == system.into()),
+                self.system.is_none() || has_system,
                 "--system cannot change the moves of the --init model"
             );
             settings = settings.continuing(model);
@@ -123,6 +124,7 @@ impl Arguments {
         Ok(settings)
     }
 
+    /// Reads everything that is to be learnt from.
     fn corpus(&self, start: Option<&Model>) -> Result<Corpus> {
         let mut corpus = start.map(Corpus::continuing).unwrap_or_default();
         let models = self.teacher.iter().map(|name| arclet_files::model(name));
@@ -142,8 +144,10 @@ impl Arguments {
         for path in &self.text {
             let first = models.first().context("--text needs a --teacher")?;
             with_file(path, |file| {
-                Reader::new(file, self.from.into(), first)
-                    .try_for_each(|sentence| corpus.add_silver(&teachers.label(&sentence?)?))
+                for sentence in Reader::new(file, self.from.into(), first) {
+                    corpus.add_silver(&teachers.label(&sentence?)?)?;
+                }
+                Ok(())
             })?;
         }
         for path in &self.hold_out {
@@ -164,80 +168,117 @@ impl Arguments {
         Ok(corpus)
     }
 
+    /// The files that the output must not replace.
     fn inputs(&self) -> Vec<PathBuf> {
-        let lists = [&self.train, &self.silver, &self.text, &self.hold_out]
-            .into_iter()
-            .flatten();
-        let files = lists
-            .chain(&self.clusters)
-            .chain(&self.vectors)
-            .chain([&self.dev])
-            .cloned();
-        files
-            .chain(self.teacher.iter().chain(&self.init).map(PathBuf::from))
-            .collect()
+        let mut inputs = vec![self.dev.clone()];
+        for paths in [&self.train, &self.silver, &self.text, &self.hold_out] {
+            inputs.extend_from_slice(paths);
+        }
+        inputs.extend(self.clusters.clone());
+        inputs.extend(self.vectors.clone());
+        inputs.extend(self.teacher.iter().chain(&self.init).map(PathBuf::from));
+        inputs
     }
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let start = arguments
-        .init
-        .as_deref()
-        .map(|name| arclet_files::load(name)?.into_float())
-        .transpose()?;
-    let settings = arguments.settings(start.as_ref())?;
-    let destination = Destination::new(&arguments.output, arguments.inputs())?;
-    let (corpus, dev) = (arguments.corpus(start.as_ref())?, trees(&arguments.dev)?);
+    let initial = match &arguments.init {
+        Some(name) => Some(arclet_files::load(name)?.into_float()?),
+        None => None,
+    };
+    let settings = arguments.settings(initial.as_ref())?;
+    let checkpoint = Destination::new(&arguments.output, arguments.inputs())?;
+    let corpus = arguments.corpus(initial.as_ref())?;
+    let dev = trees(&arguments.dev)?;
 
-    let state = arguments.output.with_added_extension("resume");
-    let snapshots = Destination::new(&state, arguments.inputs())?;
-    let start = match start {
-        _ if arguments.resume && state.exists() => {
-            let read = || Snapshot::from_bytes(&std::fs::read(&state)?);
-            Start::Snapshot(read().with_context(|| state.display().to_string())?.into())
-        }
-        Some(model) => Start::Model(model.into()),
-        None => Start::Nothing,
+    let snapshot_path = arguments.output.with_added_extension("resume");
+    let snapshot_name = || snapshot_path.display().to_string();
+    let snapshot = Destination::new(&snapshot_path, arguments.inputs())?;
+    let start = if arguments.resume && snapshot_path.exists() {
+        Start::Snapshot(
+            read_snapshot(&snapshot_path)
+                .with_context(snapshot_name)?
+                .into(),
+        )
+    } else if let Some(model) = initial {
+        Start::Model(model.into())
+    } else {
+        Start::Nothing
     };
 
-    const STEPS: u64 = 10_000;
-    let bar = ProgressBar::new(STEPS).with_style(ProgressStyle::with_template(
-        "{wide_bar} {percent}%, {eta} left",
-    )?);
+    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?;
+    let monitor = Monitor {
+        settings: &settings,
+        checkpoint,
+        snapshot,
+        bar: ProgressBar::new(BAR_STEPS).with_style(style),
+    };
     let best_las = arclet_train::train(corpus, &dev, &settings, start, |event| {
+        monitor.handle(event)
+    })?;
+    monitor.bar.finish_and_clear();
+    std::fs::remove_file(&snapshot_path).with_context(snapshot_name)?;
+    eprintln!(
+        "{} has the best model: dev LAS {best_las:.2}, in {} s",
+        arguments.output.display(),
+        monitor.bar.elapsed().as_secs()
+    );
+    Ok(())
+}
+
+fn read_snapshot(path: &Path) -> Result<Snapshot> {
+    Snapshot::from_bytes(&std::fs::read(path)?)
+}
+
+/// Shows how training goes, and saves what each epoch gives.
+struct Monitor<'s> {
+    settings: &'s Settings,
+    /// For the best model so far.
+    checkpoint: Destination,
+    /// For what `--resume` needs.
+    snapshot: Destination,
+    bar: ProgressBar,
+}
+
+impl Monitor<'_> {
+    fn handle(&self, event: Event) -> Result<()> {
         match event {
-            Event::Warning(text) => bar.suspend(|| eprintln!("warning: {text}")),
-            Event::Progress(share) => bar.set_position((share * STEPS as f32) as u64),
+            Event::Warning(text) => self.say(&format!("warning: {text}")),
+            Event::Progress(share) => self.bar.set_position((share * BAR_STEPS as f32) as u64),
             Event::Epoch {
                 number,
                 scores,
                 best,
                 snapshot,
             } => {
-                let [words, upos, uas, las] =
-                    [scores.words, scores.upos, scores.uas, scores.las].map(|count| count.f1());
+                let mut line = self.summary(number, scores);
                 if let Some(model) = best {
-                    destination.write(&model.to_checkpoint()?)?;
+                    self.checkpoint.write(&model.to_checkpoint()?)?;
+                    line += "  saved";
                 }
-                snapshots.write(&snapshot.to_bytes()?)?;
-                let words = if settings.arch == Architecture::Joint {
-                    format!("Words {words:.2}  ")
-                } else {
-                    String::new()
-                };
-                let (epochs, saved) =
-                    (settings.epochs, if best.is_some() { "  saved" } else { "" });
-                bar.suspend(|| eprintln!("epoch {number}/{epochs}: dev {words}UPOS {upos:.2}  UAS {uas:.2}  LAS {las:.2}{saved}"));
+                self.snapshot.write(&snapshot.to_bytes()?)?;
+                self.say(&line);
             }
         }
         Ok(())
-    })?;
-    bar.finish_and_clear();
-    std::fs::remove_file(&state).with_context(|| state.display().to_string())?;
-    eprintln!(
-        "{} has the best model: dev LAS {best_las:.2}, in {} s",
-        arguments.output.display(),
-        bar.elapsed().as_secs()
-    );
-    Ok(())
+    }
+
+    fn summary(&self, epoch: usize, scores: &Scores) -> String {
+        let mut line = format!("epoch {epoch}/{}: dev ", self.settings.epochs);
+        // The other parsers are scored on given words.
+        if self.settings.arch == Architecture::Joint {
+            line += &format!("Words {:.2}  ", scores.words.f1());
+        }
+        line += &format!(
+            "UPOS {:.2}  UAS {:.2}  LAS {:.2}",
+            scores.upos.f1(),
+            scores.uas.f1(),
+            scores.las.f1()
+        );
+        line
+    }
+
+    fn say(&self, line: &str) {
+        self.bar.suspend(|| eprintln!("{line}"));
+    }
 }

@@ -12,11 +12,12 @@ pub struct Destination(PathBuf);
 impl Destination {
     /// Finds out now, and not after the work, whether `path` can be written without losing an input.
     pub fn new(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
-        let (name, existing) = (path.display(), path.canonicalize().ok());
-        let is_input = existing.is_some()
-            && inputs
-                .into_iter()
-                .any(|input| input.as_ref().canonicalize().ok() == existing);
+        let name = path.display();
+        let existing = path.canonicalize().ok();
+        let mut inputs = inputs
+            .into_iter()
+            .map(|input| input.as_ref().canonicalize().ok());
+        let is_input = existing.is_some() && inputs.any(|input| input == existing);
         ensure!(!is_input, "{name} is an input too, and would be lost");
         ensure!(
             !path.exists() || path.is_file(),
@@ -27,9 +28,10 @@ impl Destination {
             "cannot write {name}: it names a folder"
         );
         // A link stays, and the file that it leads to is replaced.
-        let path = existing
-            .filter(|_| path.is_symlink())
-            .unwrap_or(path.into());
+        let path = match existing {
+            Some(target) if path.is_symlink() => target,
+            _ => path.into(),
+        };
         AtomicWriteFile::open(&path)
             .and_then(AtomicWriteFile::discard)
             .with_context(|| format!("cannot write {name}"))?;
@@ -38,8 +40,11 @@ impl Destination {
 
     /// Replaces the file.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        let written = AtomicWriteFile::open(&self.0)
-            .and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()));
-        written.with_context(|| format!("cannot write {}", self.0.display()))
+        let write = || {
+            let mut file = AtomicWriteFile::open(&self.0)?;
+            file.write_all(bytes)?;
+            file.commit()
+        };
+        write().with_context(|| format!("cannot write {}", self.0.display()))
     }
 }

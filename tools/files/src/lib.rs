@@ -1,9 +1,14 @@
 //! The models, texts and outputs that commands name. `arclet` and `cargo xtask` share these, so that
 //! a flag means the same to both.
 //!
+//! With the `float` feature, a model may be a checkpoint or another tool's, and not only a blob.
+//!
 //! This is a part of the `arclet` command, and has no stable API.
 
 mod destination;
+#[cfg(feature = "float")]
+mod float;
+mod input;
 mod lexicon;
 mod model;
 mod rendering;
@@ -11,8 +16,15 @@ mod rules;
 mod source;
 
 pub use destination::Destination;
+#[cfg(feature = "float")]
+pub use float::{Loaded, load};
+pub use input::{each_sentence, trees, with_file};
 pub use lexicon::{each_cluster, each_vector};
-pub use model::{Loaded, features, has_section, load, model, shipped};
+pub use model::{SHIPPED, Shipped, features, model};
 pub use rendering::{Rendering, exit_code};
 pub use rules::{rules, with_rules};
-pub use source::{Format, Source, each_sentence, trees, warn_of_cuts, with_file};
+pub use source::{Format, Source, warn_of_cuts};
+
+/// What to tell the user of a build that was made without some cargo feature.
+pub const HOW_TO_GET_EVERYTHING: &str = "the default build has everything: in a checkout, use \
+    `cargo run --release --`, or install it with `cargo install --locked --path tools/cli`";

@@ -1,111 +1,107 @@
 //! Models, by name or by content.
 
 use anyhow::{Context, Result};
-use arclet_core::internal::blob::{self, MAGIC};
+use arclet::Architecture;
+use arclet_core::internal::blob;
 
-/// Each shipped model's name, blob and purpose.
-pub fn shipped() -> [(&'static str, &'static [u8], &'static str); 6] {
-    [
-        (
-            "atis",
-            arclet_models::ATIS,
-            "spoken requests about flights, in English",
-        ),
-        ("en", arclet_models::EN, "general English (the default)"),
-        (
-            "en-large",
-            arclet_models::EN_LARGE,
-            "general English, more accurately",
-        ),
-        (
-            "en-biaffine",
-            arclet_models::EN_BIAFFINE,
-            "general English, most accurately; needs a heap",
-        ),
-        ("zh", arclet_models::ZH, "simplified Chinese"),
-        (
-            "zh-joint",
-            arclet_models::ZH_JOINT,
-            "simplified Chinese, words and trees together; needs a heap",
-        ),
-    ]
+/// A model that is built into the command.
+pub struct Shipped {
+    /// What `--model` calls it.
+    pub name: &'static str,
+    /// Its bytes.
+    pub blob: &'static [u8],
+    /// What it is for, in a few words.
+    pub purpose: &'static str,
 }
+
+/// The shipped models.
+pub static SHIPPED: [Shipped; 6] = [
+    Shipped {
+        name: "atis",
+        blob: arclet_models::ATIS,
+        purpose: "spoken requests about flights, in English",
+    },
+    Shipped {
+        name: "en",
+        blob: arclet_models::EN,
+        purpose: "general English (the default)",
+    },
+    Shipped {
+        name: "en-large",
+        blob: arclet_models::EN_LARGE,
+        purpose: "general English, more accurately",
+    },
+    Shipped {
+        name: "en-biaffine",
+        blob: arclet_models::EN_BIAFFINE,
+        purpose: "general English, most accurately; needs a heap",
+    },
+    Shipped {
+        name: "zh",
+        blob: arclet_models::ZH,
+        purpose: "simplified Chinese",
+    },
+    Shipped {
+        name: "zh-joint",
+        blob: arclet_models::ZH_JOINT,
+        purpose: "simplified Chinese, words and trees together; needs a heap",
+    },
+];
 
 /// What a name or a path leads to.
-pub enum Loaded {
-    /// A shipped model, or a blob.
+pub(crate) enum Found {
+    /// A shipped model, or a file that is a blob.
     Blob(arclet::Model),
-    /// A checkpoint, or another tool's model.
-    Float(Box<arclet_float::Model>),
+    /// The content of any other file.
+    Other(Vec<u8>),
 }
 
-/// A shipped model, or the model in a file, whichever kind its content shows it to be.
-pub fn load(name: &str) -> Result<Loaded> {
-    if let Some((_, blob, _)) = shipped().into_iter().find(|(own, ..)| *own == name) {
-        return Ok(Loaded::Blob(arclet::Model::from_static(blob)?));
+pub(crate) fn find(name: &str) -> Result<Found> {
+    if let Some(shipped) = SHIPPED.iter().find(|shipped| shipped.name == name) {
+        return Ok(Found::Blob(arclet::Model::from_static(shipped.blob)?));
     }
-    let names = || shipped().map(|(name, ..)| name).join(", ");
     let bytes = std::fs::read(name).with_context(|| {
-        format!(
-            "{name} is no shipped model ({}), and cannot be read",
-            names()
-        )
+        let names = SHIPPED.each_ref().map(|shipped| shipped.name).join(", ");
+        format!("{name} is no shipped model ({names}), and cannot be read")
     })?;
-    recognise(&bytes).with_context(|| name.to_owned())
+    if !bytes.starts_with(&blob::MAGIC) {
+        return Ok(Found::Other(bytes));
+    }
+    let blob = arclet::Model::from_bytes(&bytes).with_context(|| name.to_owned())?;
+    Ok(Found::Blob(blob))
 }
 
-fn recognise(bytes: &[u8]) -> Result<Loaded> {
-    if bytes.starts_with(&MAGIC) {
-        return Ok(Loaded::Blob(arclet::Model::from_bytes(bytes)?));
-    }
-    if arclet_float::Model::is_checkpoint(bytes) {
-        return Ok(Loaded::Float(
-            arclet_float::Model::from_checkpoint(bytes)?.into(),
-        ));
-    }
-    let unknown =
-        "this is no blob or checkpoint, nor a parser of CoreNLP, UDPipe 1, LTP 3 or HanLP 1";
-    Ok(Loaded::Float(
-        arclet_import::import(bytes)?.context(unknown)?.into(),
-    ))
-}
-
-/// A model that is ready to run. A float model runs unquantised.
+/// A model that is ready to run: a shipped one, or that in a file. A float model runs unquantised.
 pub fn model(name: &str) -> Result<arclet::Model> {
-    match load(name)? {
-        Loaded::Blob(blob) => Ok(blob),
-        Loaded::Float(model) => arclet_convert::reference(&model).with_context(|| name.to_owned()),
+    match find(name)? {
+        Found::Blob(blob) => Ok(blob),
+        Found::Other(bytes) => from_float(&bytes).with_context(|| name.to_owned()),
     }
 }
 
-impl Loaded {
-    /// The float model, for which a blob is dequantised.
-    pub fn into_float(self) -> Result<arclet_float::Model> {
-        match self {
-            Self::Blob(blob) => arclet_convert::restore(&blob),
-            Self::Float(model) => Ok(*model),
-        }
-    }
+#[cfg(feature = "float")]
+fn from_float(bytes: &[u8]) -> Result<arclet::Model> {
+    arclet_convert::reference(&crate::float::recognise(bytes)?)
 }
 
-/// Whether a blob has a section.
-pub fn has_section(model: &arclet::Model, tag: blob::Tag) -> bool {
-    blob::find(model.core().as_bytes(), tag).is_some()
+#[cfg(not(feature = "float"))]
+fn from_float(_: &[u8]) -> Result<arclet::Model> {
+    anyhow::bail!(
+        "this is no blob, and a build without the `convert` feature reads no checkpoints and no \
+         other tools' models; {}",
+        crate::HOW_TO_GET_EVERYTHING
+    )
 }
 
 /// The features of `arclet-core` that a blob needs.
 pub fn features(model: &arclet::Model) -> Vec<&'static str> {
-    let optional = [
-        (blob::LOOKUPS, "lookups"),
-        (blob::BIAFFINE, "alloc"),
-        (blob::JOINT, "alloc"),
-    ];
-    let needed = optional
-        .into_iter()
-        .filter(|&(tag, _)| has_section(model, tag))
-        .map(|(_, name)| name);
-    [model.core().precision().name()]
-        .into_iter()
-        .chain(needed)
-        .collect()
+    let model = model.core();
+    let mut features = vec![model.precision().name()];
+    if blob::find(model.as_bytes(), blob::LOOKUPS).is_some() {
+        features.push("lookups");
+    }
+    if model.architecture() != Architecture::Greedy {
+        features.push("alloc");
+    }
+    features
 }

@@ -15,7 +15,7 @@ pub fn rules(
         tags.into_iter().map(Into::into).collect(),
         labels.into_iter().map(Into::into).collect(),
     );
-    crate::source::each_line(path, |line| compiler.add(line))?;
+    crate::input::each_line(path, |line| compiler.add(line))?;
     compiler
         .finish()
         .with_context(|| path.display().to_string())

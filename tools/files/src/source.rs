@@ -1,19 +1,18 @@
-//! Text and treebanks.
+//! The flags that say what to parse, and with which model.
 
-use std::fs::File;
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anstream::eprintln;
 use anyhow::{Context, Result, anyhow, ensure};
-use arclet::{Error, Input, MAX_WORDS, Reader, Sentence};
-use arclet_core::internal::blob;
+use arclet::{Architecture, Error, Input, MAX_WORDS, Reader, Sentence};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::input::{STANDARD_INPUT, name, open};
+
 /// Less than this is parsed before a progress bar could be read.
 const LONG_JOB_BYTES: u64 = 1 << 20;
-const STANDARD_INPUT: &str = "-";
 
 /// What to parse, and with what.
 #[derive(clap::Args, Clone)]
@@ -70,21 +69,21 @@ impl From<Format> for Input {
 }
 
 impl Source {
-    /// The model.
+    /// The model, if the other flags suit it.
     pub fn model(&self) -> Result<arclet::Model> {
         ensure!(
             !self.keep_tags || self.from == Format::Conllu,
             "--keep-tags needs --from conllu: no other input has tags"
         );
         let model = crate::model(&self.model)?;
-        let has = |tag| crate::model::has_section(&model, tag);
+        let architecture = model.core().architecture();
         ensure!(
-            self.beam.unwrap_or(1) == 1 || has(blob::GREEDY),
+            self.beam.unwrap_or(1) == 1 || architecture == Architecture::Greedy,
             "--beam is for transition-based models, and {} is not one",
             self.model
         );
         ensure!(
-            self.decoder.is_none() || has(blob::BIAFFINE),
+            self.decoder.is_none() || architecture == Architecture::Biaffine,
             "--decoder is for biaffine models, and {} is not one",
             self.model
         );
@@ -101,41 +100,49 @@ impl Source {
 
     /// A parser that searches as the flags say.
     pub fn parser<'m>(&self, model: &'m arclet::Model) -> arclet::Parser<'m> {
-        self.decoder().into_iter().fold(
-            model.parser().beam(self.beam.unwrap_or(0)),
-            arclet::Parser::decoder,
-        )
+        let parser = model.parser().beam(self.beam.unwrap_or(0));
+        match self.decoder() {
+            Some(decoder) => parser.decoder(decoder),
+            None => parser,
+        }
     }
 
     /// The input's bytes. On a terminal, reading a long input moves a progress bar.
     pub fn stream(&self) -> Result<Box<dyn Read + Send>> {
         let stream = open(self.path()).with_context(|| name(self.path()))?;
-        let is_standard = self.path() == STANDARD_INPUT;
-        let about = self
-            .path()
-            .metadata()
-            .ok()
-            .filter(|about| about.is_file() && !is_standard);
-        let length = about.map(|about| about.len());
-        // A bar would tangle with trees or with typing on the same terminal.
-        let is_typed = is_standard && std::io::stdin().is_terminal();
-        if is_typed
-            || std::io::stdout().is_terminal()
-            || length.is_some_and(|length| length < LONG_JOB_BYTES)
-        {
-            return Ok(stream);
+        Ok(match self.progress_bar()? {
+            Some(bar) => Box::new(bar.wrap_read(stream)),
+            None => stream,
+        })
+    }
+
+    fn progress_bar(&self) -> Result<Option<ProgressBar>> {
+        // A bar would be mixed up with trees, or with typing, on the same terminal.
+        let is_typed = self.path() == STANDARD_INPUT && std::io::stdin().is_terminal();
+        if is_typed || std::io::stdout().is_terminal() {
+            return Ok(None);
         }
-        let bar = match length {
-            Some(length) => ProgressBar::new(length).with_style(ProgressStyle::with_template(
-                "{wide_bar} {percent}%, {eta} left",
-            )?),
+        let bar = match self.length() {
+            Some(length) if length < LONG_JOB_BYTES => return Ok(None),
+            Some(length) => {
+                let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?;
+                ProgressBar::new(length).with_style(style)
+            }
             None => {
-                ProgressBar::no_length().with_style(ProgressStyle::with_template("{bytes} read")?)
+                let style = ProgressStyle::with_template("{bytes} read")?;
+                ProgressBar::no_length().with_style(style)
             }
         };
-        Ok(Box::new(
-            bar.with_finish(ProgressFinish::AndClear).wrap_read(stream),
-        ))
+        Ok(Some(bar.with_finish(ProgressFinish::AndClear)))
+    }
+
+    /// The input's length in bytes, if it is a regular file.
+    fn length(&self) -> Option<u64> {
+        if self.path() == STANDARD_INPUT {
+            return None;
+        }
+        let metadata = self.path().metadata().ok()?;
+        metadata.is_file().then_some(metadata.len())
     }
 
     /// The input's sentences.
@@ -149,21 +156,33 @@ impl Source {
     /// Adds to an error the input's name, and the way out if a flag offers one.
     pub fn explain<T>(&self, outcome: arclet::Result<T>) -> Result<T> {
         outcome.map_err(|error| {
-            let way_out = match &error {
-                Error::Sentence { cause: arclet_core::Error::NeedsWords | arclet_core::Error::NeedsTags { .. }, .. } => {
-                    "give it words with the tags that it reads (UPOS or XPOS) by --from conllu --keep-tags, or give it a segmenter and a tagger with `arclet convert --tagger MODEL`"
-                }
-                Error::Sentence { cause: arclet_core::Error::TooManyWords { .. }, .. }
-                    if self.from == Format::Lines =>
-                {
-                    "--from text finds the sentences in a long line"
-                }
+            let name = name(self.path());
+            match self.way_out(&error) {
+                Some(way_out) => anyhow!("{name}: {error}; {way_out}"),
                 // The output may be at fault, as much as the input.
-                Error::Io(_) => return error.into(),
-                _ => return anyhow::Error::new(error).context(name(self.path())),
-            };
-            anyhow!("{}: {error}; {way_out}", name(self.path()))
+                None if matches!(error, Error::Io(_)) => error.into(),
+                None => anyhow::Error::new(error).context(name),
+            }
         })
+    }
+
+    fn way_out(&self, error: &Error) -> Option<&'static str> {
+        use arclet_core::Error::{NeedsTags, NeedsWords, TooManyWords};
+
+        let Error::Sentence { cause, .. } = error else {
+            return None;
+        };
+        match cause {
+            NeedsWords | NeedsTags { .. } => Some(
+                "give it words with the tags that it reads (UPOS or XPOS) by --from conllu \
+                 --keep-tags, or give it a segmenter and a tagger with \
+                 `arclet convert --tagger MODEL`",
+            ),
+            TooManyWords { .. } if self.from == Format::Lines => {
+                Some("--from text finds the sentences in a long line")
+            }
+            _ => None,
+        }
     }
 
     fn path(&self) -> &Path {
@@ -171,71 +190,13 @@ impl Source {
     }
 }
 
-fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
-    if path == STANDARD_INPUT {
-        return Ok(Box::new(std::io::stdin()));
-    }
-    ensure!(!path.is_dir(), "it is a folder");
-    Ok(Box::new(File::open(path)?))
-}
-
-fn name(path: &Path) -> String {
-    if path == STANDARD_INPUT {
-        "standard input".into()
-    } else {
-        path.display().to_string()
-    }
-}
-
-/// Calls `read` with a file's bytes. An error gets the file's name.
-pub fn with_file(path: &Path, read: impl FnOnce(Box<dyn Read + Send>) -> Result<()>) -> Result<()> {
-    open(path).and_then(read).with_context(|| name(path))
-}
-
-/// Says where running text was cut, and passes the sentences on.
-pub fn warn_of_cuts(sentences: &[Sentence]) -> &[Sentence] {
+/// Says where running text was cut.
+pub fn warn_of_cuts(sentences: &[Sentence]) {
     for sentence in sentences.iter().filter(|sentence| sentence.was_cut()) {
         eprintln!(
-            "warning: line {}: a sentence was cut at the limit of {MAX_WORDS} words (or, for a joint model, of 16 KiB)",
+            "warning: line {}: a sentence was cut at the limit of {MAX_WORDS} words (or, for a \
+             joint model, of 16 KiB)",
             sentence.line()
         );
     }
-    sentences
-}
-
-/// Calls `visit` with each line that is not blank. An error gets the file and the line.
-pub(crate) fn each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
-    with_file(path, |file| {
-        let mut source = arclet::internal::Source::new(arclet::internal::decoded(file, true));
-        loop {
-            while let Some(line) = source.line()? {
-                if !line.text.trim().is_empty() {
-                    visit(&arclet::internal::composed(line.text))
-                        .with_context(|| format!("line {}", line.number))?;
-                }
-            }
-            if source.has_ended {
-                return Ok(());
-            }
-            source.fill()?;
-        }
-    })
-}
-
-/// Calls `visit` with each sentence of a CoNLL-U file.
-pub fn each_sentence(path: &Path, mut visit: impl FnMut(Sentence) -> Result<()>) -> Result<()> {
-    with_file(path, |file| {
-        Reader::conllu(file).try_for_each(|sentence| visit(sentence?))
-    })
-}
-
-/// The sentences of a CoNLL-U file, each of which must be a tree.
-pub fn trees(path: &Path) -> Result<Vec<Sentence>> {
-    let mut sentences = Vec::new();
-    each_sentence(path, |sentence| {
-        sentence.heads()?;
-        sentences.push(sentence);
-        Ok(())
-    })?;
-    Ok(sentences)
 }

@@ -4,7 +4,6 @@ use anyhow::{Context, Result, bail};
 use arclet::internal::{Columns, Piece, Prediction, Source, decoded, sentence_of};
 use arclet::{Input, Model, Reader, Sentence};
 use arclet_core::Words;
-use arclet_core::internal::blob;
 use arclet_protocol::{COLUMNS, Order, Report, Request, Table, Usage, Word};
 
 use crate::board::{Board, Cpu, MICROBIT};
@@ -94,7 +93,7 @@ impl<'t> Task<'t> {
                 .map(|word| word.form().chars().count())
                 .sum()
         };
-        let length = if arclet_files::has_section(model, blob::JOINT) {
+        let length = if model.core().architecture() == arclet::Architecture::Joint {
             sentences.iter().map(characters).max().unwrap_or(1)
         } else {
             words

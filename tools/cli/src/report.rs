@@ -1,0 +1,161 @@
+//! What a blob holds and costs, as `inspect` and `convert` tell it.
+
+use std::collections::BTreeMap;
+
+use arclet::Architecture;
+use arclet_core::internal::blob;
+use serde::{Serialize, Serializer};
+
+/// The sentence lengths to give the RAM for, unless a flag names others.
+pub const LENGTHS: [usize; 4] = [16, 32, 64, 128];
+
+/// The fields are the keys of `inspect --json`.
+#[derive(Serialize)]
+pub struct Report<'m> {
+    name: &'m str,
+    version: &'m str,
+    licence: &'m str,
+    #[serde(serialize_with = "by_name")]
+    architecture: Architecture,
+    precision: &'m str,
+    /// Those of `arclet-core` that the blob needs.
+    features: Vec<&'m str>,
+    format_version: u32,
+    model_bytes: usize,
+    section_bytes: BTreeMap<&'static str, usize>,
+    /// By the number of words.
+    workspace_bytes: BTreeMap<usize, usize>,
+    workspace_fixed_bytes: usize,
+    workspace_bytes_per_word: usize,
+    /// By the number of words, or for a joint model of characters.
+    heap_bytes: BTreeMap<usize, usize>,
+    takes_raw_text: bool,
+    tags: Vec<&'m str>,
+    labels: Vec<&'m str>,
+    rules: Vec<&'m str>,
+}
+
+impl<'m> Report<'m> {
+    /// With the RAM for sentences of these lengths.
+    pub fn of(model: &'m arclet::Model, lengths: &[usize]) -> Self {
+        let core = model.core();
+        let by_length = |bytes: &dyn Fn(usize) -> usize| {
+            lengths
+                .iter()
+                .map(|&length| (length, bytes(length)))
+                .collect()
+        };
+        Self {
+            name: core.name(),
+            version: core.version(),
+            licence: core.licence(),
+            architecture: core.architecture(),
+            precision: core.precision().name(),
+            features: arclet_files::features(model),
+            format_version: core.format_version(),
+            model_bytes: core.as_bytes().len(),
+            section_bytes: section_bytes(core.as_bytes()),
+            workspace_bytes: by_length(&|words| core.workspace_bytes(words)),
+            workspace_fixed_bytes: core.workspace_bytes(0),
+            workspace_bytes_per_word: core.workspace_bytes(1) - core.workspace_bytes(0),
+            heap_bytes: by_length(&|length| core.heap_bytes(length)),
+            takes_raw_text: core.has_segmenter(),
+            tags: sorted(core.tags()),
+            labels: sorted(core.labels()),
+            rules: core.rules().collect(),
+        }
+    }
+
+    /// Everything, as lines for people. A model that has no name goes by its `path`.
+    pub fn describe(&self, path: &str) -> String {
+        let title = match self.name {
+            "" => path.into(),
+            name => format!("{name}, version {}", self.version),
+        };
+        let input = if self.takes_raw_text {
+            "raw text"
+        } else if self.tags.is_empty() {
+            "words with their tags"
+        } else {
+            "words"
+        };
+        let mut text = format!(
+            "Model: {title}, in format {}; {}; takes {input}\n",
+            self.format_version,
+            self.architecture.name()
+        );
+        if !self.licence.is_empty() {
+            text += &format!("Licence: {}\n", self.licence);
+        }
+        text += &self.costs();
+        if !self.rules.is_empty() {
+            text += &format!("Rules: {}\n", self.rules.join(" "));
+        }
+        text += &format!("Tags: {}\n", self.tags.join(" "));
+        text += &format!("Labels: {}\n", self.labels.join(" "));
+        text
+    }
+
+    /// Flash and RAM, as lines for people.
+    pub fn costs(&self) -> String {
+        let kib = self.model_bytes as f64 / 1024.0;
+        let mut text = format!(
+            "Flash: {} bytes ({kib:.1} KiB), {}\n",
+            self.model_bytes, self.precision
+        );
+        for (name, bytes) in &self.section_bytes {
+            text += &format!("  {name:<12}{bytes:>9}\n");
+        }
+
+        text += &format!(
+            "RAM: a workspace of {} bytes, and {} for each word\n",
+            self.workspace_fixed_bytes, self.workspace_bytes_per_word
+        );
+        for (words, bytes) in &self.workspace_bytes {
+            text += &format!("  {words:>3} words   {bytes:>9}\n");
+        }
+
+        if self.architecture != Architecture::Greedy {
+            let unit = match self.architecture {
+                Architecture::Joint => "chars",
+                _ => "words",
+            };
+            text += "Heap: one block for each sentence\n";
+            for (length, bytes) in &self.heap_bytes {
+                text += &format!("  {length:>3} {unit}   {bytes:>9}\n");
+            }
+        }
+        text += &format!("Features of arclet-core: {}\n", self.features.join(" "));
+        text
+    }
+}
+
+/// The size of each part of a blob. Whatever is in no other part counts as its header.
+fn section_bytes(bytes: &[u8]) -> BTreeMap<&'static str, usize> {
+    let mut sizes = BTreeMap::new();
+    for (tag, section) in blob::sections(bytes).flatten() {
+        let name = match tag {
+            blob::VOCABULARY => "vocabulary",
+            blob::SEGMENTER => "segmenter",
+            blob::TAGGER => "tagger",
+            blob::GREEDY | blob::BIAFFINE | blob::JOINT => "parser",
+            blob::LOOKUPS => "lookups",
+            blob::RULES => "rules",
+            _ => continue,
+        };
+        sizes.insert(name, section.len());
+    }
+    let named: usize = sizes.values().sum();
+    sizes.insert("header", bytes.len() - named);
+    sizes
+}
+
+fn sorted<'m>(names: impl Iterator<Item = &'m str>) -> Vec<&'m str> {
+    let mut names: Vec<_> = names.collect();
+    names.sort_unstable();
+    names
+}
+
+fn by_name<S: Serializer>(architecture: &Architecture, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(architecture.name())
+}
