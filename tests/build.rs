@@ -7,6 +7,7 @@ fn main() {
         "c_tools",
         "qemu_user",
         "udtools",
+        "valgrind",
     ] {
         let variable = format!("ARCLET_{}", name.to_uppercase());
         println!("cargo::rerun-if-env-changed={variable}");

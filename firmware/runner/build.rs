@@ -3,30 +3,60 @@
 use std::path::Path;
 use std::{env, fs, io};
 
-/// The origin and the length of the code, of the RAM, and of the flash that the host fills.
-fn memory() -> [(u32, &'static str); 3] {
+/// A board's memory, with each region as a linker script gives it.
+struct Memory {
+    code: String,
+    ram: String,
+    /// The flash that the host fills.
+    loaded: String,
+}
+
+fn region(origin: u32, length: &str) -> String {
+    format!("ORIGIN = {origin}, LENGTH = {length}")
+}
+
+fn memory() -> Memory {
     if cfg!(feature = "microbit") {
-        [(0, "64K"), (0x2000_0000, "16K"), (0x1_0000, "192K")]
+        Memory {
+            code: region(0, "64K"),
+            ram: region(0x2000_0000, "16K"),
+            loaded: region(0x1_0000, "192K"),
+        }
     } else if cfg!(feature = "an505") {
-        [
-            (0x1000_0000, "1M"),
-            (0x3800_0000, "2M"),
-            (0x8000_0000, "16M"),
-        ]
+        Memory {
+            code: region(0x1000_0000, "1M"),
+            ram: region(0x3800_0000, "2M"),
+            loaded: region(0x8000_0000, "16M"),
+        }
     } else if cfg!(feature = "an547") {
-        [(0, "512K"), (0x2100_0000, "4M"), (0x6000_0000, "256M")]
+        Memory {
+            code: region(0, "512K"),
+            ram: region(0x2100_0000, "4M"),
+            loaded: region(0x6000_0000, "256M"),
+        }
     } else if cfg!(feature = "an500") {
-        [(0, "4M"), (0x2000_0000, "4M"), (0x6000_0000, "16M")]
+        Memory {
+            code: region(0, "4M"),
+            ram: region(0x2000_0000, "4M"),
+            loaded: region(0x6000_0000, "16M"),
+        }
     } else {
-        [(0, "4M"), (0x2000_0000, "4M"), (0x2100_0000, "16M")]
+        Memory {
+            code: region(0, "4M"),
+            ram: region(0x2000_0000, "4M"),
+            loaded: region(0x2100_0000, "16M"),
+        }
     }
 }
 
 fn main() -> io::Result<()> {
-    let [code, ram, load] =
-        memory().map(|(origin, length)| format!("ORIGIN = {origin}, LENGTH = {length}"));
+    let Memory { code, ram, loaded } = memory();
     let script = format!(
-        "MEMORY {{\n FLASH : {code}\n RAM : {ram}\n LOADED : {load}\n}}
+        "MEMORY {{
+            FLASH : {code}
+            RAM : {ram}
+            LOADED : {loaded}
+        }}
         _loaded_start = ORIGIN(LOADED);
         _loaded_end = ORIGIN(LOADED) + LENGTH(LOADED);\n"
     );

@@ -1,6 +1,7 @@
-// Each misuse of the C library is a status. Takes a blob's path.
+// Each misuse of the C library is a status. Takes the paths of blobs.
 #include <assert.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "arclet.h"
@@ -9,9 +10,7 @@ static uint32_t blob[1 << 18], workspace[2][4096], heap[8192];
 static arclet_model model;
 static arclet_parser parser, other;
 
-int main(int count, char **arguments) {
-  assert(count == 2);
-  size_t bytes = fread(blob, 1, sizeof blob, fopen(arguments[1], "rb"));
+static void misuse(size_t bytes) {
   arclet_word word, theirs;
   arclet_sentence sentence;
 
@@ -62,5 +61,57 @@ int main(int count, char **arguments) {
   assert(arclet_get_word(&parser, 1, NULL) == ARCLET_NULL);
   assert(arclet_get_capture(&parser, "x", &word) == ARCLET_NOT_READY);
   assert(strcmp(arclet_status_text(ARCLET_NULL), "a pointer is null") == 0);
+}
+
+static void *copy_of(const void *source, size_t bytes) {
+  return memcpy(malloc(bytes), source, bytes);
+}
+
+// Parses and matches with each piece of memory in a block of its exact size, and with none of it
+// cleared, so that a memory checker sees any access beyond one, and any use of what was never written.
+static void parse_in_exact_memory(size_t bytes, const char *sentence, arclet_input input, size_t words) {
+  size_t text_bytes = strlen(sentence);
+  char *text = copy_of(sentence, text_bytes);
+  void *exact_blob = copy_of(blob, bytes);
+  arclet_model *exact_model = malloc(sizeof *exact_model);
+  assert(arclet_model_open(exact_model, exact_blob, bytes) == ARCLET_OK);
+
+  size_t workspace_bytes = arclet_workspace_bytes(exact_model, words);
+  // A joint model counts characters, of which there are no more than bytes.
+  size_t heap_bytes = arclet_heap_bytes(exact_model, text_bytes);
+  void *exact_workspace = malloc(workspace_bytes);
+  void *exact_heap = malloc(heap_bytes);
+  arclet_parser *exact_parser = malloc(sizeof *exact_parser);
+  assert(arclet_parser_init(exact_parser, exact_model, exact_workspace, workspace_bytes, exact_heap, heap_bytes) == ARCLET_OK);
+  assert(arclet_parse(exact_parser, text, text_bytes, input) == ARCLET_OK);
+
+  arclet_word word;
+  size_t roots = 0;
+  for (size_t id = 1; arclet_get_word(exact_parser, id, &word) == ARCLET_OK; id++) roots += word.head == 0;
+  assert(roots == 1);
+  arclet_string rule;
+  while (arclet_next_match(exact_parser, &rule) == ARCLET_OK) {
+    assert(arclet_get_capture(exact_parser, "thing", &word) == ARCLET_OK);
+  }
+
+  void *blocks[] = {text, exact_blob, exact_model, exact_workspace, exact_heap, exact_parser};
+  for (size_t index = 0; index < sizeof blocks / sizeof *blocks; index++) free(blocks[index]);
+}
+
+int main(int count, char **arguments) {
+  assert(count > 1);
+  for (int index = 1; index < count; index++) {
+    FILE *file = fopen(arguments[index], "rb");
+    assert(file);
+    size_t bytes = fread(blob, 1, sizeof blob, file);
+    fclose(file);
+
+    memset(&parser, 0, sizeof parser);
+    misuse(bytes);
+    parse_in_exact_memory(bytes, "stop", ARCLET_SPACED, 1);
+    parse_in_exact_memory(bytes, "dim the red lamp in the hall .", ARCLET_SPACED, 8);
+    parse_in_exact_memory(bytes, "Open a door now near the shed! Stop", ARCLET_TEXT, 5);
+    parse_in_exact_memory(bytes, "the \xe7\x81\xaf isn't 10%?", ARCLET_LINE, 16);
+  }
   return 0;
 }

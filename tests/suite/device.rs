@@ -2,32 +2,48 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
-use std::os::unix::net::UnixListener;
+use std::os::unix::net::{UnixListener, UnixStream};
 use std::time::Duration;
 
 use arclet::{Input, Model, Output, Reader};
 use xtask::board::{Cpu, MICROBIT};
 use xtask::device::{Run, Task, code_bytes, kernels};
 use xtask::emulator::{Emulator, decode_log};
-use xtask::firmware::Elf;
+use xtask::firmware::{self, Elf, Target};
+use xtask::trace;
 use xtask::treebank::{ATIS, EWT, GSD};
 
 use crate::golden;
 use crate::support::shipped;
 
 /// Runs on a board, and holds all that it gives, confidence too, to the host's.
-fn run(cpu: Cpu, model: &Model, text: &str, input: Input, adjust: impl FnOnce(&mut Task)) -> Run {
+fn run(cpu: Cpu, model: &Model, text: &str, input: Input) -> Run {
+    run_with(cpu, model, text, input, |_| {})
+}
+
+/// The same, once `adjust` has changed how to parse.
+fn run_with(
+    cpu: Cpu,
+    model: &Model,
+    text: &str,
+    input: Input,
+    adjust: impl FnOnce(&mut Task),
+) -> Run {
     let mut task = Task::new(model, text.as_bytes(), input, false).unwrap();
     adjust(&mut task);
-    let (run, mut parser) = (task.run(cpu).unwrap(), model.parser().beam(task.order.beam));
-    let mut host: Vec<_> = Reader::new(text.as_bytes(), input, model)
-        .map(Result::unwrap)
-        .collect();
-    host.iter_mut()
-        .for_each(|sentence| parser.parse(sentence).unwrap());
+    let run = task.run(cpu).unwrap();
+
+    let mut parser = model.parser().beam(task.order.beam);
+    let mut on_host = Vec::new();
+    for sentence in Reader::new(text.as_bytes(), input, model) {
+        let mut sentence = sentence.unwrap();
+        parser.parse(&mut sentence).unwrap();
+        on_host.push(sentence);
+    }
+    assert!(!on_host.is_empty());
     for output in [Output::Conllu, Output::Json] {
         assert!(
-            !host.is_empty() && output.render(&run.sentences) == output.render(&host),
+            output.render(&run.sentences) == output.render(&on_host),
             "{model:?} differs on the {cpu:?}"
         );
     }
@@ -36,16 +52,19 @@ fn run(cpu: Cpu, model: &Model, text: &str, input: Input, adjust: impl FnOnce(&m
 
 #[test]
 fn each_boards_kernels_equal_the_portable_ones() {
-    for (board, expected) in [
+    for (board, back_end) in [
         (MICROBIT, "lanes"),
         (Cpu::M4.board(), "dsp"),
         (Cpu::M7.board(), "dsp"),
         (Cpu::M33.board(), "dsp"),
         (Cpu::M55.board(), "helium"),
     ] {
-        let (name, dense_layer) = kernels(board).unwrap();
-        assert_eq!(name, expected);
-        assert!(board.cpu != Cpu::M4 || dense_layer <= 9400, "{dense_layer}");
+        let kernels = kernels(board).unwrap();
+        assert_eq!(kernels.name, back_end);
+        if board.cpu == Cpu::M4 {
+            let instructions = kernels.dense_layer_instructions;
+            assert!(instructions <= 9400, "{instructions}");
+        }
     }
 }
 
@@ -57,15 +76,10 @@ fn the_neon_kernels_equal_the_portable_ones() {
 
 #[test]
 fn all_five_processors_print_the_hosts_trees() {
+    let text = format!("{} 请打开卧室的灯。", golden::TEXT);
     for cpu in Cpu::ALL {
         for name in ["atis", "en", "zh"] {
-            run(
-                cpu,
-                &shipped(name),
-                &format!("{} 请打开卧室的灯。", golden::TEXT),
-                Input::Text,
-                |_| {},
-            );
+            run(cpu, &shipped(name), &text, Input::Text);
         }
     }
 }
@@ -83,159 +97,142 @@ fn each_kind_of_model_runs_as_on_the_host() {
         (Cpu::M7, "joint"),
     ];
     for (cpu, name) in cases {
-        for input in [Input::Text, Input::Lines, Input::Words] {
-            run(cpu, &golden::blob(name), golden::TEXT, input, |task| {
-                task.order.in_steps = input == Input::Lines
-            });
-        }
+        let model = golden::blob(name);
+        run(cpu, &model, golden::TEXT, Input::Text);
+        run(cpu, &model, golden::TEXT, Input::Words);
+        let in_steps = |task: &mut Task| task.order.in_steps = true;
+        run_with(cpu, &model, golden::TEXT, Input::Lines, in_steps);
     }
     for name in ["en-biaffine", "zh-joint"] {
-        run(
-            Cpu::M7,
-            &shipped(name),
-            "请打开 WiFi 6 网络。",
-            Input::Text,
-            |_| {},
-        );
+        run(Cpu::M7, &shipped(name), "请打开 WiFi 6 网络。", Input::Text);
     }
-    run(Cpu::M4, &shipped("en"), golden::TEXT, Input::Text, |task| {
-        task.order.beam = 4
-    });
+    let with_beam = |task: &mut Task| task.order.beam = 4;
+    run_with(
+        Cpu::M4,
+        &shipped("en"),
+        golden::TEXT,
+        Input::Text,
+        with_beam,
+    );
 }
 
 /// The program that is measured links only if no path to a panic remains.
 #[test]
 fn the_runtime_cannot_panic_and_is_small() {
-    let bytes = code_bytes(Cpu::M4, &["int8"]).unwrap();
-    assert!(bytes <= 32 << 10, "{bytes}");
+    let least = code_bytes(Cpu::M4, &["int8"]).unwrap();
+    assert!(least <= 32 << 10, "{least}");
+    let all_features = ["int8", "f16", "lookups", "beam", "alloc", "matching"];
     for cpu in [Cpu::M0, Cpu::M4, Cpu::M55] {
-        assert!(
-            code_bytes(
-                cpu,
-                &["int8", "f16", "lookups", "beam", "alloc", "matching"]
-            )
-            .unwrap()
-                > bytes
-        );
+        assert!(code_bytes(cpu, &all_features).unwrap() > least);
     }
 }
 
 #[test]
 fn ram_stays_within_its_budgets() {
-    for (cpu, name, words, most) in [
+    for (cpu, name, words, budget) in [
         (Cpu::M0, "atis", 64, 8 << 10),
         (Cpu::M4, "atis", 64, 8 << 10),
         (Cpu::M4, "en", 128, 16 << 10),
     ] {
-        let run = run(
-            cpu,
-            &shipped(name),
-            &"show me flights from boston to denver and ".repeat(words / 8),
-            Input::Lines,
-            |_| {},
-        );
-        assert!(
-            run.words() == words && run.ram_bytes() <= most,
-            "{name}: {}",
-            run.ram_bytes()
-        );
+        let text = "show me flights from boston to denver and ".repeat(words / 8);
+        let run = run(cpu, &shipped(name), &text, Input::Lines);
+        assert_eq!(run.words(), words);
+        assert!(run.ram_bytes() <= budget, "{name}: {}", run.ram_bytes());
         assert_eq!(run.board == MICROBIT, cpu == Cpu::M0);
+    }
+}
+
+/// The profile finds the stages by the names of the core's modules, so a new name could hide one.
+#[test]
+fn a_profile_finds_each_stage() {
+    let model = shipped("atis");
+    let task = Task::new(&model, b"show me flights to denver", Input::Text, false).unwrap();
+    let profile = trace::profile(&task, Cpu::M4).unwrap();
+    let measured = task.run(Cpu::M4).unwrap().usage.instructions;
+    let traced: u64 = profile.stages.values().sum();
+    assert!(
+        traced.abs_diff(measured) < measured / 50,
+        "{traced} and {measured}"
+    );
+    for stage in trace::STAGES {
+        let instructions = profile.stages.get(stage).copied().unwrap_or(0);
+        assert!(instructions > measured / 100, "{:?}", profile.stages);
+    }
+}
+
+/// Holds the instructions a word to their budgets on the M0, the M4 and the M55.
+fn assert_within(name: &str, text: &str, input: Input, budgets: [u64; 3]) {
+    for (cpu, budget) in [Cpu::M0, Cpu::M4, Cpu::M55].into_iter().zip(budgets) {
+        let instructions = run(cpu, &shipped(name), text, input).instructions_a_word();
+        assert!(
+            instructions <= budget,
+            "{name} from {input:?} takes {instructions} instructions a word on the {cpu:?}"
+        );
     }
 }
 
 #[test]
 #[cfg_attr(not(treebanks), ignore = "needs ARCLET_TREEBANKS")]
-fn whole_test_splits_equal_the_hosts_within_their_instructions() {
-    for (name, text, input, guards) in [
-        (
-            "atis",
-            ATIS.conllu("test"),
-            Input::Conllu,
-            [45_000, 15_000, 7000],
-        ),
-        (
-            "en",
-            EWT.conllu("test"),
-            Input::Conllu,
-            [150_000, 48_000, 18_000],
-        ),
-        (
-            "en",
-            EWT.text("test"),
-            Input::Text,
-            [170_000, 55_000, 22_000],
-        ),
-    ] {
-        for (cpu, most) in [Cpu::M0, Cpu::M4, Cpu::M55].into_iter().zip(guards) {
-            let rate = run(cpu, &shipped(name), text.as_ref().unwrap(), input, |_| {}).rate();
-            assert!(
-                rate <= most,
-                "{name} from {input:?} takes {rate} instructions a word on the {cpu:?}"
-            );
-        }
-    }
-    run(
-        Cpu::M4,
-        &shipped("zh"),
-        &GSD.text("test").unwrap(),
-        Input::Text,
-        |_| {},
-    );
+fn test_splits_from_words_equal_the_hosts_within_their_instructions() {
+    let atis = ATIS.conllu("test").unwrap();
+    assert_within("atis", &atis, Input::Conllu, [45_000, 15_000, 7000]);
+    let ewt = EWT.conllu("test").unwrap();
+    assert_within("en", &ewt, Input::Conllu, [150_000, 48_000, 18_000]);
+}
+
+#[test]
+#[cfg_attr(not(treebanks), ignore = "needs ARCLET_TREEBANKS")]
+fn test_splits_from_text_equal_the_hosts_within_their_instructions() {
+    let ewt = EWT.text("test").unwrap();
+    assert_within("en", &ewt, Input::Text, [170_000, 55_000, 22_000]);
+    let gsd = GSD.text("test").unwrap();
+    run(Cpu::M4, &shipped("zh"), &gsd, Input::Text);
+}
+
+/// Sends a line to the application, and gives its answer, which ends with a blank line.
+fn ask(uart: &mut BufReader<UnixStream>, line: &[u8]) -> String {
+    uart.get_mut().write_all(line).unwrap();
+    let lines = uart.lines().map(Result::unwrap);
+    let answer: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+    answer.join("\n")
 }
 
 #[test]
 fn the_application_answers_over_its_uart() {
-    let elf = Elf(xtask::firmware::build(
-        Cpu::M4,
-        &["--package", "arclet-stm32f405", "--features", "qemu"],
-        "stm32f405",
-    )
-    .unwrap());
-    let mut emulator = Emulator::new("netduinoplus2", &elf).unwrap();
+    let arguments = ["--package", "arclet-stm32f405", "--features", "qemu"];
+    let elf = Elf(firmware::build(Target::CortexM(Cpu::M4), &arguments, "stm32f405").unwrap());
     let folder = tempfile::tempdir().unwrap();
-    let [socket, log] = ["uart", "log"].map(|name| folder.path().join(name));
+    let socket = folder.path().join("uart");
+    let log = folder.path().join("log");
     let listener = UnixListener::bind(&socket).unwrap();
-    emulator
-        .command
-        .args(["-serial", &format!("unix:{}", socket.display())]);
-    let mut child = emulator
-        .command
-        .stdout(File::create(&log).unwrap())
-        .spawn()
-        .unwrap();
-    let mut input = &listener.accept().unwrap().0;
-    input
+    let mut emulator = Emulator::new("netduinoplus2", &elf).unwrap();
+    let command = &mut emulator.command;
+    command.args(["-serial", &format!("unix:{}", socket.display())]);
+    command.stdout(File::create(&log).unwrap());
+    let mut child = command.spawn().unwrap();
+
+    let (stream, _) = listener.accept().unwrap();
+    stream
         .set_read_timeout(Some(Duration::from_secs(60)))
         .unwrap();
-    let mut lines = BufReader::new(input).lines().map(Result::unwrap);
-    let mut ask = |line: &[u8]| {
-        input.write_all(line).unwrap();
-        Vec::from_iter(lines.by_ref().take_while(|line| !line.is_empty())).join("\n")
-    };
-    let answers = [
-        b"",
-        &b"turn off the light\r\n"[..],
-        b"\xff\n",
-        &[&[b'x'; 600][..], b"\n"].concat(),
-        b"open the door\n",
-    ]
-    .map(&mut ask);
-    child.kill().and(child.wait()).unwrap();
-    assert_eq!(answers[0], "ready");
+    let uart = &mut BufReader::new(stream);
+    let greeting = ask(uart, b"");
+    let to_command = ask(uart, b"turn off the light\r\n");
+    let to_bad_bytes = ask(uart, b"\xff\n");
+    let to_long_line = ask(uart, format!("{}\n", "x".repeat(600)).as_bytes());
+    let after_errors = ask(uart, b"open the door\n");
+    child.kill().unwrap();
+    child.wait().unwrap();
+
+    assert_eq!(greeting, "ready");
     assert!(
-        answers[1].starts_with("1\tturn\tVERB\t0\troot\n")
-            && answers[1].ends_with("\ncommand action=turn thing=light state=off"),
-        "{answers:?}"
+        to_command.starts_with("1\tturn\tVERB\t0\troot\n")
+            && to_command.ends_with("\ncommand action=turn thing=light state=off"),
+        "{to_command}"
     );
-    assert!(
-        answers[2].contains("UTF-8")
-            && answers[3].contains("longer")
-            && answers[4].ends_with("thing=door"),
-        "{answers:?}"
-    );
-    assert!(
-        decode_log(&elf, &std::fs::read(log).unwrap())
-            .unwrap()
-            .contains("4 words in")
-    );
+    assert!(to_bad_bytes.contains("UTF-8"), "{to_bad_bytes}");
+    assert!(to_long_line.contains("longer"), "{to_long_line}");
+    assert!(after_errors.ends_with("thing=door"), "{after_errors}");
+    let log = decode_log(&elf, &std::fs::read(log).unwrap()).unwrap();
+    assert!(log.contains("4 words in"), "{log}");
 }

@@ -6,86 +6,78 @@ use xtask::root;
 
 use crate::support::Folder;
 
-/// Each fenced block of a page: the line before it, its language, and its content.
-fn blocks(page: &str) -> Vec<[String; 3]> {
+/// A fenced block of a page.
+struct Block {
+    /// The last line of text before it.
+    caption: String,
+    language: String,
+    content: String,
+}
+
+fn blocks(page: &str) -> Vec<Block> {
     let text = std::fs::read_to_string(root().join(page)).unwrap();
-    let block = |[before, block]: &[&str; 2]| {
-        let (language, content) = block.split_once('\n').unwrap();
-        [
-            before.trim_end().lines().last().unwrap_or_default(),
-            language,
-            content,
-        ]
-        .map(String::from)
-    };
-    Vec::from_iter(text.split("```"))
-        .as_chunks()
-        .0
-        .iter()
-        .map(block)
-        .collect()
+    // Prose and blocks take turns between the fences.
+    let parts: Vec<_> = text.split("```").collect();
+    let mut blocks = Vec::new();
+    for [prose, fenced] in parts.as_chunks().0 {
+        let caption = prose.trim_end().lines().last().unwrap_or_default();
+        let (language, content) = fenced.split_once('\n').unwrap();
+        blocks.push(Block {
+            caption: caption.into(),
+            language: language.into(),
+            content: content.into(),
+        });
+    }
+    blocks
 }
 
 #[test]
 fn each_console_block_prints_what_it_shows() {
-    let (folder, mut count) = (Folder::new(), 0);
-    folder.shell.change_dir(root());
+    let shell = xtask::shell().unwrap();
+    let program = env!("CARGO_BIN_EXE_arclet-tested");
     let pages = [
         "README.md",
         "docs/trees.md",
         "docs/command.md",
         "docs/matching.md",
     ];
-    for [_, _, content] in pages
-        .into_iter()
-        .flat_map(blocks)
-        .filter(|block| block[1] == "console")
-    {
-        let (command, expected) = content
-            .strip_prefix("$ ")
-            .unwrap()
-            .split_once('\n')
-            .unwrap();
-        let script = format!(
-            "arclet() {{ '{}' \"$@\"; }}; {command}",
-            env!("CARGO_BIN_EXE_arclet-tested")
-        );
-        assert_eq!(
-            cmd!(folder.shell, "bash -c {script}")
-                .read()
-                .unwrap()
-                .trim_end(),
-            expected.trim_end()
-        );
-        count += 1;
+    let mut sessions: Vec<_> = pages.into_iter().flat_map(blocks).collect();
+    sessions.retain(|block| block.language == "console");
+    assert!(sessions.len() >= 3);
+    for block in sessions {
+        let session = block.content.strip_prefix("$ ").unwrap();
+        let (command, expected) = session.split_once('\n').unwrap();
+        let script = format!("arclet() {{ '{program}' \"$@\"; }}; {command}");
+        let output = cmd!(shell, "bash -c {script}").read().unwrap();
+        assert_eq!(output.trim_end(), expected.trim_end());
     }
-    assert!(count >= 3);
 }
 
 #[test]
 fn a_firmware_crate_written_from_the_manual_matches_a_command() {
-    let (mut folder, checkout) = (Folder::new(), root().display().to_string());
-    for [before, _, content] in blocks("docs/firmware.md") {
-        if let Some(name) = before
+    let folder = Folder::new();
+    let shell = &folder.shell;
+    let checkout = root().display().to_string();
+    for block in blocks("docs/firmware.md") {
+        // A file's content comes after its name, as in "`Cargo.toml`:".
+        let name = block
+            .caption
             .strip_prefix('`')
-            .and_then(|rest| rest.strip_suffix("`:"))
-        {
-            folder = folder.with(name, content.replace("../arclet", &checkout));
+            .and_then(|rest| rest.strip_suffix("`:"));
+        if let Some(name) = name {
+            let content = block.content.replace("../arclet", &checkout);
+            shell.write_file(name, content).unwrap();
         }
     }
     folder.output(
         &format!("convert en --rules {checkout}/examples/commands.rules -o lamp.arclet"),
         "",
     );
-    xtask::toolchain::lock()
-        .and_then(|_lock| xtask::toolchain::target(Cpu::M4.target()))
-        .unwrap();
-    let output = cmd!(
-        folder.shell,
-        "cargo run --quiet --release --target-dir {checkout}/target/manual"
-    )
-    .read()
-    .unwrap();
+
+    xtask::toolchain::install_targets(&[Cpu::M4.target()]).unwrap();
+    // Cargo then finds the macros that other firmware has had compiled.
+    shell.set_var("CARGO_TARGET_DIR", xtask::firmware::target_folder());
+    let output = cmd!(shell, "cargo run --quiet --release").read().unwrap();
     assert!(
         output.ends_with("command: action is dim\ncommand: thing is lamp"),
         "{output}"

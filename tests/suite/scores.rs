@@ -1,9 +1,10 @@
 //! The shipped models on real treebanks, and `eval` against the official scorer.
 
 use xshell::cmd;
+use xtask::bench::accuracy::most_confident;
 use xtask::treebank::{ATIS, EWT, GSD, Treebank};
 
-use crate::support::{Folder, conllu};
+use crate::support::{Folder, conllu, shipped};
 
 fn with_test(treebank: Treebank) -> Folder {
     Folder::new()
@@ -49,10 +50,8 @@ fn the_shipped_models_keep_their_accuracy() {
         ("zh", GSD, [76.2, 93.9, 98.7, 69.0]),
         ("zh-joint", GSD, [76.6, 96.4, 99.0, 72.9]),
     ] {
-        let (folder, from) = (
-            with_test(treebank),
-            if name == "atis" { "lines" } else { "text" },
-        );
+        let folder = with_test(treebank);
+        let from = if name == "atis" { "lines" } else { "text" };
         let raw = folder.scores("gold", &format!("text --model {name} --from {from}"), "");
         let [words, sentences, las] =
             ["words", "sentences", "las"].map(|metric| raw[metric].as_f64().unwrap());
@@ -62,10 +61,9 @@ fn the_shipped_models_keep_their_accuracy() {
             sentences,
             las,
         ];
-        assert!(
-            found.iter().zip(floors).all(|(&own, floor)| own >= floor),
-            "{name}: {found:?}"
-        );
+        for (score, floor) in found.into_iter().zip(floors) {
+            assert!(score >= floor, "{name}: {found:?}");
+        }
     }
 }
 
@@ -82,12 +80,8 @@ fn speech_costs_little_and_confidence_tells_right_from_wrong() {
         let loss = written["las"].as_f64().unwrap() - folder.las("spoken", model);
         assert!(loss <= 3.0, "{model}: {loss}");
     }
-    assert!(
-        xtask::bench::accuracy::most_confident(&crate::support::shipped("en"), EWT, &[0.5])
-            .unwrap()[0]
-            .1
-            >= 95.0
-    );
+    let confident_half = &most_confident(&shipped("en"), EWT, &[0.5]).unwrap()[0];
+    assert!(confident_half.percent_right >= 95.0);
 }
 
 #[test]

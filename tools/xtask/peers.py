@@ -77,9 +77,9 @@ def main() -> None:
     short = times.pop("short")
     print("| | Words a second | Times the peer |\n|---|--:|--:|")
     for name, spent in times.items():
-        own = spent / COPIES if name.startswith("`") else spent
+        once = spent / COPIES if name.startswith("`") else spent
         peer = times["UDPipe 1, from words" if "words" in name else "spaCy, from raw text"]
-        print(f"| {name} | {words / own:,.0f} | {peer / own:.1f} |")
+        print(f"| {name} | {words / once:,.0f} | {peer / once:.1f} |")
     print(f"\nOne sentence: {1000 * short:.1f} ms")
 
 

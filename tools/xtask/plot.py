@@ -2,12 +2,17 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 import matplotlib.pyplot as plt
 
-Point = tuple[str, float, float]
-
 MODELS = ("en", "en-large", "en-biaffine")
+
+
+class Point(NamedTuple):
+    model: str
+    cost: float
+    las: float
 
 
 def cells(page: str, heading: str, row: str) -> list[float]:
@@ -24,21 +29,21 @@ def main() -> None:
     work: list[Point] = []
     for name in MODELS:
         kib, _, _, las, *_ = cells(page, "Accuracy", f"`{name}`")
-        flash.append((name, kib, las))
+        flash.append(Point(name, kib, las))
         if name == "en-biaffine":
-            work.append((name, cells(page, "Parsers with a heap", f"`{name}`")[0], las))
+            work.append(Point(name, cells(page, "Parsers with a heap", f"`{name}`")[0], las))
         else:
-            work.append((name, cells(page, "Instructions", f"`{name}`, from words")[2], las))
+            work.append(Point(name, cells(page, "Instructions", f"`{name}`, from words")[2], las))
     udpipe_kib, udpipe_las, *_ = cells(page, "Accuracy", "UDPipe 1")
 
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "arclet"})
     figure, panels = plt.subplots(1, 2, figsize=(9, 3.4), sharey=True, layout="constrained")
-    for panel, label, own in (
+    for panel, label, points in (
         (panels[0], "Flash, KiB", flash),
         (panels[1], "Instructions a word, M4 or M7", work),
     ):
-        panel.plot([point[1] for point in own], [point[2] for point in own], "o-")
-        for name, x, y in own:
+        panel.plot([point.cost for point in points], [point.las for point in points], "o-")
+        for name, x, y in points:
             panel.annotate(name, (x, y), xytext=(0, 7), textcoords="offset points", ha="center")
         panel.set(xscale="log", xlabel=label)
         panel.margins(0.2)

@@ -6,6 +6,7 @@
 #![no_std]
 
 use core::ffi::CStr;
+use core::ops::Range;
 
 use arclet_core::{Column, Words};
 use serde::{Deserialize, Serialize};
@@ -32,7 +33,7 @@ pub struct Order {
     pub words: usize,
     /// How large a heap the longest sentence needs.
     pub heap_bytes: usize,
-    /// Whether the decoder is Eisner's, if one is asked for.
+    /// Whether the decoder is Eisner's, if one is asked for. A core without `alloc` has no type for this.
     pub is_eisner: Option<bool>,
     /// The beam's width, or 0.
     pub beam: u8,
@@ -68,13 +69,8 @@ impl Words for Table<'_> {
 
     fn column(&self, index: usize, column: Column) -> Option<&str> {
         let cell = column as usize * self.words + index;
-        let [start, end] = self
-            .bounds
-            .as_chunks()
-            .0
-            .get(cell..)?
-            .first_chunk()?
-            .map(u32::from_le_bytes);
+        let (bounds, _) = self.bounds.as_chunks();
+        let [start, end] = bounds.get(cell..)?.first_chunk()?.map(u32::from_le_bytes);
         self.text
             .get(start as usize..end as usize)
             .filter(|text| !text.is_empty())
@@ -106,7 +102,7 @@ pub struct Word<'a> {
     pub head: usize,
     pub deprel: &'a str,
     pub confidence: u8,
-    pub span: Option<(usize, usize)>,
+    pub span: Option<Range<usize>>,
     pub is_joined: bool,
 }
 

@@ -20,7 +20,8 @@ fn SysTick() {
 #[inline(never)]
 fn ticks_now() -> u64 {
     loop {
-        let (laps, left) = (LAPS.load(Ordering::SeqCst), SYST::get_current());
+        let laps = LAPS.load(Ordering::SeqCst);
+        let left = SYST::get_current();
         // At 0 the lap may or may not have been counted.
         if left != 0 && laps == LAPS.load(Ordering::SeqCst) {
             return u64::from(laps) * u64::from(TICKS_A_LAP) + u64::from(TICKS_A_LAP - left);
@@ -33,8 +34,11 @@ fn ticks_now() -> u64 {
 pub struct Meter {
     /// The ticks that measuring itself takes.
     overhead: u64,
+    /// The ticks of [`CALIBRATION_ROUNDS`] rounds of two instructions.
     calibration: u64,
+    /// The ticks of all the calls.
     total: u64,
+    /// The ticks of the longest.
     longest: u64,
 }
 
@@ -51,7 +55,9 @@ impl Meter {
             meter.measure(|| crate::start::spin(rounds));
             meter.total
         };
-        let (_first, overhead) = (ticks(1), ticks(1));
+        // The first measurement is thrown away: it may wait for the timer to leave 0.
+        ticks(1);
+        let overhead = ticks(1);
         Self {
             overhead,
             calibration: ticks(1 + CALIBRATION_ROUNDS)
@@ -67,13 +73,22 @@ impl Meter {
         let start = ticks_now();
         let result = core::hint::black_box(work());
         let ticks = ticks_now().saturating_sub(start + self.overhead);
-        (self.total, self.longest) = (self.total + ticks, self.longest.max(ticks));
+        self.total += ticks;
+        self.longest = self.longest.max(ticks);
         result
     }
 
-    /// The instructions of all the calls, and of the longest.
-    pub fn instructions(&self) -> (u64, u64) {
-        let instructions = |ticks| ticks * u64::from(2 * CALIBRATION_ROUNDS) / self.calibration;
-        (instructions(self.total), instructions(self.longest))
+    /// The instructions of all the calls.
+    pub fn total_instructions(&self) -> u64 {
+        self.instructions(self.total)
+    }
+
+    /// The instructions of the longest call.
+    pub fn longest_call(&self) -> u64 {
+        self.instructions(self.longest)
+    }
+
+    fn instructions(&self, ticks: u64) -> u64 {
+        ticks * u64::from(2 * CALIBRATION_ROUNDS) / self.calibration
     }
 }

@@ -24,7 +24,8 @@ static HEAP: embedded_alloc::LlffHeap = embedded_alloc::LlffHeap::empty();
 
 /// The flash that the host filled.
 pub fn loaded() -> &'static [u8] {
-    let (start, end) = (&raw const _loaded_start, &raw const _loaded_end);
+    let start = &raw const _loaded_start;
+    let end = &raw const _loaded_end;
     // SAFETY: the linker script names a region that exists, and that nothing writes to.
     unsafe { slice::from_raw_parts(start, end.addr() - start.addr()) }
 }
@@ -99,6 +100,12 @@ pub(crate) fn spin(rounds: u32) {
     };
 }
 
+/// Ends the emulator with a failure, so that a crash fails a test at once.
+///
+/// # Safety
+///
+/// Only the processor may call this. A hard fault can break into a critical section, so the handler
+/// must never return to the code that it interrupted.
 #[exception]
 unsafe fn HardFault(frame: &ExceptionFrame) -> ! {
     crate::exit(Err(("a hard fault at", frame.pc())))

@@ -49,17 +49,17 @@ impl Cpu {
 
     /// A board with megabytes to spare. That for the M0 is an M3, which runs the same code.
     pub fn board(self) -> Board {
-        let (machine, features): (_, &[_]) = match self {
-            Self::M0 => ("mps2-an385", &[]),
-            Self::M4 => ("mps2-an386", &[]),
-            Self::M7 => ("mps2-an500", &["an500"]),
-            Self::M33 => ("mps2-an505", &["an505"]),
-            Self::M55 => ("mps3-an547", &["an547", "helium"]),
-        };
-        Board {
+        let board = |machine, features| Board {
             cpu: self,
             machine,
             features,
+        };
+        match self {
+            Self::M0 => board("mps2-an385", &[]),
+            Self::M4 => board("mps2-an386", &[]),
+            Self::M7 => board("mps2-an500", &["an500"]),
+            Self::M33 => board("mps2-an505", &["an505"]),
+            Self::M55 => board("mps3-an547", &["an547", "helium"]),
         }
     }
 }

@@ -28,9 +28,10 @@ pub struct Outcome {
 impl<'e> Emulator<'e> {
     /// Sets a machine up.
     pub fn new(machine: &str, elf: &'e Elf) -> Result<Self> {
-        toolchain::program("qemu-system-arm")?;
-        let (folder, mut command) = (TempDir::new()?, Command::new("qemu-system-arm"));
+        toolchain::require_program("qemu-system-arm")?;
+        let folder = TempDir::new()?;
         std::fs::write(folder.path().join("firmware"), &elf.0)?;
+        let mut command = Command::new("qemu-system-arm");
         command.current_dir(&folder).stdin(Stdio::null());
         command.args([
             "-M", machine, "-display", "none", "-monitor", "none", "-kernel", "firmware",
@@ -45,11 +46,9 @@ impl<'e> Emulator<'e> {
 
     /// Fills the flash that a runner's program reads.
     pub fn load(mut self, bytes: &[u8]) -> Result<Self> {
-        let (start, end) = (
-            self.elf.address("_loaded_start")?,
-            self.elf.address("_loaded_end")?,
-        );
-        let (needed, room) = (bytes.len() as u64, end - start);
+        let start = self.elf.address("_loaded_start")?;
+        let room = self.elf.address("_loaded_end")? - start;
+        let needed = bytes.len() as u64;
         ensure!(
             needed <= room,
             "the model and the input take {needed} bytes, and the board has {room}"
@@ -69,10 +68,8 @@ impl<'e> Emulator<'e> {
             .command
             .args(["-serial", "none", "-icount", "shift=6"])
             .output()?;
-        let (log, complaints) = (
-            decode_log(self.elf, &output.stdout)?,
-            String::from_utf8_lossy(&output.stderr),
-        );
+        let log = decode_log(self.elf, &output.stdout)?;
+        let complaints = String::from_utf8_lossy(&output.stderr);
         ensure!(
             output.status.success(),
             "the firmware failed:\n{log}{complaints}"
@@ -87,8 +84,9 @@ impl<'e> Emulator<'e> {
 /// A program's defmt frames, as lines.
 pub fn decode_log(elf: &Elf, frames: &[u8]) -> Result<String> {
     let table = defmt_decoder::Table::parse(&elf.0)?.context("the firmware has no defmt table")?;
-    let (mut decoder, mut log) = (table.new_stream_decoder(), String::new());
+    let mut decoder = table.new_stream_decoder();
     decoder.received(frames);
+    let mut log = String::new();
     while let Ok(frame) = decoder.decode() {
         log += &format!("{}\n", frame.display(false));
     }

@@ -1,5 +1,7 @@
 //! Builds the programs of the `firmware` workspace.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 use object::{Object, ObjectSection, ObjectSymbol};
 use xshell::cmd;
@@ -7,39 +9,72 @@ use xshell::cmd;
 use crate::board::{Board, Cpu};
 use crate::{root, shell, toolchain};
 
-/// Runs cargo in the firmware's workspace, and returns the file `product` of its release folder.
-pub fn build(cpu: Cpu, arguments: &[&str], product: &str) -> Result<Vec<u8>> {
-    build_for(
-        Some(cpu.target()),
-        &format!("-Ctarget-cpu={}", cpu.name()),
-        arguments,
-        product,
-    )
+/// What to compile for.
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// This machine.
+    Host,
+    /// A Cortex-M, with the code tuned for it.
+    CortexM(Cpu),
+    /// Another of Rust's targets, by its name.
+    Other(&'static str),
 }
 
-/// The same for any target, or for the host, with a flag for the compiler.
-pub fn build_for(
-    target: Option<&str>,
-    flag: &str,
-    arguments: &[&str],
-    product: &str,
-) -> Result<Vec<u8>> {
+impl Target {
+    fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Host => None,
+            Self::CortexM(cpu) => Some(cpu.target()),
+            Self::Other(name) => Some(name),
+        }
+    }
+
+    fn compiler_flag(self) -> String {
+        match self {
+            Self::CortexM(cpu) => format!("-Ctarget-cpu={}", cpu.name()),
+            Self::Host | Self::Other(_) => String::new(),
+        }
+    }
+}
+
+/// Where all firmware is built, so that the macros which it needs are compiled once.
+pub fn target_folder() -> PathBuf {
+    root().join("target/firmware")
+}
+
+/// Runs one of cargo's subcommands in the firmware's workspace.
+fn cargo(subcommand: &str, target: Target, arguments: &[&str]) -> Result<()> {
+    toolchain::install_targets(target.name().as_slice())?;
+    let shell = shell()?;
+    let folder = target_folder();
+    let target_flag = target.name().map(|name| format!("--target={name}"));
+    cmd!(
+        shell,
+        "cargo {subcommand} --quiet --release {target_flag...}"
+    )
+    .args(["--manifest-path", "firmware/Cargo.toml", "--target-dir"])
+    .arg(folder)
+    .args(arguments)
+    .env("CARGO_ENCODED_RUSTFLAGS", target.compiler_flag())
+    .env("DEFMT_LOG", "info")
+    .quiet()
+    .run()?;
+    Ok(())
+}
+
+/// Builds what cargo's `arguments` name, and returns the file `product` of the release folder.
+pub fn build(target: Target, arguments: &[&str], product: &str) -> Result<Vec<u8>> {
     // Builds with other features write to the same file.
-    let _lock = toolchain::lock()?;
-    let (shell, folder) = (shell()?, root().join("target/firmware"));
-    target.map(toolchain::target).transpose()?;
-    let choice = target.map(|target| format!("--target={target}"));
-    cmd!(shell, "cargo build --quiet --release --manifest-path firmware/Cargo.toml {choice...} --target-dir {folder} {arguments...}")
-        .env("CARGO_ENCODED_RUSTFLAGS", flag)
-        .env("DEFMT_LOG", "info")
-        .quiet()
-        .run()?;
-    Ok(shell.read_binary_file(
-        folder
-            .join(target.unwrap_or_default())
-            .join("release")
-            .join(product),
-    )?)
+    let _lock = toolchain::lock("firmware")?;
+    cargo("build", target, arguments)?;
+    let folder = target_folder().join(target.name().unwrap_or_default());
+    let path = folder.join("release").join(product);
+    std::fs::read(&path).with_context(|| path.display().to_string())
+}
+
+/// Checks that what cargo's `arguments` name would compile.
+pub fn check(cpu: Cpu, arguments: &[&str]) -> Result<()> {
+    cargo("check", Target::CortexM(cpu), arguments)
 }
 
 /// A linked program.
@@ -57,16 +92,15 @@ impl Elf {
             "--features",
             &features,
         ];
-        build(board.cpu, &arguments, program).map(Self)
+        build(Target::CortexM(board.cpu), &arguments, program).map(Self)
     }
 
     /// The address of a symbol.
     pub fn address(&self, name: &str) -> Result<u64> {
         let file = object::File::parse(&self.0[..])?;
-        Ok(file
-            .symbol_by_name(name)
-            .with_context(|| format!("the firmware has no {name}"))?
-            .address())
+        let symbol = file.symbol_by_name(name);
+        let symbol = symbol.with_context(|| format!("the firmware has no {name}"))?;
+        Ok(symbol.address())
     }
 
     /// The flash that the code and its constants take, without the vector table.

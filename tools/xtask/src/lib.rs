@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod board;
 pub mod c_library;
+pub mod command;
 pub mod device;
 pub mod emulator;
 pub mod firmware;

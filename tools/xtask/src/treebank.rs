@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use arclet::Sentence;
+use arclet::{Input, Sentence};
 
 /// A treebank, as `git clone` lays it out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,35 +37,44 @@ impl Treebank {
 
     /// Its running text, with a blank line before each paragraph. Atis has one request a line.
     pub fn text(self, split: &str) -> Result<String> {
-        let gap = |sentence: &Sentence| match self {
-            _ if sentence.starts_paragraph() => "\n\n",
-            ATIS => "\n",
-            GSD => "",
-            _ => " ",
-        };
-        Ok(self
-            .trees(split)?
-            .iter()
-            .map(|sentence| [gap(sentence), &sentence.text()].concat())
-            .collect())
+        let mut text = String::new();
+        for sentence in self.trees(split)? {
+            text += match self {
+                _ if sentence.starts_paragraph() => "\n\n",
+                ATIS => "\n",
+                GSD => "",
+                _ => " ",
+            };
+            text += &sentence.text();
+        }
+        Ok(text)
+    }
+
+    /// The format that [`Self::text`] is in.
+    pub fn text_format(self) -> Input {
+        if self == ATIS {
+            Input::Lines
+        } else {
+            Input::Text
+        }
     }
 
     /// Its trees in lower case and without punctuation, as CoNLL-U.
     pub fn spoken(self, split: &str) -> Result<String> {
         let mut text = String::new();
         for sentence in self.trees(split)? {
-            let (words, heads) = (sentence.words(), sentence.heads()?);
-            let said: Vec<_> = (0..words.len())
-                .filter(|&at| words[at].upos() != "PUNCT" || heads.contains(&(at + 1)))
-                .collect();
-            for (id, &at) in (1..).zip(&said) {
-                let (word, head) = (&words[at], said.partition_point(|&other| other < heads[at]));
-                text += &format!(
-                    "{id}\t{}\t_\t{}\t_\t_\t{head}\t{}\t_\t_\n",
-                    word.form().to_lowercase(),
-                    word.upos(),
-                    word.deprel()
-                );
+            let words = sentence.words();
+            let heads = sentence.heads()?;
+            // Punctuation that is a head stays, or its dependents would have none.
+            let is_kept =
+                |&index: &usize| words[index].upos() != "PUNCT" || heads.contains(&(index + 1));
+            let kept: Vec<usize> = (0..words.len()).filter(is_kept).collect();
+            for (id, &index) in (1..).zip(&kept) {
+                let form = words[index].form().to_lowercase();
+                let upos = words[index].upos();
+                let head = kept.partition_point(|&other| other < heads[index]);
+                let deprel = words[index].deprel();
+                text += &format!("{id}\t{form}\t_\t{upos}\t_\t_\t{head}\t{deprel}\t_\t_\n");
             }
             text += "\n";
         }

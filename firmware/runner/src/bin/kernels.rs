@@ -3,6 +3,8 @@
 #![no_std]
 #![no_main]
 
+use core::hint::black_box;
+
 use arclet_core::internal::kernel::{self, check};
 use arclet_protocol::{Report, Usage};
 use arclet_runner::meter::Meter;
@@ -22,12 +24,15 @@ fn main() -> ! {
     defmt::info!("kernels: {}", kernel::name());
     let mut meter = Meter::new(unwrap!(cortex_m::Peripherals::take()).SYST);
     static MATRIX: Aligned<[u8; OUTPUTS * (INPUTS + 8)]> = Aligned([1; _]);
-    let (input, mut sums) = (Aligned([1; INPUTS]), Aligned([0; OUTPUTS]));
-    let (matrix, input, sums) =
-        core::hint::black_box((&MATRIX.0[..], &input.0[..], &mut sums.0[..]));
+    let input = Aligned([1; INPUTS]);
+    let mut sums = Aligned([0; OUTPUTS]);
+    // The compiler is not to know the sizes, as it does not with a real model.
+    let matrix = black_box(&MATRIX.0[..]);
+    let input = black_box(&input.0[..]);
+    let sums = black_box(&mut sums.0[..]);
     unwrap!(meter.measure(|| kernel::multiply(matrix, input, sums)));
     Host::connect().send(&Report::Done(Usage {
-        instructions: meter.instructions().0,
+        instructions: meter.total_instructions(),
         ..Usage::default()
     }));
     exit(

@@ -24,8 +24,9 @@ fn run() -> Result<(), Error> {
     // Borrowed, and not moved out of its result, a model takes its room on the stack once.
     let model = &Model::from_bytes(loaded());
     let model = model.as_ref().map_err(|error| *error)?;
-    let (order, mut rest): (Order, _) =
-        unwrap!(postcard::take_from_bytes(&loaded()[model.as_bytes().len()..]).ok());
+    let after_blob = &loaded()[model.as_bytes().len()..];
+    let (order, mut unread) = unwrap!(postcard::take_from_bytes::<Order>(after_blob).ok());
+
     #[cfg(feature = "beam")]
     let workspace_bytes = model.beam_workspace_bytes(order.words, order.beam);
     #[cfg(not(feature = "beam"))]
@@ -42,59 +43,71 @@ fn run() -> Result<(), Error> {
     let mut parser = Parser::with_beam(model, workspace, order.beam)?;
     #[cfg(not(feature = "beam"))]
     let mut parser = Parser::new(model, workspace)?;
-    let heap_bytes = order.heap_bytes;
     #[cfg(feature = "alloc")]
-    {
-        use arclet_core::Decoder;
-        // The allocator keeps a few bytes for itself.
-        defmt::expect!(
-            ram.claim_heap(heap_bytes + 32),
-            "the board has too little RAM"
-        );
-        if let Some(is_eisner) = order.is_eisner {
-            parser.set_decoder(if is_eisner {
-                Decoder::Eisner
-            } else {
-                Decoder::Mst
-            });
-        }
-    }
+    set_up_heap(&mut parser, &order, &mut ram);
 
-    for request in 0..order.requests {
-        let (own, mut offset): (Request, _);
-        ((own, rest), offset) = (unwrap!(postcard::take_from_bytes(rest).ok()), 0);
+    for number in 0..order.requests {
+        let (request, rest) = unwrap!(postcard::take_from_bytes::<Request>(unread).ok());
+        unread = rest;
+        // Running text holds any number of sentences, and the other requests one.
+        let mut offset = 0;
         loop {
-            let input = match &own {
-                Request::Text(text) => Input::Text(&text[offset..]),
-                Request::Line(text) => Input::Line(text),
-                Request::Spaced(text) => Input::Spaced(text),
-                Request::Words(words) => Input::Words(words),
-            };
+            let input = input(&request, offset);
             let tree = if order.in_steps {
                 in_steps(&mut parser, input, &mut meter)
             } else {
                 at_once(&mut parser, input, &mut meter)
             }?;
             report(&tree, &mut host);
-            host.send(&Report::Sentence { request, offset });
+            host.send(&Report::Sentence {
+                request: number,
+                offset,
+            });
             offset += tree.end();
-            if tree.is_empty() || !matches!(own, Request::Text(_)) {
+            if tree.is_empty() || !matches!(request, Request::Text(_)) {
                 break;
             }
         }
     }
 
-    let (instructions, longest_call) = meter.instructions();
-    let (static_bytes, stack_bytes) = (Ram::static_bytes(), ram.stack_bytes());
     host.send(&Report::Done(Usage {
-        instructions,
-        longest_call,
+        instructions: meter.total_instructions(),
+        longest_call: meter.longest_call(),
         workspace_bytes,
-        static_bytes,
-        stack_bytes,
-        heap_bytes,
+        static_bytes: Ram::static_bytes(),
+        stack_bytes: ram.stack_bytes(),
+        heap_bytes: order.heap_bytes,
     }));
     Ok(())
+}
+
+/// Prepares for the models that need a heap.
+#[cfg(feature = "alloc")]
+fn set_up_heap(parser: &mut Parser, order: &Order, ram: &mut Ram) {
+    use arclet_core::Decoder;
+
+    /// What the allocator keeps for itself.
+    const OVERHEAD_BYTES: usize = 32;
+
+    defmt::expect!(
+        ram.claim_heap(order.heap_bytes + OVERHEAD_BYTES),
+        "the board has too little RAM"
+    );
+    match order.is_eisner {
+        Some(true) => parser.set_decoder(Decoder::Eisner),
+        Some(false) => parser.set_decoder(Decoder::Mst),
+        None => {}
+    }
+}
+
+/// The request's next sentence. Running text has been parsed up to `offset`.
+fn input<'r>(request: &'r Request, offset: usize) -> Input<'r> {
+    match request {
+        Request::Text(text) => Input::Text(&text[offset..]),
+        Request::Line(text) => Input::Line(text),
+        Request::Spaced(text) => Input::Spaced(text),
+        Request::Words(words) => Input::Words(words),
+    }
 }
 
 #[inline(never)]
@@ -126,7 +139,7 @@ fn report(tree: &Tree, host: &mut Host) {
             head: word.head(),
             deprel: word.deprel(),
             confidence: word.confidence(),
-            span: word.span().map(|span| (span.start, span.end)),
+            span: word.span(),
             is_joined: word.is_joined(),
         }));
     }

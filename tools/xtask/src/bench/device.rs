@@ -10,33 +10,73 @@ use crate::device::{Task, code_bytes, kernels};
 use crate::trace::{self, STAGES};
 use crate::treebank::{ATIS, EWT, GSD, Treebank};
 
-const CASES: [(&str, Treebank, Input); 5] = [
-    ("atis", ATIS, Input::Conllu),
-    ("en", EWT, Input::Conllu),
-    ("en", EWT, Input::Text),
-    ("en-large", EWT, Input::Conllu),
-    ("zh", GSD, Input::Text),
-];
-
-fn title(name: &str, input: Input) -> String {
-    format!(
-        "`{name}`, from {}",
-        if input == Input::Conllu {
-            "words"
-        } else {
-            "raw text"
-        }
-    )
+/// A shipped model, on a treebank's test split.
+#[derive(Clone, Copy)]
+struct Case {
+    model: &'static str,
+    treebank: Treebank,
+    input: Input,
 }
 
-/// Every `step`th sentence of the test split.
-fn sample(treebank: Treebank, input: Input, step: usize) -> Result<String> {
-    let sentences: Vec<_> = treebank.trees("test")?.into_iter().step_by(step).collect();
-    Ok(if input == Input::Conllu {
-        Output::Conllu.render(&sentences)
-    } else {
-        Vec::from_iter(sentences.iter().map(Sentence::text)).join("\n\n")
-    })
+const CASES: [Case; 5] = [
+    Case::from_words("atis", ATIS),
+    Case::from_words("en", EWT),
+    Case::from_text("en", EWT),
+    Case::from_words("en-large", EWT),
+    Case::from_text("zh", GSD),
+];
+
+/// One processor for each back end of the kernels.
+const BACK_ENDS: [Cpu; 3] = [Cpu::M0, Cpu::M4, Cpu::M55];
+
+impl Case {
+    const fn from_words(model: &'static str, treebank: Treebank) -> Self {
+        Self {
+            model,
+            treebank,
+            input: Input::Conllu,
+        }
+    }
+
+    const fn from_text(model: &'static str, treebank: Treebank) -> Self {
+        Self {
+            model,
+            treebank,
+            input: Input::Text,
+        }
+    }
+
+    fn title(self) -> String {
+        match self.input {
+            Input::Conllu => format!("`{}`, from words", self.model),
+            _ => format!("`{}`, from raw text", self.model),
+        }
+    }
+
+    /// The whole split.
+    fn whole(self) -> Result<String> {
+        match self.input {
+            Input::Conllu => self.treebank.conllu("test"),
+            _ => self.treebank.text("test"),
+        }
+    }
+
+    /// Every `step`th sentence.
+    fn sample(self, step: usize) -> Result<String> {
+        let sentences = self.treebank.trees("test")?;
+        let sentences: Vec<_> = sentences.into_iter().step_by(step).collect();
+        Ok(match self.input {
+            Input::Conllu => Output::Conllu.render(&sentences),
+            _ => Vec::from_iter(sentences.iter().map(Sentence::text)).join("\n\n"),
+        })
+    }
+}
+
+/// Prints a row that has a measurement for each processor.
+fn measured_row(name: &str, cpus: &[Cpu], measure: impl Fn(Cpu) -> Result<u64>) -> Result<()> {
+    let cells: Result<Vec<_>> = cpus.iter().copied().map(measure).collect();
+    row(name, cells?);
+    Ok(())
 }
 
 pub(super) fn print() -> Result<()> {
@@ -50,66 +90,42 @@ pub(super) fn print() -> Result<()> {
 
 fn instructions() -> Result<()> {
     heading("Instructions a word", &["", "M0", "M4", "M7", "M33", "M55"]);
-    for (name, treebank, input) in CASES {
-        let (model, text) = (
-            arclet_files::model(name)?,
-            if input == Input::Conllu {
-                treebank.conllu("test")
-            } else {
-                treebank.text("test")
-            }?,
-        );
-        let task = Task::new(&model, text.as_bytes(), input, false)?;
-        row(
-            &title(name, input),
-            Cpu::ALL
-                .iter()
-                .map(|&cpu| Ok(task.run(cpu)?.rate()))
-                .collect::<Result<Vec<_>>>()?,
-        );
+    for case in CASES {
+        let model = arclet_files::model(case.model)?;
+        let task = Task::new(&model, case.whole()?.as_bytes(), case.input, false)?;
+        measured_row(&case.title(), &Cpu::ALL, |cpu| {
+            Ok(task.run(cpu)?.instructions_a_word())
+        })?;
     }
-    row(
-        "One dense layer, 128 × 52",
-        Cpu::ALL
-            .iter()
-            .map(|cpu| Ok(kernels(cpu.board())?.1))
-            .collect::<Result<Vec<_>>>()?,
-    );
-    Ok(())
+    measured_row("One dense layer, 128 × 52", &Cpu::ALL, |cpu| {
+        Ok(kernels(cpu.board())?.dense_layer_instructions)
+    })
 }
 
 fn stages() -> Result<()> {
+    let estimates = ["Estimated cycles", "Estimated ms for 10 words"];
     heading(
         "Instructions a word by stage",
-        &[
-            &[""],
-            &STAGES[..],
-            &["Estimated cycles", "Estimated ms for 10 words"],
-        ]
-        .concat(),
+        &[&[""], &STAGES[..], &estimates].concat(),
     );
     for (cpu, megahertz) in [(Cpu::M0, 48), (Cpu::M4, 168)] {
-        for (name, treebank, input) in CASES.into_iter().take(3) {
-            let (model, text) = (
-                arclet_files::model(name)?,
-                sample(treebank, input, if treebank == ATIS { 30 } else { 100 })?,
-            );
-            let task = Task::new(&model, text.as_bytes(), input, false)?;
-            let (profile, words) = (trace::profile(&task, cpu)?, task.run(cpu)?.words() as u64);
-            let counts = STAGES
-                .iter()
-                .map(|stage| profile.stages.get(stage).unwrap_or(&0))
-                .chain([&profile.cycles]);
-            let time = format!(
-                "{:.1} at {megahertz} MHz",
-                (profile.cycles / words) as f64 / (100.0 * f64::from(megahertz))
-            );
-            row(
-                &format!("{cpu:?}: {}", title(name, input)),
-                counts
-                    .map(|count| (count / words).to_string())
-                    .chain([time]),
-            );
+        for case in &CASES[..3] {
+            let model = arclet_files::model(case.model)?;
+            let text = case.sample(if case.treebank == ATIS { 30 } else { 100 })?;
+            let task = Task::new(&model, text.as_bytes(), case.input, false)?;
+            let profile = trace::profile(&task, cpu)?;
+            let words = task.run(cpu)?.words() as u64;
+
+            let mut cells = Vec::new();
+            for stage in STAGES {
+                let instructions = profile.stages.get(stage).unwrap_or(&0);
+                cells.push((instructions / words).to_string());
+            }
+            let cycles_a_word = profile.cycles / words;
+            let milliseconds = 10.0 * cycles_a_word as f64 / (1000.0 * f64::from(megahertz));
+            cells.push(cycles_a_word.to_string());
+            cells.push(format!("{milliseconds:.1} at {megahertz} MHz"));
+            row(&format!("{cpu:?}: {}", case.title()), cells);
         }
     }
     Ok(())
@@ -127,28 +143,19 @@ fn memory() -> Result<()> {
         ("en-large", EWT, 128, Cpu::M4),
         ("zh", GSD, 128, Cpu::M4),
     ] {
-        let (model, text) = (arclet_files::model(name)?, treebank.text("test")?);
-        let mut task = Task::new(
-            &model,
-            text.as_bytes(),
-            if treebank == ATIS {
-                Input::Lines
-            } else {
-                Input::Text
-            },
-            false,
-        )?;
-        (task.order.words, task.order.in_steps) = (words, true);
+        let model = arclet_files::model(name)?;
+        let text = treebank.text("test")?;
+        let mut task = Task::new(&model, text.as_bytes(), treebank.text_format(), false)?;
+        task.order.words = words;
+        task.order.in_steps = true;
         let run = task.run(cpu)?;
-        row(
-            &format!("{cpu:?}: `{name}`, {words} words"),
-            [
-                run.usage.workspace_bytes,
-                run.usage.stack_bytes,
-                run.ram_bytes(),
-                run.usage.longest_call as usize,
-            ],
-        );
+        let cells = [
+            run.usage.workspace_bytes,
+            run.usage.stack_bytes,
+            run.ram_bytes(),
+            run.usage.longest_call as usize,
+        ];
+        row(&format!("{cpu:?}: `{name}`, {words} words"), cells);
     }
     Ok(())
 }
@@ -160,34 +167,33 @@ fn worst_step() -> Result<()> {
         &["", "M0", "M4", "M55"],
     );
     let model = arclet_files::model("en")?;
+    let longest_run = |character: &str| character.repeat((MAX_WORD_BYTES - 1) / character.len());
     for (name, letter) in [
         ("ASCII", "a"),
         ("Cyrillic", "Ж"),
         ("Combining marks", "\u{483}"),
     ] {
-        let [word, gap] = [letter, " "].map(|own| own.repeat((MAX_WORD_BYTES - 1) / own.len()));
-        let text = [&*word; 5].join(&gap);
+        let text = vec![longest_run(letter); 5].join(&longest_run(" "));
         let mut task = Task::new(&model, text.as_bytes(), Input::Text, false)?;
         task.order.in_steps = true;
-        let steps = [Cpu::M0, Cpu::M4, Cpu::M55].map(|cpu| Ok(task.run(cpu)?.usage.longest_call));
-        row(name, steps.into_iter().collect::<Result<Vec<_>>>()?);
+        measured_row(name, &BACK_ENDS, |cpu| {
+            Ok(task.run(cpu)?.usage.longest_call)
+        })?;
     }
     Ok(())
 }
 
 fn code() -> Result<()> {
     heading("Code", &["Features", "M0", "M4", "M55"]);
-    for features in [
+    for name in [
         "int8",
         "int8 matching",
         "int8 beam",
         "f16 lookups",
         "int8 alloc",
     ] {
-        let bytes = [Cpu::M0, Cpu::M4, Cpu::M55]
-            .iter()
-            .map(|&cpu| code_bytes(cpu, &Vec::from_iter(features.split(' '))));
-        row(features, bytes.collect::<Result<Vec<_>>>()?);
+        let features: Vec<_> = name.split(' ').collect();
+        measured_row(name, &BACK_ENDS, |cpu| code_bytes(cpu, &features))?;
     }
     Ok(())
 }
@@ -205,32 +211,33 @@ fn heap() -> Result<()> {
             "64",
         ],
     );
-    for (name, treebank, input) in [
-        ("en", EWT, Input::Conllu),
-        ("en-biaffine", EWT, Input::Conllu),
-        ("zh", GSD, Input::Text),
-        ("zh-joint", GSD, Input::Text),
+    for case in [
+        Case::from_words("en", EWT),
+        Case::from_words("en-biaffine", EWT),
+        Case::from_text("zh", GSD),
+        Case::from_text("zh-joint", GSD),
     ] {
-        let (model, text) = (arclet_files::model(name)?, sample(treebank, input, 20)?);
-        let mut task = Task::new(&model, text.as_bytes(), input, false)?;
-        let [m7, m55] = [task.run(Cpu::M7)?, task.run(Cpu::M55)?];
+        let model = arclet_files::model(case.model)?;
+        let text = case.sample(20)?;
+        let mut task = Task::new(&model, text.as_bytes(), case.input, false)?;
+        let on_m7 = task.run(Cpu::M7)?;
+        let on_m55 = task.run(Cpu::M55)?;
         task.order.in_steps = true;
-        let (count, unit) = match treebank {
-            GSD => (
-                text.chars().filter(|own| !own.is_whitespace()).count(),
-                "character",
-            ),
-            _ => (m7.words(), "word"),
+        let in_steps = task.run(Cpu::M7)?;
+
+        // The models differ on where Chinese words end, so they are compared by the character.
+        let characters = text.chars().filter(|character| !character.is_whitespace());
+        let (count, unit) = match case.treebank {
+            GSD => (characters.count(), "character"),
+            _ => (on_m7.words(), "word"),
         };
-        let rates = [m7, m55].map(|run| run.usage.instructions as usize / count);
-        let heaps = [16, 32, 64].map(|length| model.core().heap_bytes(length));
-        row(
-            &format!("`{name}`, a {unit}"),
-            rates
-                .into_iter()
-                .chain([task.run(Cpu::M7)?.usage.longest_call as usize])
-                .chain(heaps),
-        );
+        let mut cells = vec![
+            on_m7.usage.instructions as usize / count,
+            on_m55.usage.instructions as usize / count,
+            in_steps.usage.longest_call as usize,
+        ];
+        cells.extend([16, 32, 64].map(|length| model.core().heap_bytes(length)));
+        row(&format!("`{}`, a {unit}", case.model), cells);
     }
     Ok(())
 }

@@ -17,30 +17,35 @@ pub struct Bench {
     peers: Option<std::path::PathBuf>,
 }
 
+/// Starts a table. Its first column is of names, and the others of numbers.
 fn heading(title: &str, columns: &[&str]) {
-    println!(
-        "\n{title}\n\n| {} |\n|---|{}",
-        columns.join(" | "),
-        "--:|".repeat(columns.len() - 1)
-    );
+    println!("\n{title}\n");
+    println!("| {} |", columns.join(" | "));
+    println!("|---|{}", "--:|".repeat(columns.len() - 1));
 }
 
 fn row(name: &str, cells: impl IntoIterator<Item = impl ToString>) {
-    println!(
-        "| {name} | {} |",
-        Vec::from_iter(cells.into_iter().map(|cell| cell.to_string())).join(" | ")
-    );
+    let cells: Vec<_> = cells.into_iter().map(|cell| cell.to_string()).collect();
+    println!("| {name} | {} |", cells.join(" | "));
 }
 
 impl Bench {
     /// Measures, and prints.
     pub fn run(self) -> Result<()> {
         let Some(udpipe) = self.peers.map(std::path::absolute).transpose()? else {
-            return accuracy::print().and_then(|()| device::print());
+            accuracy::print()?;
+            return device::print();
         };
-        let (shell, conllu) = (crate::shell()?, EWT.path("test")?);
+        let shell = crate::shell()?;
+        let conllu = EWT.path("test")?;
+        let text = "target/ewt-test.txt";
         cmd!(shell, "cargo build --quiet --release --bin arclet").run()?;
-        shell.write_file("target/ewt-test.txt", EWT.text("test")?)?;
-        Ok(cmd!(shell, "python3 tools/xtask/peers.py target/release/arclet {udpipe} {conllu} target/ewt-test.txt").run()?)
+        shell.write_file(text, EWT.text("test")?)?;
+        cmd!(
+            shell,
+            "python3 tools/xtask/peers.py target/release/arclet {udpipe} {conllu} {text}"
+        )
+        .run()?;
+        Ok(())
     }
 }

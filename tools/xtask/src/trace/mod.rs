@@ -16,7 +16,7 @@ use crate::firmware::Elf;
 /// The stages of a parse, in order.
 pub const STAGES: [&str; 5] = ["segment", "tag", "features", "hidden", "output"];
 
-/// A function whose name has one of these starts that stage. Others belong to their caller's.
+/// A function whose symbol has one of these starts that stage. Others belong to their caller's.
 const MARKERS: [(&str, &str); 6] = [
     ("9segmenter", "segment"),
     ("6tagger", "tag"),
@@ -25,6 +25,11 @@ const MARKERS: [(&str, &str); 6] = [
     ("6lookup", "features"),
     ("6greedy", "output"),
 ];
+
+/// Parts of other symbols. A mangled name has each module's name after its length.
+const KERNELS: &str = "6kernel";
+const LOADER: &str = "from_bytes";
+const METER: &str = "ticks_now";
 
 /// What the runtime's parsing calls took.
 #[derive(Default)]
@@ -61,16 +66,7 @@ pub fn profile(task: &Task, cpu: Cpu) -> Result<Profile> {
         .spawn()?;
     let log = BufReader::new(child.stderr.take().context("QEMU has no log")?);
 
-    let mut reader = Reader {
-        cpu,
-        blocks: HashMap::new(),
-        translating: None,
-        stage: None,
-        is_armed: false,
-        was_timing: false,
-        next: 0,
-        profile: Profile::default(),
-    };
+    let mut reader = Reader::new(cpu);
     for line in log.lines() {
         reader.read(&line?);
     }
@@ -82,65 +78,107 @@ pub fn profile(task: &Task, cpu: Cpu) -> Result<Profile> {
     Ok(reader.profile)
 }
 
+/// Follows QEMU's log, a line at a time.
 struct Reader {
     cpu: Cpu,
     /// By their addresses.
     blocks: HashMap<u32, Block>,
+    /// The address of the block whose instructions the log is listing.
     translating: Option<u32>,
     /// `None` outside the measured calls.
     stage: Option<&'static str>,
-    /// Whether the model is loaded, so that what the meter measures now is parsing.
-    is_armed: bool,
-    was_timing: bool,
-    next: u32,
+    /// Whether loading the model has begun. Before that, the meter measures only its calibration.
+    has_model: bool,
+    /// Whether the last block was the meter's.
+    was_in_meter: bool,
+    /// Where the last block ended.
+    next_address: u32,
     profile: Profile,
 }
 
 impl Reader {
-    fn read(&mut self, line: &str) -> Option<()> {
+    fn new(cpu: Cpu) -> Self {
+        Self {
+            cpu,
+            blocks: HashMap::new(),
+            translating: None,
+            stage: None,
+            has_model: false,
+            was_in_meter: false,
+            next_address: 0,
+            profile: Profile::default(),
+        }
+    }
+
+    /// Lines of other kinds are passed over.
+    fn read(&mut self, line: &str) {
         if line.starts_with("IN:") {
             self.translating = None;
-        } else if let Some(rest) = line.strip_prefix("0x") {
-            // 0x00000402:  f000 f801  bl       #0x408
-            let (address, rest) = rest.split_once(":  ")?;
-            let (address, (code, text)) = (
-                u32::from_str_radix(address, 16).ok()?,
-                rest.split_once("  ")?,
-            );
-            let start = *self.translating.get_or_insert_with(|| {
-                self.blocks.insert(address, Block::default());
-                address
-            });
-            let block = self.blocks.get_mut(&start)?;
-            block.instructions += 1;
-            block.cycles += timing::cycles(self.cpu, text.trim(), &mut block.has_loaded);
-            block.end = address + 2 * code.split(' ').count() as u32;
+        } else if let Some(instruction) = line.strip_prefix("0x") {
+            self.read_instruction(instruction);
         } else if line.starts_with("Trace") {
-            // Trace 0: 0x7f3c [00800400/00000402/00000110/ff200000] symbol
-            let address = u32::from_str_radix(line.split('/').nth(1)?, 16).ok()?;
-            self.run(address, line.split_once("] ")?.1);
+            self.read_execution(line);
         }
+    }
+
+    /// Adds a line such as `00000402:  f000 f801  bl  #0x408` to the block that is being translated.
+    fn read_instruction(&mut self, line: &str) -> Option<()> {
+        let (address, rest) = line.split_once(":  ")?;
+        let (halfwords, assembly) = rest.split_once("  ")?;
+        let address = u32::from_str_radix(address, 16).ok()?;
+        if self.translating.is_none() {
+            self.translating = Some(address);
+            self.blocks.insert(address, Block::default());
+        }
+        let block = self.blocks.get_mut(&self.translating?)?;
+        block.instructions += 1;
+        block.cycles += timing::cycles(self.cpu, assembly.trim(), &mut block.has_loaded);
+        block.end = address + 2 * halfwords.split(' ').count() as u32;
         Some(())
     }
 
-    fn run(&mut self, address: u32, symbol: &str) -> Option<()> {
-        let is_timing = symbol.contains("ticks_now");
-        self.is_armed |= symbol.contains("4blob");
-        if is_timing && !self.was_timing && self.is_armed {
-            self.stage = self.stage.xor(Some(STAGES[0]));
-        }
-        self.was_timing = is_timing;
-        let stage = self.stage.as_mut().filter(|_| !is_timing)?;
-        match MARKERS.iter().find(|(name, _)| symbol.contains(name)) {
-            Some((_, own)) => *stage = own,
-            None if *stage == "features" && symbol.contains("6kernel") => *stage = "hidden",
-            None => {}
-        }
-        let (block, profile) = (self.blocks.get(&address)?, &mut self.profile);
+    /// Counts the block of a line such as `Trace 0: 0x7f3c [00800400/00000402/00000110/ff200000] symbol`.
+    fn read_execution(&mut self, line: &str) -> Option<()> {
+        let address = u32::from_str_radix(line.split('/').nth(1)?, 16).ok()?;
+        let (_, symbol) = line.split_once("] ")?;
+        let stage = self.follow_stage(symbol)?;
+
+        let block = self.blocks.get(&address)?;
+        let profile = &mut self.profile;
         *profile.stages.entry(stage).or_default() += block.instructions;
         *profile.functions.entry(symbol.into()).or_default() += block.instructions;
-        let has_branched = std::mem::replace(&mut self.next, block.end) != address;
-        profile.cycles += block.cycles + u64::from(has_branched) * timing::refill(self.cpu);
+        profile.cycles += block.cycles;
+        if address != self.next_address {
+            profile.cycles += timing::refill(self.cpu);
+        }
+        self.next_address = block.end;
         Some(())
+    }
+
+    /// The stage that a block of this function belongs to, if it is inside a measured call.
+    fn follow_stage(&mut self, symbol: &str) -> Option<&'static str> {
+        self.has_model |= symbol.contains(LOADER);
+        let is_in_meter = symbol.contains(METER);
+        // The meter reads its clock before a call and after it.
+        if is_in_meter && !self.was_in_meter && self.has_model {
+            self.stage = match self.stage {
+                None => Some(STAGES[0]),
+                Some(_) => None,
+            };
+        }
+        self.was_in_meter = is_in_meter;
+        if is_in_meter {
+            return None;
+        }
+
+        let current = self.stage?;
+        match MARKERS.iter().find(|(name, _)| symbol.contains(name)) {
+            Some(&(_, marked)) => self.stage = Some(marked),
+            None if current == "features" && symbol.contains(KERNELS) => {
+                self.stage = Some("hidden")
+            }
+            None => {}
+        }
+        self.stage
     }
 }

@@ -13,7 +13,8 @@ pub(super) fn refill(cpu: Cpu) -> u64 {
 pub(super) fn cycles(cpu: Cpu, instruction: &str, has_loaded: &mut bool) -> u64 {
     let (mnemonic, operands) = instruction.split_once(' ').unwrap_or((instruction, ""));
     let is = |prefixes: &[&str]| prefixes.iter().any(|prefix| mnemonic.starts_with(prefix));
-    let follows_load = std::mem::replace(has_loaded, is(&["ldr"]) && !is(&["ldrd"]));
+    let follows_load = *has_loaded;
+    *has_loaded = is(&["ldr"]) && !is(&["ldrd"]);
     let registers = operands
         .split_once('{')
         .map_or(0, |(_, list)| list.split(',').count() as u64);

@@ -1,0 +1,155 @@
+//! Parses on an emulated board.
+
+use anyhow::{Context, Result};
+use arclet::{Input, Model, Reader, Sentence};
+use arclet_core::Architecture;
+use arclet_protocol::{Order, Report, Usage};
+
+use super::requests::Requests;
+use crate::board::{Board, Cpu, MICROBIT};
+use crate::emulator::{Emulator, Outcome};
+use crate::firmware::Elf;
+
+/// What the micro:bit has for a blob and its input.
+const MICROBIT_IMAGE_BYTES: usize = 192 << 10;
+/// What it has for a workspace.
+const MICROBIT_WORKSPACE_BYTES: usize = 10 << 10;
+
+/// A model and its input, ready for any board.
+pub struct Task<'t> {
+    model: &'t Model,
+    /// How to parse. The workspace starts out as large as the longest sentence needs.
+    pub order: Order,
+    requests: Requests,
+}
+
+/// What a board made of a task.
+pub struct Run {
+    /// Parsed.
+    pub sentences: Vec<Sentence>,
+    /// What that took.
+    pub usage: Usage,
+    /// Where it ran.
+    pub board: Board,
+    /// The firmware's log.
+    pub log: String,
+}
+
+fn word_count(sentence: &Sentence) -> usize {
+    sentence.words().len()
+}
+
+fn character_count(sentence: &Sentence) -> usize {
+    let words = sentence.words().iter();
+    words.map(|word| word.form().chars().count()).sum()
+}
+
+impl Run {
+    /// How many words were parsed.
+    pub fn words(&self) -> usize {
+        self.sentences.iter().map(word_count).sum()
+    }
+
+    /// The mean over the words.
+    pub fn instructions_a_word(&self) -> u64 {
+        self.usage.instructions / self.words().max(1) as u64
+    }
+
+    /// The workspace, the statics, the heap and the stack at its deepest.
+    pub fn ram_bytes(&self) -> usize {
+        let usage = &self.usage;
+        usage.workspace_bytes + usage.static_bytes + usage.stack_bytes + usage.heap_bytes
+    }
+}
+
+impl<'t> Task<'t> {
+    /// Reads the input. The host finds nothing for the board but the sizes of its workspace and its heap.
+    pub fn new(
+        model: &'t Model,
+        bytes: &[u8],
+        input: Input,
+        keep_tags: bool,
+    ) -> arclet::Result<Self> {
+        let sentences = Reader::new(bytes, input, model).collect::<arclet::Result<Vec<_>>>()?;
+        let most_words = sentences.iter().map(word_count).max().unwrap_or(1);
+        let heap_length = match model.core().architecture() {
+            Architecture::Joint => sentences.iter().map(character_count).max().unwrap_or(1),
+            _ => most_words,
+        };
+        let requests = match input {
+            Input::Conllu => Requests::of_sentences(sentences, keep_tags, model),
+            _ => Requests::of_text(bytes, input)?,
+        };
+        let order = Order {
+            requests: requests.origins.len(),
+            words: most_words,
+            heap_bytes: model.core().heap_bytes(heap_length),
+            ..Order::default()
+        };
+        Ok(Self {
+            model,
+            order,
+            requests,
+        })
+    }
+
+    /// The features of the core that the task needs, and no others.
+    pub fn features(&self) -> Vec<&'static str> {
+        let mut features = arclet_files::features(self.model);
+        if self.order.beam > 0 {
+            features.push("beam");
+        }
+        features
+    }
+
+    /// What the board's flash is filled with.
+    pub fn image(&self) -> Result<Vec<u8>> {
+        let order = postcard::to_allocvec(&self.order)?;
+        Ok([self.model.core().as_bytes(), &order, &self.requests.bytes].concat())
+    }
+
+    /// Runs on the processor's board. For an M0 that is the micro:bit, if the task fits.
+    pub fn run(&self, cpu: Cpu) -> Result<Run> {
+        let image = self.image()?;
+        let features = self.features();
+        let fits_microbit = features == ["int8"]
+            && image.len() <= MICROBIT_IMAGE_BYTES
+            && self.model.core().workspace_bytes(self.order.words) <= MICROBIT_WORKSPACE_BYTES;
+        let board = if cpu == Cpu::M0 && fits_microbit {
+            MICROBIT
+        } else {
+            cpu.board()
+        };
+        let elf = Elf::runner("parse", board, &features)?;
+        let outcome = Emulator::new(board.machine, &elf)?.load(&image)?.run()?;
+        self.read_reports(outcome, board)
+    }
+
+    fn read_reports(&self, outcome: Outcome, board: Board) -> Result<Run> {
+        let mut sentences = Vec::new();
+        let mut words = Vec::new();
+        let mut unread = &outcome.reports[..];
+        loop {
+            let (report, rest) =
+                postcard::take_from_bytes(unread).context("the firmware's report is cut short")?;
+            unread = rest;
+            match report {
+                Report::Word(word) => words.push(word),
+                Report::Sentence { .. } if words.is_empty() => {}
+                Report::Sentence { request, offset } => {
+                    let origin = &self.requests.origins[request];
+                    sentences.push(origin.sentence(&words, offset, sentences.len() + 1));
+                    words.clear();
+                }
+                Report::Done(usage) => {
+                    return Ok(Run {
+                        sentences,
+                        usage,
+                        board,
+                        log: outcome.log,
+                    });
+                }
+            }
+        }
+    }
+}
