@@ -13,6 +13,7 @@ mod manual;
 mod matching;
 mod mutations;
 mod properties;
+mod released;
 mod scores;
 mod support;
 mod text;
