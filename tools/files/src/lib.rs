@@ -2,9 +2,11 @@
 //! a flag means the same to both.
 //!
 //! With the `float` feature, a model may be a checkpoint or another tool's, and not only a blob.
+//! With `destination`, files can be written.
 //!
 //! This is a part of the `arclet` command, and has no stable API.
 
+#[cfg(feature = "destination")]
 mod destination;
 #[cfg(feature = "float")]
 mod float;
@@ -15,6 +17,7 @@ mod rendering;
 mod rules;
 mod source;
 
+#[cfg(feature = "destination")]
 pub use destination::Destination;
 #[cfg(feature = "float")]
 pub use float::{Loaded, load};
