@@ -1,11 +1,14 @@
 //! Small random models in other tools' formats, and LTP's format rewritten in HanLP's.
 
-use std::fmt::Write;
+use std::ffi::CStr;
 
 use fastrand::Rng;
 
+/// That of an embedding.
 const WIDTH: usize = 2;
 const HIDDEN: usize = 3;
+/// LTP pads each of its two names to so many bytes.
+const NAME_BYTES: usize = 128;
 
 /// Each by its format's name. UDPipe's is its parser, unpacked.
 pub fn samples() -> [(&'static str, Vec<u8>); 4] {
@@ -22,162 +25,232 @@ fn weight(random: &mut Rng) -> f32 {
 }
 
 /// Over the Penn Treebank's tags.
-fn corenlp() -> String {
+pub fn corenlp() -> String {
     let mut random = Rng::with_seed(1);
     let mut line = |count| {
-        Vec::from_iter((0..count).map(|_| weight(&mut random).to_string())).join(" ") + "\n"
+        let weights = (0..count).map(|_| weight(&mut random).to_string());
+        Vec::from_iter(weights).join(" ") + "\n"
     };
     let mut text = format!(
-        "dict=4\npos=5\nlabel=3\nembeddingSize={WIDTH}\nhiddenSize={HIDDEN}\nnumTokens=48\npreComputed=1\n"
+        "dict=4\npos=5\nlabel=3\nembeddingSize={WIDTH}\nhiddenSize={HIDDEN}\nnumTokens=48\n\
+         preComputed=1\n"
     );
-    for key in "-UNKNOWN- -NULL- -ROOT- go -UNKNOWN- -NULL- -ROOT- VB IN -NULL- ROOT dep".split(' ')
-    {
+    let words = ["-UNKNOWN-", "-NULL-", "-ROOT-", "go"];
+    let tags = ["-UNKNOWN-", "-NULL-", "-ROOT-", "VB", "IN"];
+    let labels = ["-NULL-", "ROOT", "dep"];
+    for key in words.iter().chain(&tags).chain(&labels) {
         text += &format!("{key} {}", line(WIDTH));
     }
-    text.extend(
-        [HIDDEN; 48 * WIDTH + 1]
-            .into_iter()
-            .chain([5; HIDDEN])
-            .map(line),
-    );
+    // The hidden layer and its bias, the output layer, and the id of the one precomputed feature.
+    text.extend((0..=48 * WIDTH).map(|_| line(HIDDEN)));
+    text.extend((0..HIDDEN).map(|_| line(5)));
     text + "7\n"
+}
+
+/// A binary model as it is written.
+struct Writer {
+    bytes: Vec<u8>,
+    random: Rng,
+}
+
+impl Writer {
+    fn new() -> Self {
+        Self {
+            bytes: Vec::new(),
+            random: Rng::with_seed(1),
+        }
+    }
+
+    /// Four bytes each.
+    fn numbers(&mut self, numbers: &[usize]) {
+        for &number in numbers {
+            self.bytes.extend((number as u32).to_le_bytes());
+        }
+    }
+
+    fn zeros(&mut self, count: usize) {
+        self.bytes.resize(self.bytes.len() + count, 0);
+    }
+
+    fn ltp_name(&mut self, name: &str) {
+        self.bytes.extend(name.bytes());
+        self.zeros(NAME_BYTES - name.len());
+    }
+
+    /// A vector, of one size, or a matrix, of two.
+    fn ltp_weights(&mut self, sizes: &[usize]) {
+        for &size in sizes {
+            self.bytes.extend((size as u64).to_le_bytes());
+        }
+        for _ in 0..sizes.iter().product() {
+            self.bytes
+                .extend(f64::from(weight(&mut self.random)).to_le_bytes());
+        }
+    }
+
+    /// With a blank hash table.
+    fn ltp_alphabet(&mut self, keys: &[&str]) {
+        let mut offsets = Vec::new();
+        let mut text = String::new();
+        for key in keys {
+            offsets.push(text.len());
+            text += key;
+            text.push('\0');
+        }
+        self.bytes.extend(b"SMAP");
+        self.numbers(&[keys.len(), text.len(), 0]);
+        self.zeros(20 * keys.len());
+        self.bytes.extend(text.bytes());
+        self.zeros(4 * keys.len());
+        self.numbers(&offsets);
+    }
+
+    fn udpipe_string(&mut self, text: &str) {
+        self.bytes.push(text.len() as u8);
+        self.bytes.extend(text.bytes());
+    }
+
+    fn udpipe_list(&mut self, texts: &[&str]) {
+        self.bytes.extend((texts.len() as u16).to_le_bytes());
+        for text in texts {
+            self.udpipe_string(text);
+        }
+    }
+
+    fn udpipe_weights(&mut self, count: usize) {
+        for _ in 0..count {
+            self.bytes.extend(weight(&mut self.random).to_le_bytes());
+        }
+    }
+
+    /// For one key, and for an unknown one.
+    fn udpipe_embeddings(&mut self, key: &str) {
+        self.numbers(&[WIDTH, 1]);
+        self.udpipe_string(key);
+        self.bytes.push(1);
+        self.udpipe_weights(2 * WIDTH);
+    }
+
+    /// With a last row for the bias.
+    fn udpipe_layer(&mut self, inputs: usize, outputs: usize) {
+        self.numbers(&[inputs + 1, outputs]);
+        self.udpipe_weights((inputs + 1) * outputs);
+    }
 }
 
 /// With distance, and one stale row.
 fn ltp() -> Vec<u8> {
-    let (mut random, mut bytes) = (Rng::with_seed(1), Vec::new());
-    ["nnparser", "HED"]
-        .iter()
-        .for_each(|name| bytes.extend(name.bytes().chain([0; 128]).take(128)));
-    bytes.extend([1, 0, 0]);
-    for sizes in [
-        &[HIDDEN, 49 * WIDTH][..],
-        &[5, HIDDEN],
-        &[WIDTH, 21],
-        &[HIDDEN],
-        &[HIDDEN, 1],
-    ] {
-        bytes.extend(sizes.iter().flat_map(|&size| (size as u64).to_le_bytes()));
-        bytes.extend(
-            (0..sizes.iter().product()).flat_map(|_| f64::from(weight(&mut random)).to_le_bytes()),
-        );
-    }
-    for keys in [
-        "ｇ\0$unk\0$nil\0$root\0",
-        "VERB\0$unk\0$nil\0$root\0",
-        "ATT\0HED\0$nil\0$root\0",
-    ] {
-        let offsets = [0]
-            .into_iter()
-            .chain(keys.match_indices('\0').map(|(at, _)| at as u32 + 1))
-            .take(4);
-        bytes.extend(
-            [
-                b"SMAP",
-                [4, keys.len() as u32, 0]
-                    .map(u32::to_le_bytes)
-                    .as_flattened(),
-                &[0; 80],
-                keys.as_bytes(),
-                &[0; 16],
-            ]
-            .concat(),
-        );
-        bytes.extend(offsets.flat_map(u32::to_le_bytes));
-    }
-    [&bytes, [2u32, 0, 0].map(u32::to_le_bytes).as_flattened()].concat()
+    let mut file = Writer::new();
+    file.ltp_name("nnparser");
+    file.ltp_name("HED");
+    // Distance, no valency, no clusters.
+    file.bytes.extend([1, 0, 0]);
+    // The hidden and output layers, the embeddings, the bias and the cache.
+    file.ltp_weights(&[HIDDEN, 49 * WIDTH]);
+    file.ltp_weights(&[5, HIDDEN]);
+    file.ltp_weights(&[WIDTH, 21]);
+    file.ltp_weights(&[HIDDEN]);
+    file.ltp_weights(&[HIDDEN, 1]);
+    file.ltp_alphabet(&["ｇ", "$unk", "$nil", "$root"]);
+    file.ltp_alphabet(&["VERB", "$unk", "$nil", "$root"]);
+    file.ltp_alphabet(&["ATT", "HED", "$nil", "$root"]);
+    // The cache's index: two numbers, which give the first feature the first row.
+    file.numbers(&[2, 0, 0]);
+    file.bytes
 }
 
 /// With ReLU, a step to a parent, and the attributes that UDPipe's trainer never writes.
 fn udpipe() -> Vec<u8> {
-    let mut random = Rng::with_seed(1);
-    let strings = |texts: &[&str]| {
-        Vec::from_iter(
-            texts
-                .iter()
-                .flat_map(|text| [text.len() as u8].into_iter().chain(text.bytes())),
-        )
-    };
-    let mut floats =
-        |count| Vec::from_iter((0..count).flat_map(|_| weight(&mut random).to_le_bytes()));
-    let sizes = |rows: usize, columns: usize| {
-        [rows, columns]
-            .map(|size| (size as u32).to_le_bytes())
-            .concat()
-    };
-    let selectors = "stack 0\n# a comment\nbuffer 0\nstack 1,child -1,parent\n";
-    let mut parts = vec![
-        strings(&["nn_versioned"]),
-        vec![2, 1, 2, 0],
-        strings(&["dep", "root", "swap", selectors]),
-        vec![4, 0],
-        strings(&["form", "lemma_id", "universal_tag_feats", "deprel"]),
-    ];
+    const RELU: u8 = 2;
+    let mut file = Writer::new();
+    file.udpipe_string("nn_versioned");
+    // Version 2, with a single root.
+    file.bytes.extend([2, 1]);
+    file.udpipe_list(&["dep", "root"]);
+    file.udpipe_string("swap");
+    file.udpipe_string("stack 0\n# a comment\nbuffer 0\nstack 1,child -1,parent\n");
+    file.udpipe_list(&["form", "lemma_id", "universal_tag_feats", "deprel"]);
     for key in ["to", "go", "ADPA=B", "dep"] {
-        parts.extend([sizes(WIDTH, 1), strings(&[key]), vec![1], floats(2 * WIDTH)]);
+        file.udpipe_embeddings(key);
     }
-    parts.extend([
-        vec![2],
-        sizes(12 * WIDTH + 1, HIDDEN),
-        floats((12 * WIDTH + 1) * HIDDEN),
-        sizes(HIDDEN + 1, 6),
-        floats((HIDDEN + 1) * 6),
-    ]);
-    parts.concat()
+    file.bytes.push(RELU);
+    file.udpipe_layer(12 * WIDTH, HIDDEN);
+    file.udpipe_layer(HIDDEN, 6);
+    file.bytes
 }
 
-struct Rewriter<'b>(&'b [u8], String);
+/// Copies the fields of an LTP model into HanLP's text.
+struct Rewriter<'b> {
+    rest: &'b [u8],
+    text: String,
+}
 
 impl<'b> Rewriter<'b> {
     fn take(&mut self, count: usize) -> &'b [u8] {
-        self.0.split_off(..count).unwrap()
+        self.rest.split_off(..count).unwrap()
+    }
+
+    fn array<const N: usize>(&mut self) -> [u8; N] {
+        self.take(N).try_into().unwrap()
     }
 
     fn number(&mut self) -> usize {
-        i32::from_le_bytes(self.take(4).try_into().unwrap()) as usize
+        u32::from_le_bytes(self.array()) as usize
+    }
+
+    fn size(&mut self) -> usize {
+        u64::from_le_bytes(self.array()) as usize
     }
 
     fn line(&mut self, fields: impl IntoIterator<Item = impl ToString>) {
-        writeln!(
-            self.1,
-            "{}",
-            Vec::from_iter(fields.into_iter().map(|field| field.to_string())).join("\t")
-        )
-        .unwrap();
+        let fields = Vec::from_iter(fields.into_iter().map(|field| field.to_string()));
+        self.text += &fields.join("\t");
+        self.text.push('\n');
     }
 
-    /// A vector, of one size, or a matrix, of two.
-    fn reals(&mut self, sizes: usize) {
-        let sizes: Vec<_> = self
-            .take(8 * sizes)
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&own| u64::from_le_bytes(own) as usize)
-            .collect();
-        let (values, rows) = (
-            self.take(8 * sizes.iter().product::<usize>()).as_chunks().0,
-            if sizes.len() == 1 { 1 } else { sizes[0] },
-        );
-        self.line(sizes);
-        (0..rows).for_each(|row| {
-            self.line(
-                values
-                    .iter()
-                    .skip(row)
-                    .step_by(rows)
-                    .map(|&own| f64::from_le_bytes(own)),
-            )
-        });
+    fn name(&mut self) {
+        let name = str::from_utf8(self.take(NAME_BYTES)).unwrap();
+        self.line([name.trim_end_matches('\0')]);
+    }
+
+    fn switch(&mut self) -> bool {
+        let [byte] = self.array();
+        self.line([byte]);
+        byte != 0
+    }
+
+    fn vector(&mut self) {
+        let length = self.size();
+        self.line([length]);
+        self.rows(1, length);
+    }
+
+    fn matrix(&mut self) {
+        let rows = self.size();
+        let columns = self.size();
+        self.line([rows, columns]);
+        self.rows(rows, columns);
+    }
+
+    /// LTP writes a column at a time, and HanLP a row.
+    fn rows(&mut self, rows: usize, columns: usize) {
+        let values = Vec::from_iter((0..rows * columns).map(|_| f64::from_le_bytes(self.array())));
+        for row in 0..rows {
+            self.line(values.iter().skip(row).step_by(rows));
+        }
     }
 
     fn alphabet(&mut self) {
-        let [_, count, bytes, buckets] = [(); 4].map(|()| self.number());
-        let [_, keys, _] =
-            [4 * buckets + 20 * count, bytes, 4 * count].map(|length| self.take(length));
+        assert_eq!(&self.array(), b"SMAP");
+        let count = self.number();
+        let key_bytes = self.number();
+        let buckets = self.number();
+        self.take(4 * buckets + 20 * count);
+        let keys = self.take(key_bytes);
+        self.take(4 * count);
         self.line([count]);
         for id in 0..count {
-            let key = std::ffi::CStr::from_bytes_until_nul(&keys[self.number()..]).unwrap();
+            let key = CStr::from_bytes_until_nul(&keys[self.number()..]).unwrap();
             self.line([key.to_str().unwrap(), &id.to_string()]);
         }
     }
@@ -186,26 +259,42 @@ impl<'b> Rewriter<'b> {
         let count = self.number() / 2;
         self.line([count]);
         for _ in 0..count {
-            let pair = [(); 2].map(|()| self.number() as i32);
-            self.line(pair);
+            let key = i32::from_le_bytes(self.array());
+            let value = i32::from_le_bytes(self.array());
+            self.line([key, value]);
+        }
+    }
+
+    /// Three alphabets, and so many maps.
+    fn alphabets(&mut self, maps: usize) {
+        for _ in 0..3 {
+            self.alphabet();
+        }
+        for _ in 0..maps {
+            self.pairs();
         }
     }
 }
 
+/// An LTP model, as HanLP would hold it.
 pub fn hanlp(ltp: &[u8]) -> String {
-    let mut file = Rewriter(ltp, String::new());
-    for _ in 0..2 {
-        let name = str::from_utf8(file.take(128)).unwrap();
-        file.line([name.trim_end_matches('\0')]);
+    let mut file = Rewriter {
+        rest: ltp,
+        text: String::new(),
+    };
+    file.name();
+    file.name();
+    let _has_distance = file.switch();
+    let _has_valency = file.switch();
+    let has_clusters = file.switch();
+    for _ in 0..3 {
+        file.matrix();
     }
-    let flags = file.take(3);
-    flags.iter().for_each(|flag| file.line([flag]));
-    [2, 2, 2, 1, 2]
-        .into_iter()
-        .for_each(|sizes| file.reals(sizes));
-    for maps in [1, 3].into_iter().take(1 + usize::from(flags[2])) {
-        (0..3).for_each(|_| file.alphabet());
-        (0..maps).for_each(|_| file.pairs());
+    file.vector();
+    file.matrix();
+    file.alphabets(1);
+    if has_clusters {
+        file.alphabets(3);
     }
-    file.1
+    file.text
 }

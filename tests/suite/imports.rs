@@ -1,5 +1,6 @@
 //! Other tools' models.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -10,100 +11,116 @@ use xtask::device::Task;
 use crate::support::{Folder, arcs, toy_treebank};
 use crate::{foreign, properties};
 
-/// Each model, and the input of its own domain.
-const MODELS: [(&str, &str); 8] = [
-    ("corenlp/model.txt.gz", "atis-test"),
-    ("ltp/atis-dvc.model", "atis-test-fw"),
-    ("ltp/atis-plain.model", "atis-test"),
-    ("ltp/zh-nodev.model", "zh-test200"),
-    ("udpipe/full-link2.udpipe", "ewt-dev300"),
-    ("udpipe/projective-cubic.udpipe", "atis-test"),
-    ("udpipe/projective-tanh.udpipe", "atis-test"),
-    ("udpipe/swap-tanh.udpipe", "atis-test"),
-];
-
-fn real(name: &str) -> PathBuf {
-    Path::new(&std::env::var("ARCLET_FOREIGN_MODELS").unwrap()).join(name)
+/// A model that another tool trained.
+#[derive(Clone, Copy)]
+struct Foreign {
+    file: &'static str,
+    /// The name of the input that is like its training data.
+    domain: &'static str,
 }
 
-fn unzipped(path: PathBuf) -> String {
+const CORENLP: Foreign = Foreign::new("corenlp/model.txt.gz", "atis-test");
+const LTP_ALL_FEATURES: Foreign = Foreign::new("ltp/atis-dvc.model", "atis-test-fw");
+const LTP_PLAIN: Foreign = Foreign::new("ltp/atis-plain.model", "atis-test");
+const LTP_CHINESE: Foreign = Foreign::new("ltp/zh-nodev.model", "zh-test200");
+const UDPIPE_LINK2: Foreign = Foreign::new("udpipe/full-link2.udpipe", "ewt-dev300");
+const UDPIPE_CUBIC: Foreign = Foreign::new("udpipe/projective-cubic.udpipe", "atis-test");
+const UDPIPE_TANH: Foreign = Foreign::new("udpipe/projective-tanh.udpipe", "atis-test");
+const UDPIPE_SWAP: Foreign = Foreign::new("udpipe/swap-tanh.udpipe", "atis-test");
+const MODELS: [Foreign; 8] = [
+    CORENLP,
+    LTP_ALL_FEATURES,
+    LTP_PLAIN,
+    LTP_CHINESE,
+    UDPIPE_LINK2,
+    UDPIPE_CUBIC,
+    UDPIPE_TANH,
+    UDPIPE_SWAP,
+];
+
+impl Foreign {
+    const fn new(file: &'static str, domain: &'static str) -> Self {
+        Self { file, domain }
+    }
+
+    fn path(self) -> String {
+        let folder = std::env::var("ARCLET_FOREIGN_MODELS").unwrap();
+        format!("{folder}/{}", self.file)
+    }
+
+    fn input(self, name: &str) -> String {
+        unzipped(&Path::new(&self.path()).with_file_name(format!("input.{name}.conllu.gz")))
+    }
+
+    /// What the tool made of each input with this model, by the input's name.
+    fn predictions(self) -> BTreeMap<String, String> {
+        let path = PathBuf::from(self.path());
+        let mut found = BTreeMap::new();
+        for entry in path.parent().unwrap().read_dir().unwrap() {
+            let file = entry.unwrap().path();
+            let parts = Vec::from_iter(file.file_name().unwrap().to_str().unwrap().split('.'));
+            if let [model, input, "pred", ..] = parts[..]
+                && Some(model.as_ref()) == path.file_prefix()
+            {
+                found.insert(input.into(), unzipped(&file));
+            }
+        }
+        assert!(!found.is_empty());
+        found
+    }
+}
+
+fn unzipped(path: &Path) -> String {
     let mut text = String::new();
-    flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap())
-        .read_to_string(&mut text)
-        .unwrap();
+    let mut file = flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap());
+    file.read_to_string(&mut text).unwrap();
     text
 }
 
-fn input(model: &str, name: &str) -> String {
-    unzipped(real(model).with_file_name(format!("input.{name}.conllu.gz")))
-}
-
-/// The name of each input that the tool parsed with a model, and its predictions.
-fn predictions(model: &str) -> Vec<(String, String)> {
-    let (path, mut found) = (real(model), Vec::new());
-    for file in path
-        .parent()
-        .unwrap()
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-    {
-        if let [own, name, "pred", ..] =
-            Vec::from_iter(file.file_name().unwrap().to_str().unwrap().split('.'))[..]
-            && Some(own.as_ref()) == path.file_prefix()
-        {
-            found.push((name.into(), unzipped(file.clone())));
-        }
-    }
-    assert!(!found.is_empty());
-    found
-}
-
+/// The percentage of words to which a model gives the head and the relation that the tool did.
 fn agreement(folder: &Folder, model: &str, input: &str, theirs: &str) -> f64 {
-    let ours = folder.output(
-        &format!("parse --from conllu --keep-tags --model {model}"),
-        input,
-    );
-    let [ours, theirs] = [&ours, theirs].map(|text| {
-        Vec::from_iter(Reader::conllu(text.as_bytes()).flat_map(|own| arcs(&own.unwrap())))
-    });
-    100.0 * ours.iter().zip(&theirs).filter(|(a, b)| a == b).count() as f64 / theirs.len() as f64
+    let all_arcs = |text: &str| {
+        let sentences = Reader::conllu(text.as_bytes());
+        Vec::from_iter(sentences.flat_map(|sentence| arcs(&sentence.unwrap())))
+    };
+    let command = format!("parse --from conllu --keep-tags --model {model}");
+    let ours = all_arcs(&folder.output(&command, input));
+    let theirs = all_arcs(theirs);
+    let same = ours.iter().zip(&theirs).filter(|(a, b)| a == b).count();
+    100.0 * same as f64 / theirs.len() as f64
+}
+
+/// The messages of a conversion that succeeds.
+fn convert(folder: &Folder, model: Foreign, options: &str) -> String {
+    let (is_ok, _, messages) = folder.run(&format!("convert {} {options}", model.path()), "");
+    assert!(is_ok, "{messages}");
+    messages
 }
 
 #[test]
 #[cfg_attr(not(foreign_models), ignore = "needs ARCLET_FOREIGN_MODELS")]
 fn each_import_agrees_with_its_tool() {
-    for (model, own) in MODELS {
-        let (folder, path) = (
-            Folder::new().with("own", input(model, own)),
-            real(model).display().to_string(),
-        );
-        assert!(
-            folder
-                .run(&format!("convert {path} -o f16"), "")
-                .2
-                .contains("becomes f16")
-        );
-        folder.output(&format!("convert {path} -o int8 --calibrate own"), "");
-        for (name, theirs) in predictions(model) {
-            let agreement = |blob| agreement(&folder, blob, &input(model, &name), &theirs);
-            assert_eq!(agreement(&path), 100.0, "{model} on {name}");
-            assert!(
-                agreement("f16") >= 99.5,
-                "{model} on {name}: {}",
-                agreement("f16")
-            );
-            assert!(
-                name != own || agreement("int8") >= 97.0,
-                "{model}: {}",
-                agreement("int8")
-            );
+    for model in MODELS {
+        let path = model.path();
+        let folder = Folder::new().with("domain", model.input(model.domain));
+        assert!(convert(&folder, model, "-o f16").contains("becomes f16"));
+        convert(&folder, model, "-o int8 --calibrate domain");
+        for (name, theirs) in model.predictions() {
+            let expect = |blob, least| {
+                let found = agreement(&folder, blob, &model.input(&name), &theirs);
+                assert!(found >= least, "{path} as {blob}, on {name}: {found}");
+            };
+            expect(&path, 100.0);
+            expect("f16", 99.5);
+            if name == model.domain {
+                expect("int8", 97.0);
+            }
         }
         // This one gives several roots, which cannot be scored.
-        if !model.contains("link2") {
-            let [float, int8] = [&*path, "int8"]
-                .map(|blob| folder.las("own", &format!("--keep-tags --model {blob}")));
-            assert!((float - int8).abs() <= 0.5, "{model}: {float} and {int8}");
+        if model.file != UDPIPE_LINK2.file {
+            let float = folder.las("domain", &format!("--keep-tags --model {path}"));
+            let int8 = folder.las("domain", "--keep-tags --model int8");
+            assert!((float - int8).abs() <= 0.5, "{path}: {float} and {int8}");
         }
     }
 }
@@ -111,47 +128,34 @@ fn each_import_agrees_with_its_tool() {
 #[test]
 #[cfg_attr(not(foreign_models), ignore = "needs ARCLET_FOREIGN_MODELS")]
 fn an_ltp_model_in_hanlps_form_gives_the_same_trees() {
-    let (model, name) = MODELS[1];
-    let folder = Folder::new().with(
-        "hanlp",
-        foreign::hanlp(&std::fs::read(real(model)).unwrap()),
-    );
-    let theirs = predictions(model)
-        .into_iter()
-        .find(|own| own.0 == name)
-        .unwrap()
-        .1;
-    assert_eq!(
-        agreement(&folder, "hanlp", &input(model, name), &theirs),
-        100.0
-    );
+    let model = LTP_ALL_FEATURES;
+    let hanlp = foreign::hanlp(&std::fs::read(model.path()).unwrap());
+    let folder = Folder::new().with("hanlp", hanlp);
+    let input = model.input(model.domain);
+    let theirs = &model.predictions()[model.domain];
+    assert_eq!(agreement(&folder, "hanlp", &input, theirs), 100.0);
 }
 
 #[test]
 #[cfg_attr(not(foreign_models), ignore = "needs ARCLET_FOREIGN_MODELS")]
 fn an_import_from_each_tool_runs_on_the_m4_as_on_the_host() {
-    for (model, precision) in
-        [(0, "int8"), (1, "f16"), (4, "int8")].map(|(number, own)| (MODELS[number].0, own))
-    {
-        let (folder, input) = (Folder::new(), input(model, "edge"));
-        folder.output(
-            &format!(
-                "convert {} -o blob --precision {precision}",
-                real(model).display()
-            ),
-            "",
-        );
+    for (model, precision) in [
+        (CORENLP, "int8"),
+        (LTP_ALL_FEATURES, "f16"),
+        (UDPIPE_LINK2, "int8"),
+    ] {
+        let folder = Folder::new();
+        let input = model.input("edge");
+        convert(&folder, model, &format!("-o blob --precision {precision}"));
         let blob = arclet::Model::from_bytes(&folder.read("blob")).unwrap();
         let run = Task::new(&blob, input.as_bytes(), Input::Conllu, true)
             .unwrap()
             .run(Cpu::M4)
             .unwrap();
+        let on_host = "parse --model blob --from conllu --keep-tags --to json";
         assert_eq!(
             Output::Json.render(&run.sentences),
-            folder.output(
-                "parse --model blob --from conllu --keep-tags --to json",
-                input
-            )
+            folder.output(on_host, input)
         );
     }
 }
@@ -159,35 +163,20 @@ fn an_import_from_each_tool_runs_on_the_m4_as_on_the_host() {
 #[test]
 #[cfg_attr(not(foreign_models), ignore = "needs ARCLET_FOREIGN_MODELS")]
 fn an_import_takes_a_tagger_and_a_budget() {
-    let (folder, [ltp, udpipe]) = (
-        Folder::new(),
-        [3, 7].map(|number| real(MODELS[number].0).display().to_string()),
-    );
+    let folder = Folder::new();
     folder.refuses(
-        &format!("parse --model {udpipe}"),
+        &format!("parse --model {}", UDPIPE_SWAP.path()),
         "show me flights",
         &["--keep-tags", "--tagger"],
     );
-    assert!(
-        folder
-            .run(&format!("convert {udpipe} -o blob --tagger atis"), "")
-            .2
-            .contains("FEATS")
-    );
-    assert!(
-        folder
-            .output("parse --model blob", "show me flights to boston")
-            .contains("3\tflights\t_\tNOUN\t_\t_\t1\tobj")
-    );
-    let messages = folder
-        .run(&format!("convert {ltp} -o blob --flash 90KiB"), "")
-        .2;
-    assert!(
-        messages.contains("rarest words")
-            && messages.contains("stored rows")
-            && folder.read("blob").len() <= 90 << 10,
-        "{messages}"
-    );
+    assert!(convert(&folder, UDPIPE_SWAP, "-o blob --tagger atis").contains("FEATS"));
+    let tree = folder.output("parse --model blob", "show me flights to boston");
+    assert!(tree.contains("3\tflights\t_\tNOUN\t_\t_\t1\tobj"));
+
+    let messages = convert(&folder, LTP_CHINESE, "-o blob --flash 90KiB");
+    assert!(messages.contains("rarest words"), "{messages}");
+    assert!(messages.contains("stored rows"), "{messages}");
+    assert!(folder.read("blob").len() <= 90 << 10);
 }
 
 #[test]
@@ -216,10 +205,8 @@ fn a_truncated_model_names_its_format_and_the_place() {
 
 #[test]
 fn a_model_over_xpos_reads_that_column() {
-    let (folder, upos) = (
-        Folder::new().with("penn", &foreign::samples()[0].1),
-        toy_treebank(1, 1),
-    );
+    let folder = Folder::new().with("penn", foreign::corenlp());
+    let upos = toy_treebank(1, 1);
     folder.refuses(
         "parse --model penn --from conllu --keep-tags",
         &upos,

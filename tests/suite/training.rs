@@ -46,10 +46,8 @@ fn each_option_learns_the_treebank() {
 
 #[test]
 fn one_seed_gives_one_model_even_if_it_is_interrupted() {
-    let (folder, training) = (
-        Folder::with_treebank(),
-        format!("{TOY} --set epochs=30 --oracle dynamic -o"),
-    );
+    let folder = Folder::with_treebank();
+    let training = format!("{TOY} --set epochs=30 --oracle dynamic -o");
     folder.output(&format!("{training} whole"), "");
     folder.output(&format!("{training} other --seed 2"), "");
     assert_ne!(folder.read("whole"), folder.read("other"));
@@ -71,12 +69,8 @@ fn one_seed_gives_one_model_even_if_it_is_interrupted() {
         "",
         &["other data or settings"],
     );
-    assert!(
-        !folder
-            .run(&format!("{training} cut --resume"), "")
-            .2
-            .contains("epoch 1/")
-    );
+    let (_, _, messages) = folder.run(&format!("{training} cut --resume"), "");
+    assert!(!messages.contains("epoch 1/"));
     assert_eq!(folder.read("cut"), folder.read("whole"));
     assert!(!folder.shell.path_exists("cut.resume"));
 }
@@ -93,19 +87,11 @@ fn fine_tuning_takes_in_new_words_and_labels() {
         "biaffine.arclet",
         "joint.arclet",
     ] {
-        folder.output(
-            &format!(
-                "train new --dev new -o model --set epochs=60 --init {}",
-                golden::path(start)
-            ),
-            "",
-        );
-        assert!(
-            folder
-                .output("parse --model model --from words", "zap the frob")
-                .contains("\t1\ttarget\t"),
-            "{start}"
-        );
+        let init = golden::path(start);
+        let training = format!("train new --dev new -o model --set epochs=60 --init {init}");
+        folder.output(&training, "");
+        let tree = folder.output("parse --model model --from words", "zap the frob");
+        assert!(tree.contains("\t1\ttarget\t"), "{start}");
     }
 }
 

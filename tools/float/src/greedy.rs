@@ -35,7 +35,8 @@ impl Lookup {
     /// One more than the highest value that it gives.
     pub fn values(&self) -> usize {
         let listed = self.entries.iter().map(|entry| entry.value);
-        listed.fold(self.recipe.root.max(self.recipe.unknown), u32::max) as usize + 1
+        let special = [self.recipe.root, self.recipe.unknown];
+        listed.chain(special).max().unwrap_or(0) as usize + 1
     }
 }
 
@@ -75,22 +76,66 @@ impl Slot {
     }
 }
 
+/// One step of a path to a node: the first picks from the stack or the buffer, and each later one
+/// goes to a relative of the node before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// One of [`Selector`]'s constants.
+    pub kind: u8,
+    /// Which of the nodes of that kind, from 0.
+    pub index: u8,
+}
+
+impl Step {
+    /// A step of any kind.
+    pub const fn new(kind: u8, index: u8) -> Self {
+        Self { kind, index }
+    }
+
+    /// To the node so far down the stack.
+    pub const fn stack(index: u8) -> Self {
+        Self::new(Selector::STACK, index)
+    }
+
+    /// To the node so far into the buffer.
+    pub const fn buffer(index: u8) -> Self {
+        Self::new(Selector::BUFFER, index)
+    }
+
+    /// To a dependent on the left, from the outermost.
+    pub const fn left(index: u8) -> Self {
+        Self::new(Selector::LEFT, index)
+    }
+
+    /// To a dependent on the right, from the outermost.
+    pub const fn right(index: u8) -> Self {
+        Self::new(Selector::RIGHT, index)
+    }
+}
+
 impl Greedy {
-    /// The number of the node that a path of steps and indices leads to. New nodes are added.
-    pub fn node(&mut self, path: &[(u8, u8)]) -> usize {
-        path.iter().fold(0, |from, &(step, index)| {
+    /// Adds a lookup, and returns the attribute that reads it.
+    pub fn add_lookup(&mut self, lookup: Lookup) -> Attribute {
+        let attribute = Attribute(Attribute::LOOKUP.0 + self.lookups.len() as u8);
+        self.lookups.push(lookup);
+        attribute
+    }
+
+    /// The number of the node that a path leads to. New nodes are added.
+    pub fn node(&mut self, path: &[Step]) -> usize {
+        let mut number = 0;
+        for step in path {
             let node = Selector {
-                step,
-                index,
-                from: from as u8,
+                step: step.kind,
+                index: step.index,
+                from: number as u8,
             };
-            self.nodes
-                .iter()
-                .position(|known| *known == node)
-                .unwrap_or_else(|| {
-                    self.nodes.push(node);
-                    self.nodes.len() - 1
-                })
-        })
+            let known = self.nodes.iter().position(|&known| known == node);
+            number = known.unwrap_or(self.nodes.len());
+            if known.is_none() {
+                self.nodes.push(node);
+            }
+        }
+        number
     }
 }

@@ -26,6 +26,15 @@ impl Tensor {
         }
     }
 
+    /// These rows, of which there must be some, all of one length.
+    pub fn from_rows<'r>(rows: impl IntoIterator<Item = &'r [f32]>) -> Self {
+        let rows = Vec::from_iter(rows);
+        Self {
+            columns: rows[0].len(),
+            values: rows.concat(),
+        }
+    }
+
     /// With the value that `at` gives for each row and column.
     pub fn from_fn(rows: usize, columns: usize, mut at: impl FnMut(usize, usize) -> f32) -> Self {
         Self {
@@ -107,10 +116,9 @@ impl Linear {
     pub fn apply(&self, input: &[f32]) -> Vec<f32> {
         let mut output = self.bias.clone();
         for (row, value) in self.weight.rows().zip(input) {
-            output
-                .iter_mut()
-                .zip(row)
-                .for_each(|(sum, weight)| *sum += weight * value);
+            for (sum, weight) in output.iter_mut().zip(row) {
+                *sum += weight * value;
+            }
         }
         output
     }

@@ -4,31 +4,35 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use arclet_core::internal::{
-    Action, Attribute, Curve, Function, Key, MAX_LOOKUPS, Policy, Recipe, Rewrite, Selector,
-    System, exact_hash,
+    Action, Attribute, Curve, Function, Key, MAX_LOOKUPS, Policy, Recipe, Rewrite, System,
+    exact_hash,
 };
 use arclet_float::{
-    About, Entry, Greedy, Layer, Linear, Lookup, Model, Parser, Slot, Tensor, TensorName, Weights,
+    About, Entry, Greedy, Layer, Linear, Lookup, Model, Parser, Slot, Step, Tensor, TensorName,
+    Weights,
 };
 
 const MOST_LABELS: usize = 4096;
+/// A selector names an earlier one in a byte.
+const MOST_NODES: usize = 256;
 
 /// The steps from the stack or the buffer to a node.
-pub(crate) type Path = Vec<(u8, u8)>;
+pub(crate) type Path = Vec<Step>;
 
 /// Chen and Manning's twelve: l1, r1, l2, r2, l1(l1) and r1(r1), of s0 and then of s1.
-pub(crate) fn children() -> impl Iterator<Item = Path> {
-    const L: u8 = Selector::LEFT;
-    const R: u8 = Selector::RIGHT;
-    let steps: [&[_]; 6] = [
-        &[(L, 0)],
-        &[(R, 0)],
-        &[(L, 1)],
-        &[(R, 1)],
-        &[(L, 0), (L, 0)],
-        &[(R, 0), (R, 0)],
-    ];
-    (0..2).flat_map(move |down| steps.map(|steps| [&[(Selector::STACK, down)], steps].concat()))
+pub(crate) fn children() -> Vec<Path> {
+    let mut paths = Vec::new();
+    for word in [Step::stack(0), Step::stack(1)] {
+        paths.extend([
+            vec![word, Step::left(0)],
+            vec![word, Step::right(0)],
+            vec![word, Step::left(1)],
+            vec![word, Step::right(1)],
+            vec![word, Step::left(0), Step::left(0)],
+            vec![word, Step::right(0), Step::right(0)],
+        ]);
+    }
+    paths
 }
 
 /// A lookup that takes a string as it is.
@@ -42,9 +46,11 @@ pub(crate) fn exact(key: Key, root: usize, unknown: usize) -> Recipe {
     }
 }
 
+/// A transition-based parser, part by part.
 pub(crate) struct Builder {
     parser: Greedy,
     weights: Weights,
+    /// That of the hidden layer.
     bias: Vec<f32>,
 }
 
@@ -66,20 +72,18 @@ impl Builder {
             "the parser has more than the limit of {MOST_LABELS} labels"
         );
         ensure!(!bias.is_empty(), "the parser has no hidden units");
-        let policy = Policy {
-            system,
-            root_label: root.map(|root| root as u16 + 1),
-            is_joint: true,
-        };
-        let activation = Function {
-            curve,
-            limit: f32::MAX,
-        };
         let parser = Greedy {
             labels,
-            policy,
+            policy: Policy {
+                system,
+                root_label: root.map(|root| root as u16 + 1),
+                is_joint: true,
+            },
             arc_labels: Vec::new(),
-            activation,
+            activation: Function {
+                curve,
+                limit: f32::MAX,
+            },
             lookups: Vec::new(),
             nodes: Vec::new(),
             slots: Vec::new(),
@@ -98,34 +102,37 @@ impl Builder {
         attribute
     }
 
-    /// Adds a lookup. Keys come most frequent first, as far as is known, and a repeat replaces the first.
+    /// Adds a lookup, from each key and its row of `table`. Keys come most frequent first, as far as
+    /// is known, and a repeat replaces the first.
     pub fn look_up<'k>(
         &mut self,
         recipe: Recipe,
         keys: impl IntoIterator<Item = (&'k String, usize)>,
         table: Tensor,
     ) -> Result<Attribute> {
+        struct Ranked {
+            row: usize,
+            rank: u32,
+        }
         ensure!(
             self.parser.lookups.len() < MAX_LOOKUPS,
             "the parser reads more than the limit of {MAX_LOOKUPS} columns"
         );
-        let ranked: BTreeMap<_, _> = keys
-            .into_iter()
-            .zip(1u32..)
-            .map(|((key, value), rank)| (key, (value as u32, rank)))
-            .collect();
-        // Zipf's law.
+        let mut ranked = BTreeMap::new();
+        for (rank, (key, row)) in (1..).zip(keys) {
+            ranked.insert(key, Ranked { row, rank });
+        }
+        // The files have no counts, so Zipf's law guesses them from the ranks.
         let total = 1.0 + (ranked.len() as f32).ln_1p();
-        let entry = |(key, (value, rank)): (&String, _)| Entry {
-            hash: exact_hash(key.chars()),
-            value,
-            frequency: 1.0 / (rank as f32 * total),
-        };
-        let attribute = Attribute(Attribute::LOOKUP.0 + self.parser.lookups.len() as u8);
-        self.parser.lookups.push(Lookup {
-            recipe,
-            entries: ranked.into_iter().map(entry).collect(),
-        });
+        let mut entries = Vec::new();
+        for (key, Ranked { row, rank }) in ranked {
+            entries.push(Entry {
+                hash: exact_hash(key.chars()),
+                value: row as u32,
+                frequency: 1.0 / (rank as f32 * total),
+            });
+        }
+        let attribute = self.parser.add_lookup(Lookup { recipe, entries });
         Ok(self.embed(attribute, table))
     }
 
@@ -133,41 +140,32 @@ impl Builder {
     /// that goes into the bias and comes off every value. `stored` rows stand in for values' products.
     pub fn slot(
         &mut self,
-        path: &Path,
+        path: &[Step],
         attribute: Attribute,
         weight: Tensor,
         empty: &[f32],
         stored: BTreeMap<u32, &[f32]>,
     ) -> Result<()> {
         ensure!(
-            self.parser.nodes.len() + path.len() <= 256,
-            "the parser reads more than the limit of 256 nodes"
+            self.parser.nodes.len() + path.len() <= MOST_NODES,
+            "the parser reads more than the limit of {MOST_NODES} nodes"
         );
-        let (number, node) = (self.parser.slots.len(), self.parser.node(path));
-        self.bias
-            .iter_mut()
-            .zip(empty)
-            .for_each(|(bias, own)| *bias += own);
-        self.weights.set_layer(
-            Layer::GreedySlot(number),
-            Linear {
-                weight,
-                bias: empty.iter().map(|own| -own).collect(),
-            },
-        );
-        if !stored.is_empty() {
-            let values = stored
-                .values()
-                .flat_map(|row| row.iter().zip(empty).map(|(own, empty)| own - empty))
-                .collect();
-            self.weights.set(
-                TensorName::GreedyStoredRows(number),
-                Tensor {
-                    columns: empty.len(),
-                    values,
-                },
-            );
+        let number = self.parser.slots.len();
+        for (bias, empty) in self.bias.iter_mut().zip(empty) {
+            *bias += empty;
         }
+        let bias = empty.iter().map(|empty| -empty).collect();
+        self.weights
+            .set_layer(Layer::GreedySlot(number), Linear { weight, bias });
+        if !stored.is_empty() {
+            let mut rows = Tensor::zeros(0, empty.len());
+            for row in stored.values() {
+                rows.values
+                    .extend(row.iter().zip(empty).map(|(sum, empty)| sum - empty));
+            }
+            self.weights.set(TensorName::GreedyStoredRows(number), rows);
+        }
+        let node = self.parser.node(path);
         self.parser.slots.push(Slot {
             stored: stored.into_keys().collect(),
             ..Slot::new(node, attribute)
@@ -176,53 +174,36 @@ impl Builder {
     }
 
     /// The model. `class` gives the output that scores an action with the label of some index.
-    pub fn finish(mut self, output: &Linear, class: impl Fn(Action, usize) -> usize) -> Model {
-        let (
-            Policy {
-                system, root_label, ..
-            },
-            hidden,
-        ) = (self.parser.policy, self.bias.len());
-        let labels: Vec<_> = (1..=self.parser.labels.len() as u16)
-            .filter(|&label| Some(label) != root_label)
-            .collect();
+    pub fn finish(self, output: &Linear, class: impl Fn(Action, usize) -> usize) -> Model {
+        let Self {
+            mut parser,
+            mut weights,
+            bias,
+        } = self;
+        weights.set(TensorName::GreedyHiddenBias, Tensor::from_row(bias));
+        let actions = parser.policy.system.actions();
         // An arc scores as its best label does, so its own output is never read.
-        let actions = system.actions().iter().map(|&action| class(action, 0));
-        self.weights.set_layer(
-            Layer::GreedyActions,
-            output.select(&Vec::from_iter(actions)),
-        );
-        for (number, &action) in system
-            .actions()
-            .iter()
-            .filter(|action| action.is_arc())
-            .enumerate()
-        {
-            let classes = labels
+        let classes = Vec::from_iter(actions.iter().map(|&action| class(action, 0)));
+        weights.set_layer(Layer::GreedyActions, output.select(&classes));
+
+        let mut labels = Vec::from_iter(1..=parser.labels.len() as u16);
+        labels.retain(|&label| Some(label) != parser.policy.root_label);
+        for (number, &action) in actions.iter().filter(|action| action.is_arc()).enumerate() {
+            let classes: Vec<_> = labels
                 .iter()
-                .map(|&label| class(action, usize::from(label) - 1));
-            self.weights.set_layer(
-                Layer::GreedyLabels(number),
-                output.select(&Vec::from_iter(classes)),
-            );
-            self.parser.arc_labels.push(labels.clone());
+                .map(|&label| class(action, usize::from(label) - 1))
+                .collect();
+            weights.set_layer(Layer::GreedyLabels(number), output.select(&classes));
+            parser.arc_labels.push(labels.clone());
         }
-        self.weights.set(
-            TensorName::GreedyHiddenBias,
-            Tensor {
-                columns: hidden,
-                values: self.bias,
-            },
-        );
-        let parser = Parser::Greedy(self.parser);
         Model {
             about: About::default(),
             vocabulary: Vec::new(),
             segmenter: None,
             tagger: None,
-            parser,
+            parser: Parser::Greedy(parser),
             is_packed: false,
-            weights: self.weights,
+            weights,
         }
     }
 }

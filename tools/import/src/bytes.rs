@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
+/// A binary file, and how far it has been read.
 pub(crate) struct Bytes<'b> {
     all: &'b [u8],
     at: usize,
@@ -31,14 +32,16 @@ impl<'b> Bytes<'b> {
         Ok(taken)
     }
 
-    /// An unsigned little-endian number of `size` bytes.
+    pub fn skip(&mut self, bytes: usize) -> Result<()> {
+        self.take(bytes, 1)?;
+        Ok(())
+    }
+
+    /// An unsigned little-endian number of `size` bytes, up to 8.
     pub fn number(&mut self, size: usize) -> Result<usize> {
-        let number = self
-            .take(1, size)?
-            .iter()
-            .rev()
-            .fold(0, |number, &byte| number << 8 | u64::from(byte));
-        Ok(number.try_into()?)
+        let mut bytes = [0; 8];
+        bytes[..size].copy_from_slice(self.take(1, size)?);
+        Ok(u64::from_le_bytes(bytes).try_into()?)
     }
 
     pub fn flag(&mut self) -> Result<bool> {
@@ -52,14 +55,8 @@ impl<'b> Bytes<'b> {
         columns: usize,
         decode: impl Fn([u8; N]) -> T,
     ) -> Result<Vec<T>> {
-        Ok(self
-            .take(rows.saturating_mul(columns), N)?
-            .as_chunks()
-            .0
-            .iter()
-            .copied()
-            .map(decode)
-            .collect())
+        let (numbers, _) = self.take(rows.saturating_mul(columns), N)?.as_chunks();
+        Ok(numbers.iter().copied().map(decode).collect())
     }
 }
 

@@ -5,10 +5,13 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 use arclet::internal::decoded;
+use arclet_float::Tensor;
 
+/// A text file, and how far it has been read.
 pub(crate) struct Lines {
     bytes: Vec<u8>,
     at: usize,
+    /// That of the last line read, from 1.
     number: usize,
 }
 
@@ -18,13 +21,15 @@ impl Lines {
         decoded(bytes, true)
             .read_to_end(&mut utf8)
             .expect("memory can be read");
+        let mark = "\u{feff}".as_bytes();
+        let at = if utf8.starts_with(mark) {
+            mark.len()
+        } else {
+            0
+        };
         Self {
-            at: if utf8.starts_with("\u{feff}".as_bytes()) {
-                3
-            } else {
-                0
-            },
             bytes: utf8,
+            at,
             number: 0,
         }
     }
@@ -41,6 +46,7 @@ impl Lines {
         whole.with_context(|| format!("line {}", self.number))
     }
 
+    /// The next line, without its end.
     pub fn line(&mut self) -> Result<&str> {
         self.number += 1;
         let line = self.bytes[self.at..]
@@ -70,19 +76,18 @@ impl Lines {
     }
 
     /// A line for each row.
-    pub fn matrix(&mut self, rows: usize, columns: usize) -> Result<Vec<f32>> {
-        (0..rows).try_fold(Vec::new(), |mut values, _| {
+    pub fn matrix(&mut self, rows: usize, columns: usize) -> Result<Tensor> {
+        let mut values = Vec::new();
+        for _ in 0..rows {
             values.extend(self.numbers::<f32>(columns)?);
-            Ok(values)
-        })
+        }
+        Ok(Tensor { columns, values })
     }
 }
 
 pub(crate) fn number<T: FromStr>(text: &str) -> Result<T> {
     text.trim().parse().ok().with_context(|| {
-        format!(
-            "{:?} is not the number that belongs here",
-            &text[..text.floor_char_boundary(40)]
-        )
+        let start = &text[..text.floor_char_boundary(40)];
+        format!("{start:?} is not the number that belongs here")
     })
 }

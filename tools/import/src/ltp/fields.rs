@@ -8,6 +8,7 @@ use arclet_float::Tensor;
 use crate::bytes::{Bytes, text};
 use crate::lines::{Lines, number};
 
+/// Reads the next field.
 pub(crate) trait Fields {
     /// Whether words and tags are looked up as LTP does it, and not as HanLP does.
     const IS_LTP: bool;
@@ -19,6 +20,7 @@ pub(crate) trait Fields {
     fn vector(&mut self) -> Result<Vec<f32>>;
     /// The strings, by their ids.
     fn alphabet(&mut self) -> Result<Vec<String>>;
+    /// A map from numbers to numbers.
     fn pairs(&mut self) -> Result<HashMap<i64, i64>>;
 }
 
@@ -26,6 +28,7 @@ fn real(bytes: [u8; 8]) -> f32 {
     f64::from_le_bytes(bytes) as f32
 }
 
+/// The text before the first zero byte.
 fn terminated(bytes: &[u8]) -> Result<String> {
     text(bytes.split(|&byte| byte == 0).next().unwrap_or_default())
 }
@@ -42,7 +45,8 @@ impl Fields for Bytes<'_> {
     }
 
     fn transposed(&mut self) -> Result<Tensor> {
-        let (rows, columns) = (self.number(8)?, self.number(8)?);
+        let rows = self.number(8)?;
+        let columns = self.number(8)?;
         let values = self.array(rows, columns, real)?;
         Ok(Tensor {
             columns: if values.is_empty() { 1 } else { rows },
@@ -51,43 +55,40 @@ impl Fields for Bytes<'_> {
     }
 
     fn vector(&mut self) -> Result<Vec<f32>> {
-        self.number(8)
-            .and_then(|length| self.array(1, length, real))
+        let length = self.number(8)?;
+        self.array(1, length, real)
     }
 
     fn alphabet(&mut self) -> Result<Vec<String>> {
         ensure!(self.take(4, 1)? == b"SMAP", "an alphabet should start here");
-        let (entries, bytes, buckets) = (self.number(4)?, self.number(4)?, self.number(4)?);
+        let entries = self.number(4)?;
+        let key_bytes = self.number(4)?;
+        let buckets = self.number(4)?;
         // The hash table lies on both sides of the keys.
-        self.take(buckets, 4).and(self.take(entries, 20))?;
-        let (keys, mut room) = (self.take(bytes, 1)?, bytes);
+        self.take(buckets, 4)?;
+        self.take(entries, 20)?;
+        let all_keys = self.take(key_bytes, 1)?;
         self.take(entries, 4)?;
-        let mut key = |offset: u32| {
-            let key = terminated(
-                keys.get(offset as usize..)
-                    .context("a key lies outside its alphabet")?,
-            )?;
+
+        // Keys that overlap could make far more text than the file holds.
+        let mut room = key_bytes;
+        let mut keys = Vec::new();
+        for offset in self.array(1, entries, u32::from_le_bytes)? {
+            let rest = all_keys.get(offset as usize..);
+            let key = terminated(rest.context("a key lies outside its alphabet")?)?;
             room = room
                 .checked_sub(key.len())
                 .context("an alphabet's keys overlap")?;
-            Ok(key)
-        };
-        self.array(1, entries, u32::from_le_bytes)?
-            .into_iter()
-            .map(&mut key)
-            .collect()
+            keys.push(key);
+        }
+        Ok(keys)
     }
 
     fn pairs(&mut self) -> Result<HashMap<i64, i64>> {
-        let numbers = self
-            .number(4)
-            .and_then(|count| self.array(1, count, |own| i64::from(i32::from_le_bytes(own))))?;
-        Ok(numbers
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&[key, value]| (key, value))
-            .collect())
+        let count = self.number(4)?;
+        let numbers = self.array(1, count, |bytes| i64::from(i32::from_le_bytes(bytes)))?;
+        let (pairs, _) = numbers.as_chunks();
+        Ok(pairs.iter().map(|&[key, value]| (key, value)).collect())
     }
 }
 
@@ -104,16 +105,17 @@ impl Fields for Lines {
 
     fn transposed(&mut self) -> Result<Tensor> {
         let size = self.numbers(2)?;
-        let (values, rows, columns) = (self.matrix(size[0], size[1])?, size[0], size[1]);
-        Ok(if values.is_empty() {
-            Tensor::zeros(0, 1)
-        } else {
-            Tensor::from_fn(columns, rows, |column, row| values[row * columns + column])
-        })
+        let matrix = self.matrix(size[0], size[1])?;
+        if matrix.values.is_empty() {
+            return Ok(Tensor::zeros(0, 1));
+        }
+        let at = |column, row| matrix.row(row)[column];
+        Ok(Tensor::from_fn(matrix.columns, matrix.height(), at))
     }
 
     fn vector(&mut self) -> Result<Vec<f32>> {
-        number(self.line()?).and_then(|length| self.numbers(length))
+        let length = number(self.line()?)?;
+        self.numbers(length)
     }
 
     fn alphabet(&mut self) -> Result<Vec<String>> {
@@ -128,7 +130,7 @@ impl Fields for Lines {
         let mut entries = (0..count).map(entry).collect::<Result<Vec<_>>>()?;
         entries.sort_unstable();
         ensure!(
-            entries.iter().map(|entry| entry.0).eq(0..count),
+            entries.iter().map(|&(id, _)| id).eq(0..count),
             "an alphabet's ids do not count from 0"
         );
         Ok(entries.into_iter().map(|(_, key)| key).collect())

@@ -1,7 +1,8 @@
 //! A parse that the trainer drives.
 
-use arclet_core::internal::{Action, Configuration, Cursor, Node, Position, System};
+use arclet_core::internal::{Action, Configuration, Cursor, Node, Position, ROOT_LABEL, System};
 
+/// A configuration that owns its memory, and always stands at a choice or at the end.
 #[derive(Clone)]
 pub(crate) struct State {
     system: System,
@@ -13,20 +14,17 @@ pub(crate) struct State {
 impl State {
     /// The first choice in a parse of words with these tags, counted from 0.
     pub fn new(system: System, tags: &[u8]) -> Self {
-        let words = tags.iter().map(|&tag| {
-            let mut node = Node::LOOSE;
+        let mut nodes = vec![Node::LOOSE; tags.len() + 1];
+        for (node, tag) in nodes[1..].iter_mut().zip(tags) {
             node.tag = tag + 1;
-            node
-        });
-        let (nodes, mut order) = (
-            [Node::LOOSE].into_iter().chain(words).collect(),
-            vec![0; tags.len() + 1],
-        );
+        }
+        let mut order = vec![0; nodes.len()];
+        let cursor = Cursor::start(&mut order);
         let mut state = Self {
             system,
             nodes,
-            cursor: Cursor::start(&mut order),
             order,
+            cursor,
         };
         state.apply(Action::Shift, 0);
         state
@@ -45,33 +43,43 @@ impl State {
     }
 
     pub fn legal(&mut self) -> Vec<Action> {
-        let (actions, configuration) = (self.system.actions(), self.configuration());
+        let actions = self.system.actions().iter().copied();
+        let configuration = self.configuration();
         actions
-            .iter()
-            .copied()
             .filter(|&action| configuration.is_legal(action, true))
             .collect()
     }
 
     /// Takes a legal action, and then every move that is forced.
     pub fn apply(&mut self, action: Action, label: u16) {
-        let (system, mut next) = (self.system, Some((action, label)));
+        let system = self.system;
         let mut configuration = self.configuration();
-        while let Some((action, label)) = next {
+        configuration
+            .apply(action, label)
+            .expect("the move is legal");
+        while !configuration.is_final()
+            && let Some(forced) = configuration.forced(system, true)
+        {
             configuration
-                .apply(action, label)
-                .expect("the move is legal");
-            let forced = configuration
-                .forced(system, true)
-                .filter(|_| !configuration.is_final());
-            next = forced.map(|action| (action, 1));
+                .apply(forced, ROOT_LABEL)
+                .expect("a forced move is legal");
         }
         self.cursor = configuration.cursor;
     }
 
+    /// The state that [`Self::apply`] would leave.
     pub fn after(&self, action: Action, label: u16) -> Self {
         let mut next = self.clone();
         next.apply(action, label);
         next
+    }
+
+    /// The head of each word so far.
+    #[cfg(test)]
+    pub fn heads(&self) -> Vec<usize> {
+        self.nodes[1..]
+            .iter()
+            .map(|node| node.head.into())
+            .collect()
     }
 }

@@ -1,0 +1,292 @@
+//! Treebanks, as numbers.
+
+pub(crate) mod example;
+pub(crate) mod lexicon;
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Result, bail, ensure};
+use arclet::{Sentence, Word};
+use arclet_core::internal::ROOT_LABEL;
+use arclet_core::internal::character::folded_hash;
+use arclet_core::{Error, MAX_WORD_BYTES};
+use arclet_float::{Form, Model};
+
+use self::example::Example;
+use self::lexicon::Lexicon;
+
+/// The relation of the root word, if the model does not say otherwise.
+const ROOT_RELATION: &str = "root";
+/// What an arc is called when its own name cannot stand.
+const UNSPECIFIED: &str = "dep";
+const MOST_TAGS: usize = 250;
+const MOST_RELATIONS: usize = 1000;
+/// Vectors beyond so many are kept only for words of the treebank. Files list frequent words first.
+const MOST_UNSEEN: usize = 50_000;
+/// What a word of a silver sentence counts for, in choosing a vocabulary.
+const SILVER_WORTH: f32 = 0.25;
+
+/// The sentences to learn from.
+pub struct Corpus {
+    pub(crate) tags: Vec<String>,
+    /// The root word's comes first.
+    pub(crate) labels: Vec<String>,
+    pub(crate) gold: Vec<Example>,
+    /// Model-labelled.
+    pub(crate) silver: Vec<Example>,
+    /// The gold sentences as they were written, for the segmenter.
+    pub(crate) written: Vec<Sentence>,
+    /// The same of some silver sentences.
+    pub(crate) silver_written: Vec<Sentence>,
+    pub(crate) lexicon: Lexicon,
+    /// The folded hash of each gold word.
+    gold_forms: HashSet<u32>,
+}
+
+impl Default for Corpus {
+    fn default() -> Self {
+        Self {
+            tags: Vec::new(),
+            labels: vec![ROOT_RELATION.into()],
+            gold: Vec::new(),
+            silver: Vec::new(),
+            written: Vec::new(),
+            silver_written: Vec::new(),
+            lexicon: Lexicon::default(),
+            gold_forms: HashSet::new(),
+        }
+    }
+}
+
+impl Corpus {
+    /// No sentences yet, with tags and labels numbered as `model` numbers them.
+    pub fn continuing(model: &Model) -> Self {
+        Self {
+            tags: model.tags().to_vec(),
+            labels: model.parser.labels().to_vec(),
+            ..Self::default()
+        }
+    }
+
+    /// Adds a sentence that people labelled. It must be a tree.
+    pub fn add_gold(&mut self, sentence: Sentence) -> Result<()> {
+        let example = self.example(&sentence)?;
+        self.gold_forms
+            .extend(example.forms.iter().map(|form| folded_hash(form)));
+        self.gold.push(example);
+        self.written.push(sentence);
+        Ok(())
+    }
+
+    /// Adds a sentence that a model labelled. It must be a tree.
+    pub fn add_silver(&mut self, sentence: &Sentence) -> Result<()> {
+        let example = self.example(sentence)?;
+        self.silver.push(example);
+        // Where spaces part the words, silver holds nothing for the segmenter but its own guesses.
+        let spaces = sentence.tokens().filter(|token| token.space_after).count();
+        if 2 * spaces < sentence.words().len() {
+            self.silver_written.push(sentence.clone());
+        }
+        Ok(())
+    }
+
+    /// Gives a word a Brown cluster. Of forms that differ only in case, the most frequent counts.
+    pub fn add_cluster(&mut self, word: &str, path: &str, count: u32) {
+        self.lexicon.add_cluster(word, path, count);
+    }
+
+    /// Gives a word a pretrained vector, as long as all the others. Add the sentences first. Of forms
+    /// that differ only in case, the first counts.
+    pub fn add_vector(&mut self, word: &str, vector: &[f32]) {
+        if self.lexicon.vectors.len() < MOST_UNSEEN || self.gold_forms.contains(&folded_hash(word))
+        {
+            self.lexicon.add_vector(word, vector);
+        }
+    }
+
+    /// Drops the model-labelled sentences that spell one of `sentences`. Returns how many those were.
+    pub fn hold_out(&mut self, sentences: &[Sentence]) -> usize {
+        let letters_of = |sentence: &Sentence| letters(sentence.words().iter().map(Word::form));
+        let held: HashSet<_> = sentences.iter().map(letters_of).collect();
+        self.silver_written
+            .retain(|sentence| !held.contains(&letters_of(sentence)));
+        let before = self.silver.len();
+        self.silver
+            .retain(|example| !held.contains(&letters(&example.forms)));
+        before - self.silver.len()
+    }
+
+    /// What suggests that the data is not as its user thinks.
+    pub(crate) fn warnings(&self) -> Vec<&'static str> {
+        let words = || self.written.iter().flat_map(Sentence::words);
+        let vectors = &self.lexicon.vectors;
+        let mut warnings = Vec::new();
+        if self.tags == ["_"] {
+            warnings.push("the treebank has no UPOS tags");
+        }
+        if self.labels.iter().skip(1).all(|label| label == "_") {
+            warnings.push("the treebank has no relations");
+        }
+        if words().any(|word| word.head() == Some(0) && word.deprel() != self.labels[0]) {
+            warnings.push(
+                "the model will give a root word the relation `root`, where the treebank has \
+                 another: LAS counts that as wrong",
+            );
+        }
+        let has_vector = |word: &Word| vectors.contains_key(&folded_hash(word.form()));
+        if !vectors.is_empty() && !words().any(has_vector) {
+            warnings.push("no word of the treebank has a vector");
+        }
+        warnings
+    }
+
+    /// The sentence as numbers. New tags and labels get the next ones.
+    pub(crate) fn example(&mut self, sentence: &Sentence) -> Result<Example> {
+        let line = sentence.line();
+        let mut example = Example {
+            heads: sentence.heads()?,
+            ..Example::default()
+        };
+        for (id, word) in (1..).zip(sentence.words()) {
+            if word.form().len() > MAX_WORD_BYTES {
+                let error = Error::WordTooLong {
+                    word: id,
+                    limit: MAX_WORD_BYTES,
+                };
+                bail!("line {line}: {error}");
+            }
+            example
+                .forms
+                .push(arclet::internal::composed(word.form()).into());
+            example.tags.push(number(&mut self.tags, word.upos()) as u8);
+            example.labels.push(self.label(word));
+        }
+        ensure!(
+            self.tags.len() <= MOST_TAGS,
+            "line {line}: the treebank has more than {MOST_TAGS} tags"
+        );
+        ensure!(
+            self.labels.len() <= MOST_RELATIONS,
+            "line {line}: the treebank has more than {MOST_RELATIONS} relations"
+        );
+        Ok(example)
+    }
+
+    /// The root word has one relation and no other word has that one, whatever a treebank does.
+    fn label(&mut self, word: &Word) -> u16 {
+        if word.head() == Some(0) {
+            return ROOT_LABEL;
+        }
+        let name = if word.deprel() == self.labels[0] {
+            UNSPECIFIED
+        } else {
+            word.deprel()
+        };
+        1 + number(&mut self.labels, name) as u16
+    }
+
+    /// The number of a tag, if the corpus has it.
+    pub(crate) fn tag(&self, name: &str) -> Option<u8> {
+        let position = self.tags.iter().position(|tag| tag == name)?;
+        Some(position as u8)
+    }
+
+    /// Every sentence, with what each of its words counts for in choosing a vocabulary.
+    pub(crate) fn weighted(&self) -> impl Iterator<Item = (&Example, f32)> {
+        let gold = self.gold.iter().map(|example| (example, 1.0));
+        let silver = self.silver.iter().map(|example| (example, SILVER_WORTH));
+        gold.chain(silver)
+    }
+
+    /// The `size` most frequent forms, in the order of their hashes. A form met once teaches nothing
+    /// that its spelling does not, and gold sentences count for more than silver.
+    pub(crate) fn vocabulary(&self, size: usize) -> Vec<Form> {
+        let mut counts = HashMap::<u32, f32>::new();
+        for (example, worth) in self.weighted() {
+            for form in &example.forms {
+                *counts.entry(folded_hash(form)).or_default() += worth;
+            }
+        }
+        let form = |(hash, count)| Form {
+            hash,
+            count: count as u32,
+        };
+        let mut forms: Vec<_> = counts.into_iter().map(form).collect();
+        forms.retain(|form| form.count > 1);
+        forms.sort_unstable_by_key(|form| (Reverse(form.count), form.hash));
+
+        // A word with a pretrained vector is worth a row even if training never meets it.
+        let known: HashSet<_> = forms.iter().map(|form| form.hash).collect();
+        let mut pretrained = Vec::from_iter(&self.lexicon.vectors);
+        pretrained.retain(|(hash, _)| !known.contains(hash));
+        pretrained.sort_unstable_by_key(|(_, vector)| vector.rank);
+        forms.extend(
+            pretrained
+                .into_iter()
+                .map(|(&hash, _)| Form { hash, count: 2 }),
+        );
+
+        forms.truncate(size);
+        forms.sort_unstable_by_key(|form| form.hash);
+        forms
+    }
+
+    pub(crate) fn gold_words(&self) -> usize {
+        self.gold.iter().map(Example::len).sum()
+    }
+
+    /// Whether most words are one or two letters of a script without case, as in Chinese.
+    pub(crate) fn is_logographic(&self) -> bool {
+        let is_caseless = |letter: char| {
+            letter.is_alphabetic() && !letter.is_lowercase() && !letter.is_uppercase()
+        };
+        let forms = self.gold.iter().flat_map(|example| &example.forms);
+        let logographs =
+            forms.filter(|form| form.chars().count() <= 2 && form.chars().all(is_caseless));
+        2 * logographs.count() > self.gold_words()
+    }
+}
+
+/// The position of a name, which is added if it is new.
+fn number(names: &mut Vec<String>, name: &str) -> usize {
+    if let Some(position) = names.iter().position(|known| known == name) {
+        return position;
+    }
+    names.push(name.into());
+    names.len() - 1
+}
+
+/// What is left of a sentence without its case, its punctuation and its spaces.
+fn letters(forms: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut letters = String::new();
+    for form in forms {
+        let kept = form
+            .as_ref()
+            .chars()
+            .filter(|letter| letter.is_alphanumeric());
+        letters.extend(kept.flat_map(char::to_lowercase));
+    }
+    letters
+}
+
+#[cfg(test)]
+impl Corpus {
+    /// A few beginnings of one command, for tests.
+    pub(crate) fn toy() -> Self {
+        let lines = [
+            "1\tplease\t_\tINTJ\t_\t_\t2\tdiscourse\t_\t_\n",
+            "2\tdim\t_\tVERB\t_\t_\t0\troot\t_\t_\n",
+            "3\tthe\t_\tDET\t_\t_\t5\tdet\t_\t_\n",
+            "4\tred\t_\tADJ\t_\t_\t5\tamod\t_\t_\n",
+            "5\tlamp\t_\tNOUN\t_\t_\t2\tobj\t_\t_\n",
+            "6\tnow\t_\tADV\t_\t_\t2\tadvmod\t_\t_\n",
+        ];
+        let text = [6, 5, 2, 6].map(|count| lines[..count].concat()).join("\n");
+        let mut corpus = Self::default();
+        for sentence in arclet::Reader::conllu(text.as_bytes()) {
+            corpus.add_gold(sentence.unwrap()).unwrap();
+        }
+        corpus
+    }
+}

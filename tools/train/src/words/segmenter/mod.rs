@@ -1,0 +1,207 @@
+//! Learns where words, tokens and sentences end.
+
+mod description;
+pub(crate) mod text;
+
+use anyhow::Result;
+use arclet::Sentence;
+use arclet_core::internal::character::Class;
+use arclet_core::internal::segmenter::{Atoms, Boundary, Context, Features, Gap};
+use arclet_core::internal::{Lexicon, Picked};
+use arclet_float::{Form, Layer, RELU, Segmenter, Tensor, Weights};
+use fastrand::Rng;
+
+use self::text::{Casing, Paragraph};
+use crate::corpus::Corpus;
+use crate::learning::graph::Graph;
+use crate::learning::initialiser::Initialiser;
+use crate::learning::loss::Verdict;
+use crate::learning::operations::Picks;
+use crate::learning::optimiser::{Optimiser, SHARDS, share_done};
+use crate::settings::Settings;
+
+const SHARD_BOUNDARIES: usize = 512;
+const EPOCHS: usize = 16;
+/// A small treebank gets more epochs, to make up so many steps.
+const FEWEST_STEPS: usize = 600;
+const RATE: f32 = 0.02;
+const DECAY: f32 = 0.1;
+const FEATURE_DROPOUT: f32 = 0.15;
+/// The share of letters and numbers that pass for ones never seen. In other text those pick rows that
+/// belong to something else, and the segmenter must learn to decide from their neighbours.
+const UNSEEN: f32 = 0.15;
+/// Each silver sentence has a turn once in so many epochs.
+const SILVER_TURNS: usize = 3;
+
+/// A place between two atoms.
+struct Example {
+    rows: Vec<u32>,
+    gap: Gap,
+    gold: Boundary,
+}
+
+/// Trains a segmenter, and adds its tensors to `model_weights`.
+pub(crate) fn train(
+    corpus: &Corpus,
+    vocabulary: &[Form],
+    settings: &Settings,
+    model_weights: &mut Weights,
+) -> Result<Segmenter> {
+    let segmenter = description::of(&corpus.written);
+    let is_spaced = description::is_spaced(&corpus.written);
+    let source = Source {
+        segmenter: &segmenter,
+        paragraphs: text::paragraphs(&corpus.written),
+        silver: if is_spaced {
+            &[]
+        } else {
+            &corpus.silver_written
+        },
+        vocabulary,
+        buckets: settings.segmenter_buckets,
+    };
+    let mut random = Rng::with_seed(settings.seed);
+    let mut weights = initial_weights(settings, &mut random);
+    let mut optimiser = Optimiser::new(RATE, DECAY, settings.rounding)?;
+    let forward =
+        |graph: &mut Graph, shard: &&[Example]| forward(graph, shard, segmenter.spaced_words);
+
+    let tokens = corpus.written.iter().flat_map(Sentence::tokens).count();
+    let epochs = EPOCHS.max(FEWEST_STEPS / tokens.div_ceil(SHARDS * SHARD_BOUNDARIES));
+    for epoch in 0..epochs {
+        let examples = source.epoch(epoch, &mut random);
+        let shards: Vec<_> = examples.chunks(SHARD_BOUNDARIES).collect();
+        for (number, batch) in shards.chunks(SHARDS).enumerate() {
+            let gradients = optimiser.gradients(&weights, batch, random.u64(..), forward)?;
+            let done = share_done(epoch, epochs, number, shards.len());
+            optimiser.step(&mut weights, &gradients, done)?;
+        }
+    }
+    model_weights.merge(weights);
+    Ok(segmenter)
+}
+
+fn initial_weights(settings: &Settings, random: &mut Rng) -> Weights {
+    let width = settings.segmenter;
+    let mut weights = Weights::default();
+    let mut new = Initialiser {
+        weights: &mut weights,
+        random,
+    };
+    new.table(
+        Layer::SegmenterHidden,
+        settings.segmenter_buckets.into(),
+        width,
+        0.02,
+    );
+    new.layer(Layer::SegmenterOutput, width, Boundary::ALL.len());
+    // Units that start switched on do not die before they have learned anything.
+    weights.set(
+        Layer::SegmenterHidden.bias(),
+        Tensor::from_row(vec![1.0; width]),
+    );
+    weights
+}
+
+/// The text that each epoch's examples are drawn from.
+struct Source<'s> {
+    segmenter: &'s Segmenter,
+    paragraphs: Vec<&'s [Sentence]>,
+    silver: &'s [Sentence],
+    vocabulary: &'s [Form],
+    buckets: u16,
+}
+
+impl Source<'_> {
+    /// An epoch's examples, shuffled.
+    fn epoch(&self, epoch: usize, random: &mut Rng) -> Vec<Example> {
+        // The vocabulary knows the training text's rare words, and will not know those of other text.
+        let mut lexicon = Vec::new();
+        for form in self.vocabulary {
+            if random.f32() > 1.0 / form.count as f32 {
+                lexicon.push(form.hash);
+            }
+        }
+        let features = Features {
+            mask: self.segmenter.features,
+            buckets: self.buckets,
+            vocabulary: Lexicon(&lexicon),
+        };
+        let silver = self
+            .silver
+            .chunks(1)
+            .skip(epoch % SILVER_TURNS)
+            .step_by(SILVER_TURNS);
+        let mut examples = Vec::new();
+        for sentences in self.paragraphs.iter().copied().chain(silver) {
+            let casing: Casing = match random.u8(..20) {
+                0 => str::to_uppercase,
+                1 => str::to_lowercase,
+                _ => str::to_owned,
+            };
+            let paragraph = Paragraph::of(sentences, casing, &self.segmenter.expansions);
+            self.collect(&paragraph, &features, random, &mut examples);
+        }
+        random.shuffle(&mut examples);
+        examples
+    }
+
+    /// Walks a paragraph as the core would if it made no mistake.
+    fn collect(
+        &self,
+        paragraph: &Paragraph,
+        features: &Features,
+        random: &mut Rng,
+        examples: &mut Vec<Example>,
+    ) {
+        for sentence in &paragraph.sentences {
+            let text = &paragraph.text[sentence.start..];
+            let mut atoms = Atoms::new(text);
+            let mut next_atom = || {
+                let mut atom = atoms.next(text, self.segmenter.splits, true);
+                if atom.first != Class::Other && random.f32() < UNSEEN {
+                    atom.hash = random.u32(..);
+                }
+                atom
+            };
+            let mut context = Context::start(text, &mut next_atom);
+            while context.after().gap != Gap::End && context.before().end <= sentence.len() {
+                let gold = paragraph.boundary_at(sentence.start + context.after().start);
+                let mut rows = Picked::new();
+                context.rows(text, features, &mut rows);
+                examples.push(Example {
+                    rows: rows.to_vec(),
+                    gap: context.after().gap,
+                    gold,
+                });
+                context.advance(text, gold, next_atom());
+            }
+        }
+    }
+}
+
+/// Adds the loss of the boundaries, and returns what to scale it by.
+fn forward(graph: &mut Graph, examples: &[Example], spaced_words: bool) -> Result<f32> {
+    let mut picks = Picks::default();
+    for (number, example) in examples.iter().enumerate() {
+        for &row in &example.rows {
+            if graph.random.f32() > FEATURE_DROPOUT {
+                picks.push(row, number);
+            }
+        }
+    }
+    let table = graph.variable(Layer::SegmenterHidden.weight())?;
+    let table = (table / f64::from(1.0 - FEATURE_DROPOUT))?;
+    let sums = graph.sum_rows(&table, picks, Layer::SegmenterHidden.bias(), examples.len())?;
+    let hidden = graph.activate(&sums, RELU, 0.0)?;
+    graph.classify(Layer::SegmenterOutput, &hidden, |row, class| {
+        let example = &examples[row];
+        let boundary = Boundary::ALL[class];
+        if boundary.fits(example.gap, spaced_words) {
+            (boundary == example.gold).into()
+        } else {
+            Verdict::Illegal
+        }
+    })?;
+    Ok(1.0 / (SHARDS * SHARD_BOUNDARIES) as f32)
+}
