@@ -60,7 +60,8 @@ pub struct Slot {
     pub attribute: Attribute,
     /// Values too rare here to be worth a row. They add nothing.
     pub ignored: Vec<u32>,
-    /// Values that add, in place of their products, the slot's [rows](crate::TensorName::GreedyStoredRows).
+    /// Values that add, in place of their products, the slot's
+    /// [rows](crate::TensorName::GreedyStoredRows).
     pub stored: Vec<u32>,
 }
 

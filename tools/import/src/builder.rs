@@ -55,7 +55,8 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    /// `root` is the index of the one label that an arc from the root has, if there is only one such arc.
+    /// `root` is the index of the one label that an arc from the root has, if there is only one
+    /// such arc.
     pub fn new(
         labels: Vec<String>,
         root: Option<usize>,
@@ -102,8 +103,8 @@ impl Builder {
         attribute
     }
 
-    /// Adds a lookup, from each key and its row of `table`. Keys come most frequent first, as far as
-    /// is known, and a repeat replaces the first.
+    /// Adds a lookup, from each key and its row of `table`. Keys come most frequent first, as far
+    /// as is known, and a repeat replaces the first.
     pub fn look_up<'k>(
         &mut self,
         recipe: Recipe,
@@ -136,8 +137,9 @@ impl Builder {
         Ok(self.embed(attribute, table))
     }
 
-    /// Adds a slot. `empty` is what it adds when its node is missing: the engine skips such a slot, so
-    /// that goes into the bias and comes off every value. `stored` rows stand in for values' products.
+    /// Adds a slot. `empty` is what it adds when its node is missing: the engine skips such a slot,
+    /// so that goes into the bias and comes off every value. `stored` rows stand in for values'
+    /// products.
     pub fn slot(
         &mut self,
         path: &[Step],

@@ -1,4 +1,5 @@
-//! Reads a binary model. Nothing is allocated for a size until that many bytes are seen to be there.
+//! Reads a binary model. Nothing is allocated for a size until that many bytes are seen to be
+//! there.
 
 use anyhow::{Context, Result, ensure};
 

@@ -93,7 +93,8 @@ impl List {
         let mut keys = Vec::new();
         let mut table = Tensor::zeros(0, columns);
         for _ in 0..count {
-            // CoreNLP takes a word's first part for its key, and ignores any numbers that are left over.
+            // CoreNLP takes a word's first part for its key, and ignores any numbers that are left
+            // over.
             let mut fields = lines.line()?.split(' ');
             keys.extend(fields.next().map(String::from));
             let row: Vec<f32> = fields.take(columns).map(number).collect::<Result<_>>()?;

@@ -5,7 +5,8 @@ use arclet_core::Column;
 use arclet_core::internal::{Key, exact_hash};
 use arclet_float::{Layer, Lookup, Model, TensorName};
 
-/// Joins `donor`'s segmenter and tagger to `model`. Returns warnings of what the parser must do without.
+/// Joins `donor`'s segmenter and tagger to `model`. Returns warnings of what the parser must do
+/// without.
 pub fn join_tagger(model: &mut Model, mut donor: Model) -> Result<Vec<String>> {
     ensure!(model.tags().is_empty(), "the model has a tagger already");
     ensure!(

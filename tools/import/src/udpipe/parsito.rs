@@ -21,8 +21,8 @@ pub(super) struct Parsito {
     pub output: Linear,
 }
 
-/// How a transition system numbers its outputs: the actions that add no arc, and then for each label
-/// those that do.
+/// How a transition system numbers its outputs: the actions that add no arc, and then for each
+/// label those that do.
 #[derive(Clone, Copy)]
 pub(super) struct Classes {
     pub system: System,

@@ -96,8 +96,8 @@ impl Corpus {
         self.lexicon.add_cluster(word, path, count);
     }
 
-    /// Gives a word a pretrained vector, as long as all the others. Add the sentences first. Of forms
-    /// that differ only in case, the first counts.
+    /// Gives a word a pretrained vector, as long as all the others. Add the sentences first. Of
+    /// forms that differ only in case, the first counts.
     pub fn add_vector(&mut self, word: &str, vector: &[f32]) {
         if self.lexicon.vectors.len() < MOST_UNSEEN || self.gold_forms.contains(&folded_hash(word))
         {
@@ -105,7 +105,8 @@ impl Corpus {
         }
     }
 
-    /// Drops the model-labelled sentences that spell one of `sentences`. Returns how many those were.
+    /// Drops the model-labelled sentences that spell one of `sentences`. Returns how many those
+    /// were.
     pub fn hold_out(&mut self, sentences: &[Sentence]) -> usize {
         let letters_of = |sentence: &Sentence| letters(sentence.words().iter().map(Word::form));
         let held: HashSet<_> = sentences.iter().map(letters_of).collect();
@@ -199,8 +200,8 @@ impl Corpus {
         gold.chain(silver)
     }
 
-    /// The `size` most frequent forms, in the order of their hashes. A form met once teaches nothing
-    /// that its spelling does not, and gold sentences count for more than silver.
+    /// The `size` most frequent forms, in the order of their hashes. A form met once teaches
+    /// nothing that its spelling does not, and gold sentences count for more than silver.
     pub(crate) fn vocabulary(&self, size: usize) -> Vec<Form> {
         let mut counts = HashMap::<u32, f32>::new();
         for (example, worth) in self.weighted() {

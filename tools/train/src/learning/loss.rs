@@ -19,8 +19,8 @@ impl From<bool> for Verdict {
     }
 }
 
-/// Returns minus the log of the right classes' softmax, and replaces each score by that loss's slope
-/// there. A choice with no right class teaches nothing.
+/// Returns minus the log of the right classes' softmax, and replaces each score by that loss's
+/// slope there. A choice with no right class teaches nothing.
 pub(super) fn cross_entropy(scores: &mut [f32], verdicts: &[Verdict]) -> f32 {
     let mut highest = f32::MIN;
     for (score, &verdict) in scores.iter().zip(verdicts) {

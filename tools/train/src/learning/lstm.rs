@@ -143,8 +143,9 @@ pub(crate) fn step(
     Ok(State { outputs, cells })
 }
 
-/// Cuts a matrix into blocks of `rows` rows. The gradient of each cut is as large as what it was cut
-/// from, so cutting into thirds again and again costs far less than cutting each block from the whole.
+/// Cuts a matrix into blocks of `rows` rows. The gradient of each cut is as large as what it was
+/// cut from, so cutting into thirds again and again costs far less than cutting each block from the
+/// whole.
 pub(crate) fn split(matrix: &Tensor, rows: usize) -> Result<Vec<Tensor>> {
     let height = matrix.dim(0)?;
     if height == rows {

@@ -42,7 +42,8 @@ pub(crate) struct Optimiser {
     decay: f32,
     rounding: Rounding,
     pub moments: Moments,
-    /// A pool of one thread for each shard, or candle would spread every small product over all cores.
+    /// A pool of one thread for each shard, or candle would spread every small product over all
+    /// cores.
     threads: Vec<ThreadPool>,
 }
 
@@ -174,7 +175,8 @@ fn sum_of_squares(numbers: &[f32]) -> f32 {
     lanes.iter().sum()
 }
 
-/// Runs `work` on each item and its number, each on its own thread, and returns the results in order.
+/// Runs `work` on each item and its number, each on its own thread, and returns the results in
+/// order.
 fn parallel<T: Sync, R: Send>(
     threads: &[ThreadPool],
     items: &[T],

@@ -21,8 +21,8 @@ fn stack(configuration: &Configuration) -> Vec<Position> {
 }
 
 impl Oracle {
-    /// How many gold arcs a legal action puts out of reach, plus a number that is the same for every
-    /// action. Swap has no such oracle.
+    /// How many gold arcs a legal action puts out of reach, plus a number that is the same for
+    /// every action. Swap has no such oracle.
     pub fn cost(&self, state: &mut State, action: Action) -> usize {
         match self.system {
             System::ArcEager => self.eager_cost(&state.configuration(), action),
@@ -30,7 +30,8 @@ impl Oracle {
         }
     }
 
-    /// Goldberg and Nivre (2012). The root takes its dependent last, so it counts as part of the buffer.
+    /// Goldberg and Nivre (2012). The root takes its dependent last, so it counts as part of the
+    /// buffer.
     fn eager_cost(&self, configuration: &Configuration, action: Action) -> usize {
         let top = configuration.stack(0);
         let next = configuration.buffer(0);
@@ -92,8 +93,9 @@ impl Oracle {
             .collect()
     }
 
-    /// The trees that grow from the first word of `left` by taking in, one at a time, the next word of
-    /// either list. Cell `j` of row `i` has those with `i` more words of `left` and `j` of `right`.
+    /// The trees that grow from the first word of `left` by taking in, one at a time, the next word
+    /// of either list. Cell `j` of row `i` has those with `i` more words of `left` and `j` of
+    /// `right`.
     fn whole_trees(&self, left: &[Position], right: &[Position]) -> Vec<Subtree> {
         let mut above: Vec<Vec<Subtree>> = Vec::new();
         for (i, &left_word) in left.iter().enumerate() {
@@ -160,8 +162,8 @@ mod tests {
             .count()
     }
 
-    /// The fewest wrong heads, by trying every sequence of moves. Arc-eager's costs are those of the
-    /// plain system, in which the root takes the words that the last one leaves without a head.
+    /// The fewest wrong heads, by trying every sequence of moves. Arc-eager's costs are those of
+    /// the plain system, in which the root takes the words that the last one leaves without a head.
     fn least_loss(oracle: &Oracle, state: &State, action: Action) -> usize {
         let mut next = state.after(action, 1);
         if oracle.system == System::ArcEager && !next.legal().contains(&Action::Shift) {

@@ -177,8 +177,8 @@ fn padded_rows(examples: &[Example], nodes: usize) -> Vec<u32> {
     rows
 }
 
-/// Each row's outer product. candle is slow at broadcasts, so products with constant matrices spread
-/// the factors out.
+/// Each row's outer product. candle is slow at broadcasts, so products with constant matrices
+/// spread the factors out.
 fn outer(a: &Tensor, b: &Tensor) -> Result<Tensor> {
     let width = a.dim(1)?;
     let spread = |factor: &Tensor, source: &dyn Fn(usize) -> usize| {

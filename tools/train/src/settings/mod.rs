@@ -97,7 +97,8 @@ pub enum Rounding {
     Int4,
 }
 
-/// Everything that decides what training makes of a treebank. `docs/training.md` explains each field.
+/// Everything that decides what training makes of a treebank. `docs/training.md` explains each
+/// field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs, reason = "the manual has them")]

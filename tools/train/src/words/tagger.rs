@@ -67,8 +67,8 @@ pub(crate) fn create(
     }
 }
 
-/// Makes room for the tags and the words of a corpus that numbers its tags as the tagger does. A new
-/// word starts out as the unknown word that it was.
+/// Makes room for the tags and the words of a corpus that numbers its tags as the tagger does. A
+/// new word starts out as the unknown word that it was.
 pub(crate) fn extend(
     tagger: &mut Tagger,
     vocabulary: &mut Vec<Form>,

@@ -10,7 +10,8 @@ use crate::learning::graph::Graph;
 /// budget, those of the new domain should stay.
 const NEW_DOMAIN: u32 = 5;
 
-/// Adds `forms` to a vocabulary whose rows end `table`. Each new row is a copy of the row `unknown`.
+/// Adds `forms` to a vocabulary whose rows end `table`. Each new row is a copy of the row
+/// `unknown`.
 pub(crate) fn add_forms(
     forms: Vec<Form>,
     vocabulary: &mut Vec<Form>,

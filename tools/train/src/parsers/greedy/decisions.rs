@@ -44,8 +44,8 @@ pub(super) struct Walk<'w> {
 impl Walk<'_> {
     /// The decisions on the way to the example's tree, or to the tree that it is to explore.
     ///
-    /// `pick_mistake` may pick one of so many wrong moves. What that leads to is shown as a mistake,
-    /// so that a beam can tell (Vaswani and Sagae, 2016).
+    /// `pick_mistake` may pick one of so many wrong moves. What that leads to is shown as a
+    /// mistake, so that a beam can tell (Vaswani and Sagae, 2016).
     pub fn decisions(&self, mut pick_mistake: impl FnMut(usize) -> Option<usize>) -> Vec<Decision> {
         let system = self.parser.policy.system;
         let gold = Oracle::new(system, &self.example.heads);
@@ -93,8 +93,8 @@ impl Walk<'_> {
         })
     }
 
-    /// The label to take an action with. A word's own is the likeliest that the parser would give it
-    /// in a wrong place, but only the root gives its label.
+    /// The label to take an action with. A word's own is the likeliest that the parser would give
+    /// it in a wrong place, but only the root gives its label.
     fn label(&self, state: &mut State, action: Action) -> u16 {
         let Some((_, dependent)) = state.configuration().arc(action) else {
             return 0;

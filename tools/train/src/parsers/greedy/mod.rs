@@ -129,8 +129,8 @@ impl Network {
         }
     }
 
-    /// The paper's trick, which serves training too: a row for each slot and each value that it met.
-    /// Returns those rows, and the picks as numbers of them.
+    /// The paper's trick, which serves training too: a row for each slot and each value that it
+    /// met. Returns those rows, and the picks as numbers of them.
     fn precompute(
         &self,
         graph: &Graph,

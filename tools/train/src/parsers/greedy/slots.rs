@@ -113,7 +113,8 @@ fn add_node(
     }
 }
 
-/// Arc-eager joins `s0` and `b0` where arc-standard joins `s1` and `s0`, so it looks one word further on.
+/// Arc-eager joins `s0` and `b0` where arc-standard joins `s1` and `s0`, so it looks one word
+/// further on.
 fn one_word_on(start: Step) -> Step {
     match start.kind {
         Selector::STACK if start.index == 0 => Step::buffer(0),

@@ -127,7 +127,8 @@ impl Network {
         Ok((&sums * Tensor::from_vec(shares, sums.shape(), CPU)?)?)
     }
 
-    /// The row of the first `length` of some characters, or else the one for such an unknown n-gram.
+    /// The row of the first `length` of some characters, or else the one for such an unknown
+    /// n-gram.
     fn gram_row(&self, graph: &mut Graph, characters: &[Character], length: usize) -> u32 {
         let known = characters
             .get(..length)

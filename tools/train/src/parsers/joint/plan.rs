@@ -25,8 +25,8 @@ pub(super) struct Element {
     pub beneath: usize,
     /// For a subtree.
     pub join: Option<Join>,
-    /// How many whole words and subtrees its sentence has before it. Nothing is built on the start of
-    /// a word, so that has none, and waits until the end.
+    /// How many whole words and subtrees its sentence has before it. Nothing is built on the start
+    /// of a word, so that has none, and waits until the end.
     pub step: Option<usize>,
 }
 

@@ -92,7 +92,8 @@ fn create_tree_cell(corpus: &Corpus, units: usize, new: &mut Initialiser) {
     new.layer(Layer::JointForget, inputs, units);
 }
 
-/// Makes room for the strings, tags and labels of a corpus that numbers the last two as the model does.
+/// Makes room for the strings, tags and labels of a corpus that numbers the last two as the model
+/// does.
 pub(crate) fn extend(
     joint: &mut Joint,
     known: &mut Vec<Form>,

@@ -8,7 +8,8 @@ use crate::learning::graph::{Graph, select, zeros};
 use crate::learning::lstm::{self, Gate, State};
 use crate::parsers::joint::plan::{BOTTOM, Plan};
 
-/// The output of the top element at each decision. `words` has a vector for each of the plan's words.
+/// The output of the top element at each decision. `words` has a vector for each of the plan's
+/// words.
 pub(super) fn tops(graph: &mut Graph, plan: &Plan, words: &Tensor) -> Result<Tensor> {
     let units = graph.variable(Layer::JointStack.bias())?.dim(1)? / Gate::COUNT;
     let schedule = Schedule::of(plan, graph.has_layer(Layer::JointTree));

@@ -1,5 +1,5 @@
-//! What a segmenter reads off its treebank, and does not learn: its atoms, its features and its list
-//! of multiword tokens.
+//! What a segmenter reads off its treebank, and does not learn: its atoms, its features and its
+//! list of multiword tokens.
 
 use std::collections::BTreeMap;
 

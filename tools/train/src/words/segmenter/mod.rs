@@ -27,8 +27,8 @@ const FEWEST_STEPS: usize = 600;
 const RATE: f32 = 0.02;
 const DECAY: f32 = 0.1;
 const FEATURE_DROPOUT: f32 = 0.15;
-/// The share of letters and numbers that pass for ones never seen. In other text those pick rows that
-/// belong to something else, and the segmenter must learn to decide from their neighbours.
+/// The share of letters and numbers that pass for ones never seen. In other text those pick rows
+/// that belong to something else, and the segmenter must learn to decide from their neighbours.
 const UNSEEN: f32 = 0.15;
 /// Each silver sentence has a turn once in so many epochs.
 const SILVER_TURNS: usize = 3;
@@ -115,7 +115,8 @@ struct Source<'s> {
 impl Source<'_> {
     /// An epoch's examples, shuffled.
     fn epoch(&self, epoch: usize, random: &mut Rng) -> Vec<Example> {
-        // The vocabulary knows the training text's rare words, and will not know those of other text.
+        // The vocabulary knows the training text's rare words, and will not know those of other
+        // text.
         let mut lexicon = Vec::new();
         for form in self.vocabulary {
             if random.f32() > 1.0 / form.count as f32 {
