@@ -11,12 +11,10 @@ use arclet::Model;
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("TARGET").unwrap());
 static MODELS: LazyLock<[Model; 4]> = LazyLock::new(|| {
-    let (toy, joint) = (
-        include_bytes!("../tests/data/format-1/int8.arclet"),
-        include_bytes!("../tests/data/format-1/joint.arclet"),
-    );
-    [&toy[..], joint, arclet_models::EN, arclet_models::ZH]
-        .map(|blob| Model::from_bytes(blob).unwrap())
+    let toy = include_bytes!("../tests/data/format-1/int8.arclet");
+    let joint = include_bytes!("../tests/data/format-1/joint.arclet");
+    let blobs = [&toy[..], joint, arclet_models::EN, arclet_models::ZH];
+    blobs.map(|blob| Model::from_bytes(blob).unwrap())
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match TARGET.as_str() {

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::golden;
 use crate::support::Folder;
 
-/// The golden model's tree for this is: dim >obj (lamp >det the >amod red >nmod:loc (hall >case in >det the)).
+/// The golden model's tree for this is:
+/// dim >obj (lamp >det the >amod red >nmod:loc (hall >case in >det the)).
 const COMMAND: &str = "dim the red lamp in the hall.";
 
 /// Each match's captures, as `name=text`.
@@ -19,7 +20,7 @@ fn matches(rules: impl AsRef<[u8]>, model: &str, text: &str) -> String {
             .as_object()
             .unwrap()
             .iter()
-            .map(|(name, own)| format!("{name}={}", own["text"].as_str().unwrap()));
+            .map(|(name, capture)| format!("{name}={}", capture["text"].as_str().unwrap()));
         Vec::from_iter(pairs).join(" ")
     };
     Vec::from_iter(output.lines().map(captures)).join("; ")
@@ -76,10 +77,9 @@ fn a_capture_has_its_spans() {
         .parse()
         .unwrap();
     let thing = &line["captures"]["thing"];
-    assert_eq!(
-        (&line["rule"], &thing["span"], &thing["subtree_span"]),
-        (&json!("command"), &json!([12, 16]), &json!([4, 28]))
-    );
+    assert_eq!(line["rule"], "command");
+    assert_eq!(thing["span"], json!([12, 16]));
+    assert_eq!(thing["subtree_span"], json!([4, 28]));
     assert_eq!(thing["subtree_text"], "the red lamp in the hall");
 }
 

@@ -16,7 +16,8 @@ pub struct Folder {
 
 impl Folder {
     pub fn new() -> Self {
-        let (shell, folder) = (Shell::new().unwrap(), TempDir::new().unwrap());
+        let shell = Shell::new().unwrap();
+        let folder = TempDir::new().unwrap();
         shell.change_dir(folder.path());
         Self {
             shell,
@@ -142,44 +143,73 @@ pub fn conllu(rows: &str) -> String {
     rows.split(" / ").map(row).collect::<String>() + "\n"
 }
 
-/// Seeded commands such as "dim the red lamp in the hall.", some with a crossing arc.
+struct ToyWord {
+    form: &'static str,
+    tag: &'static str,
+    head: usize,
+    label: &'static str,
+}
+
+/// A command such as "dim the red lamp now in the hall.", in which "now" makes arcs cross.
+fn toy_sentence(random: &mut fastrand::Rng) -> Vec<ToyWord> {
+    // An empty choice leaves the word out.
+    let mut pick = |choices: &[&'static str]| *random.choice(choices).unwrap();
+    let word = |form, tag, head, label| ToyWord {
+        form,
+        tag,
+        head,
+        label,
+    };
+
+    let verb = pick(&["dim", "open", "stop", "check"]);
+    let adjective = pick(&["red", "big", "", ""]);
+    let object = if adjective.is_empty() { 3 } else { 4 };
+    let mut words = vec![
+        word(verb, "VERB", 0, "root"),
+        word(pick(&["the", "a"]), "DET", object, "det"),
+        word(adjective, "ADJ", object, "amod"),
+        word(pick(&["lamp", "door", "fan", "oven"]), "NOUN", 1, "obj"),
+        word(pick(&["now", "", "", ""]), "ADV", 1, "advmod"),
+    ];
+    words.retain(|word| !word.form.is_empty());
+
+    let preposition = pick(&["in", "near", ""]);
+    if !preposition.is_empty() {
+        let place = words.len() + 3;
+        words.push(word(preposition, "ADP", place, "case"));
+        words.push(word("the", "DET", place, "det"));
+        words.push(word(pick(&["hall", "shed"]), "NOUN", object, "nmod:loc"));
+    }
+    words.push(word(pick(&[".", "!"]), "PUNCT", 1, "punct"));
+    words
+}
+
+/// Seeded commands, as CoNLL-U.
 pub fn toy_treebank(seed: u64, sentences: usize) -> String {
     let mut random = fastrand::Rng::with_seed(seed);
-    let mut sentence = |_| {
-        let mut pick =
-            |words: &'static str| random.choice(Vec::from_iter(words.split(' '))).unwrap();
-        let mut words = vec![(pick("dim open stop check"), "VERB", 0, "root")];
-        let adjective = pick("red big  ");
-        let object = 3 + usize::from(!adjective.is_empty());
-        words.push((pick("the a"), "DET", object, "det"));
-        words.extend([
-            (adjective, "ADJ", object, "amod"),
-            (pick("lamp door fan oven"), "NOUN", 1, "obj"),
-            (pick("now   "), "ADV", 1, "advmod"),
-        ]);
-        words.retain(|word| !word.0.is_empty());
-        if let (preposition @ ("in" | "near"), place) = (pick("in near "), words.len() + 3) {
-            words.extend([
-                (preposition, "ADP", place, "case"),
-                ("the", "DET", place, "det"),
-                (pick("hall shed"), "NOUN", object, "nmod:loc"),
-            ]);
+    let mut text = String::new();
+    for _ in 0..sentences {
+        let words = toy_sentence(&mut random);
+        for (
+            id,
+            ToyWord {
+                form,
+                tag,
+                head,
+                label,
+            },
+        ) in (1..).zip(&words)
+        {
+            let is_before_stop = id + 1 == words.len();
+            let misc = if is_before_stop { "SpaceAfter=No" } else { "_" };
+            text += &format!("{id}\t{form}\t_\t{tag}\t_\t_\t{head}\t{label}\t_\t{misc}\n");
         }
-        words.push((pick(". !"), "PUNCT", 1, "punct"));
-        let row = |(id, (form, tag, head, label)): (usize, &(&str, &str, usize, &str))| {
-            format!(
-                "{id}\t{form}\t_\t{tag}\t_\t_\t{head}\t{label}\t_\t{}\n",
-                if id + 1 == words.len() {
-                    "SpaceAfter=No"
-                } else {
-                    "_"
-                }
-            )
-        };
-        (1..).zip(&words).map(row).collect::<String>() + "\n"
-    };
-    (0..sentences).map(&mut sentence).collect()
+        text += "\n";
+    }
+    text
 }
 
 /// Settings that train on the toy treebank in a moment.
-pub const TOY: &str = "train train --dev dev --preset tiny --set epochs=5 --set buckets=32 --set segmenter-buckets=128 --set embedding=8 --set tagger=16 --set hidden=32 --set projection=16 --set units=16 --set label-projection=8 --set rate=0.01";
+pub const TOY: &str = "train train --dev dev --preset tiny --set epochs=5 \
+    --set buckets=32 --set segmenter-buckets=128 --set embedding=8 --set tagger=16 \
+    --set hidden=32 --set projection=16 --set units=16 --set label-projection=8 --set rate=0.01";

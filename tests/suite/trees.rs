@@ -61,22 +61,20 @@ fn any_weights_give_one_tree_with_one_root() {
 #[test]
 fn a_sentence_is_parsed_alike_after_a_longer_one_and_in_steps() {
     for model in models() {
-        let (mut used, mut fresh) = (
-            Box::new(Workspace::<32_768>::new()),
-            Box::new(Workspace::<32_768>::new()),
-        );
-        let [mut used, mut fresh] = [&mut used, &mut fresh]
-            .map(|memory| Parser::new(model.core(), &mut memory[..]).unwrap());
+        let mut workspaces = Box::new([const { Workspace::<32_768>::new() }; 2]);
+        let mut used = Parser::new(model.core(), &mut workspaces[0]).unwrap();
         used.parse(Input::Spaced(&"open the big door near the shed ".repeat(6)))
             .unwrap();
         let mut job = used.start("stop the fan.");
-        assert!(
-            std::iter::repeat_with(|| job.step().unwrap()).position(|is_done| is_done) > Some(4)
-        );
-        assert_eq!(
-            format!("{:?}", job.finish()),
-            format!("{:?}", fresh.parse("stop the fan."))
-        );
+        let mut steps = 1;
+        while !job.step().unwrap() {
+            steps += 1;
+        }
+        assert!(steps > 5);
+        let in_steps = format!("{:?}", job.finish());
+
+        let mut fresh = Parser::new(model.core(), &mut workspaces[1]).unwrap();
+        assert_eq!(in_steps, format!("{:?}", fresh.parse("stop the fan.")));
     }
 }
 

@@ -20,13 +20,14 @@ impl Flash {
         length: usize,
         to: impl Fn(usize, u8) -> u8,
     ) -> Result<(), NorFlashErrorKind> {
-        let (is_cut, mut random) = (self.power == 0, fastrand::Rng::with_seed(start.into()));
+        let is_cut = self.power == 0;
         self.power = self.power.wrapping_sub(1);
-        for (index, byte) in bytemuck::cast_slice_mut(&mut self.words)[start as usize..][..length]
-            .iter_mut()
-            .enumerate()
-        {
-            *byte ^= (*byte ^ to(index, *byte)) & if is_cut { random.u8(..) } else { 0xff };
+        let mut random = fastrand::Rng::with_seed(start.into());
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.words);
+        for (index, byte) in bytes[start as usize..][..length].iter_mut().enumerate() {
+            let to_flip = *byte ^ to(index, *byte);
+            let reached = if is_cut { random.u8(..) } else { 0xff };
+            *byte ^= to_flip & reached;
         }
         if is_cut {
             Err(NorFlashErrorKind::Other)
@@ -103,7 +104,8 @@ fn blank() -> [Flash; 2] {
 
 #[test]
 fn after_any_cut_the_model_is_the_old_or_the_new() {
-    let (mut slots, mut old) = (blank(), None);
+    let mut slots = blank();
+    let mut old = None;
     for new in ["int8", "biaffine", "eager-int4", "int8"]
         .map(|name| golden::blob(name).core().as_bytes().to_vec())
     {
@@ -113,7 +115,8 @@ fn after_any_cut_the_model_is_the_old_or_the_new() {
             let found = active(&mut trial);
             if outcome.is_ok() {
                 assert!(power > 20 && found.as_ref() == Some(&new));
-                (slots, old) = (trial, found);
+                slots = trial;
+                old = found;
                 break;
             }
             assert!(
@@ -128,10 +131,8 @@ fn after_any_cut_the_model_is_the_old_or_the_new() {
 
 #[test]
 fn a_bad_blob_never_becomes_active() {
-    let (mut slots, [old, new]) = (
-        blank(),
-        ["int8", "biaffine"].map(|name| golden::blob(name).core().as_bytes().to_vec()),
-    );
+    let mut slots = blank();
+    let [old, new] = ["int8", "biaffine"].map(|name| golden::blob(name).core().as_bytes().to_vec());
     install(&mut slots, &old, usize::MAX, true).unwrap();
     assert!(matches!(
         install(&mut slots, &new[..5000], usize::MAX, true),

@@ -135,18 +135,37 @@ extern "C" {
 #endif // __cplusplus
 
 // Checks a blob, which starts at a multiple of 4 and is then read in place.
+//
+// # Safety
+//
+// `model` is null or may be written. `blob` is null, or has `bytes` bytes that stay unchanged
+// while the model is in use.
 arclet_status arclet_model_open(struct arclet_model *model, const void *blob, size_t bytes);
 
 // The exact size of the workspace for sentences of up to `words` words, or 0 if the model is not open.
+//
+// # Safety
+//
+// `model` is null, or points to an `arclet_model`.
 size_t arclet_workspace_bytes(const struct arclet_model *model,
                               size_t words);
 
 // The heap that a sentence needs. Its `length` is in words, but for a joint model in characters. A
 // transition-based model needs none.
+//
+// # Safety
+//
+// `model` is null, or points to an `arclet_model`.
 size_t arclet_heap_bytes(const struct arclet_model *model, size_t length);
 
 // Sets a parser up, for as many words as `workspace` has room for. `heap` may be null if
 // `heap_bytes` is 0. Both start at a multiple of 4.
+//
+// # Safety
+//
+// `parser` is null or may be written. The other pointers are null, or point to a model and to
+// memory of the sizes given, which stay while the parser is in use. Nothing else touches that
+// memory.
 arclet_status arclet_parser_init(struct arclet_parser *parser,
                                  const struct arclet_model *model,
                                  void *workspace,
@@ -156,23 +175,48 @@ arclet_status arclet_parser_init(struct arclet_parser *parser,
 
 // Begins to parse `bytes` bytes of UTF-8, which must stay until the tree has been read. `input` is an
 // `arclet_input`.
+//
+// # Safety
+//
+// `parser` is null, or points to an `arclet_parser` that no other thread is using. `text` is null,
+// or has `bytes` bytes that stay unchanged until the tree has been read.
 arclet_status arclet_start(struct arclet_parser *parser,
                            const char *text,
                            size_t bytes,
                            int32_t input);
 
 // Begins to parse `count` words, which must stay until the tree has been read.
+//
+// # Safety
+//
+// `parser` is null, or points to an `arclet_parser` that no other thread is using. `tokens` is
+// null, or has `count` tokens. They and their strings stay unchanged until the tree has been read.
 arclet_status arclet_start_tokens(struct arclet_parser *parser,
                                   const struct arclet_token *tokens,
                                   size_t count);
 
 // Does a bounded piece of work. Gives `ARCLET_PENDING` until the tree is complete.
+//
+// # Safety
+//
+// `parser` is null, or points to an `arclet_parser` that no other thread is using. What it was
+// given is still there.
 arclet_status arclet_step(struct arclet_parser *parser);
 
 // Does whatever work is left.
+//
+// # Safety
+//
+// `parser` is null, or points to an `arclet_parser` that no other thread is using. What it was
+// given is still there.
 arclet_status arclet_finish(struct arclet_parser *parser);
 
 // `arclet_start`, and then `arclet_finish`.
+//
+// # Safety
+//
+// `parser` is null, or points to an `arclet_parser` that no other thread is using. `text` is null,
+// or has `bytes` bytes that stay unchanged until the tree has been read.
 arclet_status arclet_parse(struct arclet_parser *parser,
                            const char *text,
                            size_t bytes,
@@ -182,18 +226,38 @@ arclet_status arclet_parse(struct arclet_parser *parser,
 const char *arclet_status_text(int32_t status);
 
 // Describes the sentence that was parsed last.
+//
+// # Safety
+//
+// `parser` is null, or points to an `arclet_parser` that no other thread is using. `sentence` is
+// null or may be written.
 arclet_status arclet_get_sentence(const struct arclet_parser *parser,
                                   struct arclet_sentence *sentence);
 
 // Gives its word `id`, from 1, or `ARCLET_NONE`.
+//
+// # Safety
+//
+// `parser` is null, or points to an `arclet_parser` that no other thread is using. `word` is null
+// or may be written.
 arclet_status arclet_get_word(const struct arclet_parser *parser,
                               size_t id,
                               struct arclet_word *word);
 
 // Finds the next match of the blob's rules, and gives the rule's name; or `ARCLET_NONE`.
+//
+// # Safety
+//
+// `parser` is null, or points to an `arclet_parser` that no other thread is using. `rule` is null
+// or may be written.
 arclet_status arclet_next_match(struct arclet_parser *parser, struct arclet_string *rule);
 
 // Gives the word that the last match captured under a name, or `ARCLET_NONE`.
+//
+// # Safety
+//
+// `parser` is null, or points to an `arclet_parser` that no other thread is using. `name` is null
+// or a terminated string, and `word` is null or may be written.
 arclet_status arclet_get_capture(const struct arclet_parser *parser,
                                  const char *name,
                                  struct arclet_word *word);

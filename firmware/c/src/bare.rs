@@ -18,9 +18,15 @@ struct NoHeap;
 // SAFETY: it never hands out memory.
 #[cfg(feature = "alloc")]
 unsafe impl core::alloc::GlobalAlloc for NoHeap {
+    /// # Safety
+    ///
+    /// It asks nothing of its caller, and always fails.
     unsafe fn alloc(&self, _: core::alloc::Layout) -> *mut u8 {
         core::ptr::null_mut()
     }
 
+    /// # Safety
+    ///
+    /// It asks nothing of its caller, and does nothing.
     unsafe fn dealloc(&self, _: *mut u8, _: core::alloc::Layout) {}
 }

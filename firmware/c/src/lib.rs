@@ -1,15 +1,10 @@
 //! Arclet as a C library. The comments on public items become those of `include/arclet.h`.
 //!
-//! Every function checks its pointers for null and for alignment. What it cannot check, the header's
-//! first lines ask of the caller: that is the safety contract of them all.
+//! Every function checks its pointers for null and for alignment. What it cannot check is in its
+//! `# Safety` section. "The header's contract" is what the header's first lines ask of every caller.
 
 #![cfg_attr(target_os = "none", no_std)]
-#![allow(
-    unsafe_code,
-    non_camel_case_types,
-    clippy::missing_safety_doc,
-    reason = "this is the C API"
-)]
+#![allow(unsafe_code, non_camel_case_types, reason = "this is the C API")]
 
 #[cfg(target_os = "none")]
 mod bare;

@@ -13,6 +13,7 @@ pub struct Sealed<T> {
     value: T,
 }
 
+/// Refuses a pointer that is null or misaligned.
 pub fn check<T>(pointer: *const T) -> Outcome<*mut T> {
     match pointer {
         _ if pointer.is_null() => Err(ARCLET_NULL),
@@ -23,31 +24,36 @@ pub fn check<T>(pointer: *const T) -> Outcome<*mut T> {
 
 /// Also refuses a length that no object has, such as -1.
 fn check_all<T>(start: *const T, count: usize) -> Outcome<*mut T> {
-    Layout::array::<T>(count)
-        .or(Err(ARCLET_BAD_ARGUMENT))
-        .and(check(start))
+    Layout::array::<T>(count).or(Err(ARCLET_BAD_ARGUMENT))?;
+    check(start)
 }
 
 impl<T> Sealed<T> {
-    fn at<Opaque>(opaque: *const Opaque) -> Outcome<(*mut Self, usize)> {
+    /// The place of the value in an opaque struct.
+    fn place<Opaque>(opaque: *const Opaque) -> Outcome<*mut Self> {
         const {
-            assert!(
-                size_of::<Self>() <= size_of::<Opaque>()
-                    && align_of::<Self>() <= align_of::<Opaque>()
-            )
+            assert!(size_of::<Self>() <= size_of::<Opaque>());
+            assert!(align_of::<Self>() <= align_of::<Opaque>());
         };
-        Ok((
-            check(opaque)?.cast(),
-            opaque.addr() ^ 0x4152_434c ^ size_of::<T>(),
-        ))
+        Ok(check(opaque)?.cast())
     }
 
-    /// Puts what `make` gives in `opaque`, which is null or may be written. A failure leaves it unsealed.
+    /// The size is mixed in so that a model does not pass for a parser.
+    fn seal(place: *const Self) -> usize {
+        place.addr() ^ u32::from_be_bytes(*b"ARCL") as usize ^ size_of::<T>()
+    }
+
+    /// Puts what `make` gives in `opaque`. A failure leaves it unsealed.
+    ///
+    /// # Safety
+    ///
+    /// `opaque` is null or may be written, and nothing that borrows from it is used again.
     pub unsafe fn create<Opaque>(
         opaque: *mut Opaque,
         make: impl FnOnce() -> Outcome<T>,
     ) -> Outcome<()> {
-        let (this, seal) = Self::at(opaque)?;
+        let this = Self::place(opaque)?;
+        let seal = Self::seal(this);
         // SAFETY: the place is aligned and large enough, and is the caller's to give.
         unsafe {
             (&raw mut (*this).seal).write(0);
@@ -59,9 +65,14 @@ impl<T> Sealed<T> {
         Ok(())
     }
 
-    /// The value in `opaque`, which is null or may be read.
+    /// The value in `opaque`, if [`Self::create`] put one there.
+    ///
+    /// # Safety
+    ///
+    /// `opaque` is null or may be read.
     pub unsafe fn open<Opaque>(opaque: *const Opaque) -> Outcome<*mut T> {
-        let (this, seal) = Self::at(opaque)?;
+        let this = Self::place(opaque)?;
+        let seal = Self::seal(this);
         // SAFETY: the place is aligned and large enough, and the seal shows that it holds a value.
         unsafe {
             if (*this).seal == seal {
@@ -73,19 +84,31 @@ impl<T> Sealed<T> {
     }
 }
 
-/// `start` is null, or `count` items that outlive their use.
+/// The caller's array.
+///
+/// # Safety
+///
+/// `start` is null, or points to `count` items that stay unchanged while the slice is in use.
 pub unsafe fn slice<T>(start: *const T, count: usize) -> Outcome<&'static [T]> {
     // SAFETY: as the caller promises.
     Ok(unsafe { core::slice::from_raw_parts(check_all(start, count)?, count) })
 }
 
-/// The same, for items that nothing else uses meanwhile.
+/// The caller's array, to be written.
+///
+/// # Safety
+///
+/// `start` is null, or points to `count` items that nothing else touches while the slice is in use.
 pub unsafe fn slice_mut<T>(start: *mut T, count: usize) -> Outcome<&'static mut [T]> {
     // SAFETY: as the caller promises.
     Ok(unsafe { core::slice::from_raw_parts_mut(check_all(start, count)?, count) })
 }
 
-/// `text` is null, or a terminated string that outlives its use.
+/// The caller's string, if it is UTF-8.
+///
+/// # Safety
+///
+/// `text` is null, or a terminated string that stays unchanged while the result is in use.
 pub unsafe fn string(text: *const c_char) -> Outcome<&'static str> {
     // SAFETY: as the caller promises.
     unsafe { CStr::from_ptr(check(text)?) }
@@ -93,8 +116,14 @@ pub unsafe fn string(text: *const c_char) -> Outcome<&'static str> {
         .or(Err(ARCLET_NOT_UTF8))
 }
 
+/// Writes a result where the caller asked for it.
+///
+/// # Safety
+///
 /// `place` is null, or may be written.
 pub unsafe fn give<T>(place: *mut T, value: T) -> Outcome<()> {
+    let place = check(place)?;
     // SAFETY: as the caller promises.
-    check(place).map(|place| unsafe { place.write(value) })
+    unsafe { place.write(value) };
+    Ok(())
 }

@@ -13,12 +13,22 @@ pub struct arclet_model {
     opaque: [usize; 384],
 }
 
+/// The model that `arclet_model_open` left there.
+///
+/// # Safety
+///
+/// `model` is null or may be read, and stays unchanged while the result is in use.
 pub unsafe fn open(model: *const arclet_model) -> Outcome<&'static Model<'static>> {
     // SAFETY: by the header's contract, nothing writes to a model while it is in use.
     unsafe { Ok(&*Sealed::open(model)?) }
 }
 
 /// Checks a blob, which starts at a multiple of 4 and is then read in place.
+///
+/// # Safety
+///
+/// `model` is null or may be written. `blob` is null, or has `bytes` bytes that stay unchanged
+/// while the model is in use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arclet_model_open(
     model: *mut arclet_model,
@@ -32,6 +42,10 @@ pub unsafe extern "C" fn arclet_model_open(
 }
 
 /// The exact size of the workspace for sentences of up to `words` words, or 0 if the model is not open.
+///
+/// # Safety
+///
+/// `model` is null, or points to an `arclet_model`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arclet_workspace_bytes(model: *const arclet_model, words: usize) -> usize {
     // SAFETY: the header's contract.
@@ -40,6 +54,10 @@ pub unsafe extern "C" fn arclet_workspace_bytes(model: *const arclet_model, word
 
 /// The heap that a sentence needs. Its `length` is in words, but for a joint model in characters. A
 /// transition-based model needs none.
+///
+/// # Safety
+///
+/// `model` is null, or points to an `arclet_model`.
 #[unsafe(no_mangle)]
 #[cfg_attr(not(feature = "alloc"), expect(unused_variables))]
 pub unsafe extern "C" fn arclet_heap_bytes(model: *const arclet_model, length: usize) -> usize {

@@ -71,6 +71,12 @@ pub struct Session {
 
 /// Sets a parser up, for as many words as `workspace` has room for. `heap` may be null if
 /// `heap_bytes` is 0. Both start at a multiple of 4.
+///
+/// # Safety
+///
+/// `parser` is null or may be written. The other pointers are null, or point to a model and to
+/// memory of the sizes given, which stay while the parser is in use. Nothing else touches that
+/// memory.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arclet_parser_init(
     parser: *mut arclet_parser,
@@ -83,18 +89,18 @@ pub unsafe extern "C" fn arclet_parser_init(
     // SAFETY: the header's contract.
     status(|| unsafe {
         Sealed::create(parser, || {
-            let _heap: &mut [u32] = if heap_bytes == 0 {
-                &mut []
-            } else {
-                slice_mut(heap.cast(), heap_bytes / size_of::<u32>())?
+            // A build without `alloc` has no use for a heap, but refuses the same mistakes.
+            #[cfg_attr(not(feature = "alloc"), expect(unused_variables))]
+            let heap: &mut [u32] = match heap_bytes {
+                0 => &mut [],
+                _ => slice_mut(heap.cast(), heap_bytes / size_of::<u32>())?,
             };
+            let model = model::open(model)?;
+            let workspace = slice_mut(workspace.cast(), workspace_bytes)?;
             #[cfg_attr(not(feature = "alloc"), expect(unused_mut))]
-            let mut parser = Parser::new(
-                model::open(model)?,
-                slice_mut(workspace.cast(), workspace_bytes)?,
-            )?;
+            let mut parser = Parser::new(model, workspace)?;
             #[cfg(feature = "alloc")]
-            parser.lend_heap(_heap);
+            parser.lend_heap(heap);
             Ok(Session {
                 parser,
                 tokens: Tokens(&[]),
@@ -108,6 +114,11 @@ pub unsafe extern "C" fn arclet_parser_init(
 }
 
 /// Ends the sentence before, and starts on what `input` makes of the session's place for tokens.
+///
+/// # Safety
+///
+/// `parser` is null, or points to an `arclet_parser` that no other thread is using. What `input`
+/// gives stays unchanged until the tree has been read.
 unsafe fn start(
     parser: *mut arclet_parser,
     input: impl FnOnce(&'static mut Tokens) -> Outcome<Input<'static>>,
@@ -115,19 +126,23 @@ unsafe fn start(
     // SAFETY: all that borrows the parser and the tokens is gone before they are borrowed again.
     unsafe {
         let session = Sealed::<Session>::open(parser)?;
-        (
-            (*session).found,
-            (*session).matches,
-            (*session).tree,
-            (*session).job,
-        ) = (None, None, None, None);
-        (*session).job = Some((*session).parser.start(input(&mut (*session).tokens)?));
+        (*session).found = None;
+        (*session).matches = None;
+        (*session).tree = None;
+        (*session).job = None;
+        let input = input(&mut (*session).tokens)?;
+        (*session).job = Some((*session).parser.start(input));
     }
     Ok(())
 }
 
 /// Begins to parse `bytes` bytes of UTF-8, which must stay until the tree has been read. `input` is an
 /// `arclet_input`.
+///
+/// # Safety
+///
+/// `parser` is null, or points to an `arclet_parser` that no other thread is using. `text` is null,
+/// or has `bytes` bytes that stay unchanged until the tree has been read.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arclet_start(
     parser: *mut arclet_parser,
@@ -135,26 +150,31 @@ pub unsafe extern "C" fn arclet_start(
     bytes: usize,
     input: i32,
 ) -> arclet_status {
-    let kinds: [(_, fn(_) -> _); 3] = [
-        (arclet_input::ARCLET_LINE, Input::Line),
-        (arclet_input::ARCLET_TEXT, Input::Text),
-        (arclet_input::ARCLET_SPACED, Input::Spaced),
-    ];
-    let kind = kinds
-        .into_iter()
-        .map(|(own, kind)| (own as i32, kind))
-        .find(|(own, _)| *own == input);
+    const LINE: i32 = arclet_input::ARCLET_LINE as i32;
+    const TEXT: i32 = arclet_input::ARCLET_TEXT as i32;
+    const SPACED: i32 = arclet_input::ARCLET_SPACED as i32;
+
     // SAFETY: the header's contract.
     status(|| unsafe {
         start(parser, |_| {
-            Ok(kind.ok_or(ARCLET_BAD_ARGUMENT)?.1(
-                str::from_utf8(slice(text.cast(), bytes)?).or(Err(ARCLET_NOT_UTF8))?,
-            ))
+            let to_input = match input {
+                LINE => Input::Line,
+                TEXT => Input::Text,
+                SPACED => Input::Spaced,
+                _ => return Err(ARCLET_BAD_ARGUMENT),
+            };
+            let text = str::from_utf8(slice(text.cast(), bytes)?).or(Err(ARCLET_NOT_UTF8))?;
+            Ok(to_input(text))
         })
     })
 }
 
 /// Begins to parse `count` words, which must stay until the tree has been read.
+///
+/// # Safety
+///
+/// `parser` is null, or points to an `arclet_parser` that no other thread is using. `tokens` is
+/// null, or has `count` tokens. They and their strings stay unchanged until the tree has been read.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arclet_start_tokens(
     parser: *mut arclet_parser,
@@ -166,12 +186,12 @@ pub unsafe extern "C" fn arclet_start_tokens(
         start(parser, |place| {
             *place = Tokens(slice(tokens, count)?);
             for token in place.0 {
-                let others = [token.lemma, token.upos, token.xpos, token.feats]
-                    .into_iter()
-                    .filter(|text| !text.is_null());
-                others
-                    .chain([token.form])
-                    .try_for_each(|text| string(text).map(drop))?;
+                for column in [token.lemma, token.upos, token.xpos, token.feats] {
+                    if !column.is_null() {
+                        string(column)?;
+                    }
+                }
+                string(token.form)?;
             }
             Ok(Input::Words(place))
         })
@@ -179,26 +199,36 @@ pub unsafe extern "C" fn arclet_start_tokens(
 }
 
 /// Does a bounded piece of work. Gives `ARCLET_PENDING` until the tree is complete.
+///
+/// # Safety
+///
+/// `parser` is null, or points to an `arclet_parser` that no other thread is using. What it was
+/// given is still there.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arclet_step(parser: *mut arclet_parser) -> arclet_status {
     // SAFETY: the header's contract.
-    unsafe {
-        let is_done = Sealed::<Session>::open(parser)
-            .and_then(|session| Ok((*session).job.as_mut().map_or(Ok(true), Job::step)?));
-        is_done.map_or_else(
-            |error| error,
-            |is_done| {
-                if is_done {
-                    arclet_finish(parser)
-                } else {
-                    ARCLET_PENDING
-                }
-            },
-        )
+    let stepped = status(|| unsafe {
+        let session = Sealed::<Session>::open(parser)?;
+        if let Some(job) = &mut (*session).job
+            && !job.step()?
+        {
+            return Err(ARCLET_PENDING);
+        }
+        Ok(())
+    });
+    match stepped {
+        // SAFETY: the header's contract.
+        ARCLET_OK => unsafe { arclet_finish(parser) },
+        pending_or_error => pending_or_error,
     }
 }
 
 /// Does whatever work is left.
+///
+/// # Safety
+///
+/// `parser` is null, or points to an `arclet_parser` that no other thread is using. What it was
+/// given is still there.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arclet_finish(parser: *mut arclet_parser) -> arclet_status {
     // SAFETY: the header's contract. While there is a job, there is no tree for anything to borrow.
@@ -207,11 +237,19 @@ pub unsafe extern "C" fn arclet_finish(parser: *mut arclet_parser) -> arclet_sta
         if let Some(job) = (*session).job.take() {
             (*session).tree = Some(job.finish()?);
         }
-        (*session).tree.as_ref().map(drop).ok_or(ARCLET_NOT_READY)
+        match (*session).tree {
+            Some(_) => Ok(()),
+            None => Err(ARCLET_NOT_READY),
+        }
     })
 }
 
 /// `arclet_start`, and then `arclet_finish`.
+///
+/// # Safety
+///
+/// `parser` is null, or points to an `arclet_parser` that no other thread is using. `text` is null,
+/// or has `bytes` bytes that stay unchanged until the tree has been read.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arclet_parse(
     parser: *mut arclet_parser,

@@ -54,6 +54,7 @@ impl From<Error> for arclet_status {
     }
 }
 
+/// Runs the body of a function of the API, in which `?` gives a status.
 pub fn status(call: impl FnOnce() -> Outcome<()>) -> arclet_status {
     call().err().unwrap_or(ARCLET_OK)
 }
@@ -75,7 +76,8 @@ pub extern "C" fn arclet_status_text(status: i32) -> *const c_char {
         ),
         (
             ARCLET_NOT_READY,
-            c"the model or the parser was not set up, was moved, or has no sentence at that stage",
+            c"the model or the parser was not set up, was moved, \
+              or has no sentence at that stage",
         ),
         (ARCLET_BAD_ARGUMENT, c"an argument is out of range"),
         (ARCLET_NOT_UTF8, c"the text is not UTF-8"),
@@ -114,7 +116,7 @@ pub extern "C" fn arclet_status_text(status: i32) -> *const c_char {
     ];
     texts
         .iter()
-        .find(|(own, _)| *own as i32 == status)
+        .find(|(code, _)| *code as i32 == status)
         .map_or(c"unknown status", |(_, text)| text)
         .as_ptr()
 }

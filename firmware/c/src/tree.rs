@@ -1,6 +1,7 @@
 //! Trees and matches.
 
 use core::ffi::c_char;
+use core::ops::Range;
 
 use arclet_core::{Tree, Word};
 
@@ -63,29 +64,34 @@ impl From<&str> for arclet_string {
     }
 }
 
+impl From<Range<usize>> for arclet_span {
+    fn from(Range { start, end }: Range<usize>) -> Self {
+        Self { start, end }
+    }
+}
+
 impl From<Word<'_, '_>> for arclet_word {
     fn from(word: Word) -> Self {
-        let [span, subtree_span] = [word.span(), word.subtree_span()]
-            .map(Option::unwrap_or_default)
-            .map(|own| arclet_span {
-                start: own.start,
-                end: own.end,
-            });
-        let [form, upos, deprel] = [word.form(), word.upos(), word.deprel()].map(Into::into);
         Self {
             id: word.id(),
             head: word.head(),
-            form,
-            upos,
-            deprel,
-            span,
-            subtree_span,
+            form: word.form().into(),
+            upos: word.upos().into(),
+            deprel: word.deprel().into(),
+            span: word.span().unwrap_or_default().into(),
+            subtree_span: word.subtree_span().unwrap_or_default().into(),
             confidence: word.confidence(),
             is_joined: word.is_joined(),
         }
     }
 }
 
+/// The tree of the sentence that was parsed last.
+///
+/// # Safety
+///
+/// `parser` is null, or points to an `arclet_parser` that no other thread is using. The result is
+/// not used after the parser starts on another sentence.
 unsafe fn tree(parser: *const arclet_parser) -> Outcome<&'static Tree<'static>> {
     // SAFETY: the tree stays until the next start, which first drops all that borrows it.
     unsafe {
@@ -97,6 +103,11 @@ unsafe fn tree(parser: *const arclet_parser) -> Outcome<&'static Tree<'static>> 
 }
 
 /// Describes the sentence that was parsed last.
+///
+/// # Safety
+///
+/// `parser` is null, or points to an `arclet_parser` that no other thread is using. `sentence` is
+/// null or may be written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arclet_get_sentence(
     parser: *const arclet_parser,
@@ -118,6 +129,11 @@ pub unsafe extern "C" fn arclet_get_sentence(
 }
 
 /// Gives its word `id`, from 1, or `ARCLET_NONE`.
+///
+/// # Safety
+///
+/// `parser` is null, or points to an `arclet_parser` that no other thread is using. `word` is null
+/// or may be written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arclet_get_word(
     parser: *const arclet_parser,
@@ -129,6 +145,11 @@ pub unsafe extern "C" fn arclet_get_word(
 }
 
 /// Finds the next match of the blob's rules, and gives the rule's name; or `ARCLET_NONE`.
+///
+/// # Safety
+///
+/// `parser` is null, or points to an `arclet_parser` that no other thread is using. `rule` is null
+/// or may be written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arclet_next_match(
     parser: *mut arclet_parser,
@@ -136,11 +157,10 @@ pub unsafe extern "C" fn arclet_next_match(
 ) -> arclet_status {
     // SAFETY: the header's contract.
     status(|| unsafe {
-        let (tree, session, rule) = (
-            tree(parser)?,
-            Sealed::<Session>::open(parser)?,
-            check(rule)?,
-        );
+        let tree = tree(parser)?;
+        let session = Sealed::<Session>::open(parser)?;
+        // A bad pointer must not cost the caller a match.
+        let rule = check(rule)?;
         (*session).found = None;
         let found = (*session)
             .matches
@@ -152,6 +172,11 @@ pub unsafe extern "C" fn arclet_next_match(
 }
 
 /// Gives the word that the last match captured under a name, or `ARCLET_NONE`.
+///
+/// # Safety
+///
+/// `parser` is null, or points to an `arclet_parser` that no other thread is using. `name` is null
+/// or a terminated string, and `word` is null or may be written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn arclet_get_capture(
     parser: *const arclet_parser,

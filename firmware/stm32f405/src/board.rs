@@ -16,7 +16,8 @@ pub struct Board {
 impl Board {
     /// TX is PA9 and RX is PA10, with 8 bits, no parity and one stop bit.
     pub fn take() -> Option<Self> {
-        let (mut core, device) = cortex_m::Peripherals::take().zip(Peripherals::take())?;
+        let mut core = cortex_m::Peripherals::take()?;
+        let device = Peripherals::take()?;
         core.DCB.enable_trace();
         core.DWT.enable_cycle_counter();
         device.RCC.ahb1enr().modify(|_, w| w.gpioaen().set_bit());

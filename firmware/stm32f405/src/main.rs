@@ -19,12 +19,13 @@ use crate::board::Board;
 static BLOB: &[u8] = include_model!(concat!(env!("OUT_DIR"), "/model.arclet"));
 const LINE_BYTES: usize = 512;
 /// Below this confidence in a captured word, it is better to ask again than to act.
-const SURE: u8 = 4;
+const LEAST_CONFIDENCE: u8 = 4;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
     let mut board = unwrap!(Board::take());
-    let (model, mut workspace) = (unwrap!(Model::from_bytes(BLOB)), Workspace::<12_288>::new());
+    let model = unwrap!(Model::from_bytes(BLOB));
+    let mut workspace = Workspace::<12_288>::new();
     let mut parser = unwrap!(Parser::new(&model, &mut workspace));
     defmt::info!(
         "model {}, for up to {} words",
@@ -52,7 +53,8 @@ fn main() -> ! {
 
 /// `None` for a line that is too long, all of which is read.
 fn read_line(board: &mut Board) -> Option<heapless::Vec<u8, LINE_BYTES>> {
-    let (mut line, mut fits) = (heapless::Vec::new(), true);
+    let mut line = heapless::Vec::new();
+    let mut fits = true;
     loop {
         match board.read() {
             b'\r' | b'\n' => return fits.then_some(line),
@@ -62,17 +64,15 @@ fn read_line(board: &mut Board) -> Option<heapless::Vec<u8, LINE_BYTES>> {
 }
 
 fn parse<'p>(parser: &'p mut Parser, line: &'p str, board: &Board) -> Result<Tree<'p>, Error> {
-    let (start, mut job) = (board.cycles(), parser.start(line));
+    let start = board.cycles();
+    let mut job = parser.start(line);
     while !job.step()? {
         board.feed_watchdog();
     }
-    job.finish().inspect(|tree| {
-        defmt::info!(
-            "{} words in {} cycles",
-            tree.len(),
-            board.cycles().wrapping_sub(start)
-        )
-    })
+    let tree = job.finish()?;
+    let cycles = board.cycles().wrapping_sub(start);
+    defmt::info!("{} words in {} cycles", tree.len(), cycles);
+    Ok(tree)
 }
 
 fn answer(tree: &Tree, board: &mut Board) -> fmt::Result {
@@ -90,14 +90,18 @@ fn answer(tree: &Tree, board: &mut Board) -> fmt::Result {
     for found in tree.matches() {
         match found {
             Err(error) => write!(board, "error: {error}")?,
-            Ok(found) if found.captures().any(|(_, word)| word.confidence() < SURE) => {
+            Ok(found)
+                if found
+                    .captures()
+                    .any(|(_, word)| word.confidence() < LEAST_CONFIDENCE) =>
+            {
                 board.write_str("please repeat")?
             }
             Ok(found) => {
                 board.write_str(found.rule())?;
-                found
-                    .captures()
-                    .try_for_each(|(name, word)| write!(board, " {name}={}", word.form()))?;
+                for (name, word) in found.captures() {
+                    write!(board, " {name}={}", word.form())?;
+                }
             }
         }
         board.write_str("\r\n")?;

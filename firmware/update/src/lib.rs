@@ -60,34 +60,44 @@ pub struct Update<'s, S> {
     block: [u8; BLOCK_BYTES],
 }
 
-/// A slot's number and its model. The seal is the number and its complement, which neither a
-/// half-done write nor a half-done erase can leave.
-fn sealed(slot: &impl Slot) -> Option<(u32, Model<'_>)> {
+/// What a slot holds once an update of it is complete.
+struct Sealed<'s> {
+    number: u32,
+    model: Model<'s>,
+}
+
+/// The seal is the number and its complement, which neither a half-done write nor a half-done erase
+/// can leave.
+fn sealed(slot: &impl Slot) -> Option<Sealed<'_>> {
     let (seal, blob) = slot.bytes().split_at_checked(BLOCK_BYTES)?;
     let [number, complement] = seal.as_chunks().0.first_chunk()?.map(u32::from_le_bytes);
-    (number == !complement).then(|| Some((number, Model::from_bytes(blob).ok()?)))?
+    if number != !complement {
+        return None;
+    }
+    let model = Model::from_bytes(blob).ok()?;
+    Some(Sealed { number, model })
 }
 
 /// The model in use, unless neither slot has one, and an update that leaves it alone.
 pub fn open<S: Slot>([first, second]: &mut [S; 2]) -> (Option<Model<'_>>, Update<'_, S>) {
     const { assert!(BLOCK_BYTES.is_multiple_of(S::WRITE_SIZE)) };
-    let number = |slot: &S| sealed(slot).map(|(number, _)| number);
+    let number = |slot: &S| sealed(slot).map(|sealed| sealed.number);
     let (active, spare) = if number(first) > number(second) {
         (first, second)
     } else {
         (second, first)
     };
-    let (number, model) = sealed(active).unzip();
-    (
-        model,
-        Update {
-            slot: spare,
-            number: number.map_or(0, |own| own.saturating_add(1)),
-            erased: 0,
-            end: BLOCK_BYTES,
-            block: [0xff; _],
-        },
-    )
+    let in_use = sealed(active);
+    let update = Update {
+        slot: spare,
+        number: in_use
+            .as_ref()
+            .map_or(0, |sealed| sealed.number.saturating_add(1)),
+        erased: 0,
+        end: BLOCK_BYTES,
+        block: [0xff; _],
+    };
+    (in_use.map(|sealed| sealed.model), update)
 }
 
 impl<S: Slot> Update<'_, S> {

@@ -21,10 +21,16 @@ struct Opaque;
 // SAFETY: it never hands out memory.
 #[cfg(feature = "alloc")]
 unsafe impl core::alloc::GlobalAlloc for Opaque {
+    /// # Safety
+    ///
+    /// It asks nothing of its caller, and always fails.
     unsafe fn alloc(&self, _: core::alloc::Layout) -> *mut u8 {
         black_box(core::ptr::null_mut())
     }
 
+    /// # Safety
+    ///
+    /// It asks nothing of its caller, and does nothing.
     unsafe fn dealloc(&self, _: *mut u8, _: core::alloc::Layout) {}
 }
 
