@@ -6,6 +6,7 @@ mod checkpoints;
 mod command;
 mod conllu;
 mod device;
+mod floors;
 mod foreign;
 mod golden;
 mod imports;
