@@ -34,96 +34,39 @@
         clippy::panic
     )
 )]
+#![warn(missing_debug_implementations)]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
-mod architecture;
-#[cfg(feature = "alloc")]
-mod biaffine;
-#[cfg(feature = "alloc")]
-mod bilstm;
-mod blob;
-mod character;
-mod error;
-mod greedy;
-#[cfg(feature = "alloc")]
-mod heap;
-mod input;
-mod job;
-#[cfg(feature = "alloc")]
-mod joint;
-mod kernel;
-mod layer;
-mod lexicon;
-mod lstm;
-mod model;
-mod node;
-mod parser;
-mod precision;
-mod rules;
-mod segmenter;
-mod spelling;
-mod tagger;
-mod tree;
-mod unicode;
-mod workspace;
+#[cfg(target_endian = "big")]
+compile_error!(
+    "Arclet reads a blob's little-endian numbers in place, so it needs a little-endian target"
+);
 
-pub use architecture::Architecture;
-#[cfg(feature = "alloc")]
-pub use biaffine::decoder::Decoder;
-pub use character::MAX_WORD_BYTES;
-pub use error::{Error, Feature, Result};
-pub use input::{Column, Input, Words};
-pub use job::Job;
-pub use model::Model;
-pub use parser::Parser;
-pub use precision::Precision;
-pub use rules::search::{Match, Matches};
-pub use tree::{Tree, Word};
-pub use workspace::Workspace;
-
-/// The definitions that Arclet's own tools share with the core, so that training and inference
-/// cannot drift apart. This is no part of the stable API.
+// The floors, from the top down. Each imports only those below it.
+//
+// | `internal` | What Arclet's own tools share with the core |
+// | `api` | `Model`, `Parser`, `Job`, `Tree`: the only floor that knows every architecture |
+// | `rules` | Patterns over a tree |
+// | `parsers` | The greedy, biaffine and joint parsers, each a driver with the same few methods |
+// | `words` | The segmenter and the tagger |
+// | `network` | Layers, their arithmetic, and the kernels |
+// | `text` | Characters, Unicode, spelling, input |
+// | `format` | The blob's sections, errors, and the arena that stages take their memory from |
+mod api;
+mod format;
 #[doc(hidden)]
-pub mod internal {
-    #[cfg(feature = "alloc")]
-    pub use crate::biaffine::MAX_LAYERS;
-    pub use crate::greedy::feature::{Attribute, BINS, Found, Selector, select};
-    pub use crate::greedy::hidden::{NO_ROW, Slot};
-    pub use crate::greedy::lookup::{Key, Recipe, Rewrite, exact_hash};
-    pub use crate::greedy::transition::{Action, Configuration, Cursor, System};
-    pub use crate::greedy::{MAX_LOOKUPS, Policy};
-    pub use crate::layer::{Curve, Function, LOOKUP, Picked, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
-    pub use crate::lexicon::{Lexicon, Names};
-    pub use crate::lstm::CELL_LIMIT;
-    pub use crate::node::{NONE, Node, Position, ROOT, ROOT_LABEL};
-    pub use crate::tagger::{REACH, WINDOW};
+pub mod internal;
+mod network;
+mod parsers;
+mod rules;
+mod text;
+mod words;
 
-    pub mod blob {
-        pub use crate::blob::*;
-    }
-    pub mod character {
-        pub use crate::character::*;
-    }
-    #[cfg(feature = "int8")]
-    pub mod kernel {
-        pub use crate::kernel::*;
-    }
-    #[cfg(feature = "alloc")]
-    pub mod joint {
-        pub use crate::joint::characters::*;
-        pub use crate::joint::network::{APPEND, FOCUS, LEFT, RIGHT, SHIFT};
-    }
-    pub mod rules {
-        pub use crate::rules::{Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Rule};
-    }
-    pub mod segmenter {
-        pub use crate::segmenter::atom::{Atom, Atoms, Gap, Pairs};
-        pub use crate::segmenter::context::{Context, FEATURES, Features};
-        pub use crate::segmenter::{Boundary, PIECE_BITS};
-    }
-    pub mod spelling {
-        pub use crate::spelling::*;
-    }
-}
+pub use api::{Architecture, Job, Match, Matches, Model, Parser, Tree, Word, Workspace};
+#[cfg(feature = "alloc")]
+pub use format::Decoder;
+pub use format::{Column, Error, Feature, Precision, Result};
+pub use text::character::MAX_WORD_BYTES;
+pub use text::input::{Input, Words};

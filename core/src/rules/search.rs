@@ -3,14 +3,18 @@
 //! Each expression is a box with four ports, as in Byrd's (1980) model of Prolog. It is on the path
 //! of the search once at most, so one frame for each is all the memory that the search needs.
 
-use super::{Expression, MAX_CAPTURES, MAX_EXPRESSIONS};
-use crate::error::INCONSISTENT;
-use crate::{Error, Result, Tree, Word};
+use super::automaton::accepts;
+use super::program::Program;
+use crate::format::{
+    self, Error, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Operation, Result, Section,
+};
+use crate::parsers::Analysis;
+use crate::words::node::{NONE, Position, ROOT};
 
 /// The most steps that one rule may take on one sentence.
 const MAX_STEPS: usize = 1 << 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Port {
     /// Find a first way to satisfy the expression.
     Call,
@@ -22,226 +26,401 @@ enum Port {
     Fail,
 }
 
+/// Where the search goes on: a port of one of the rule's expressions.
+#[derive(Clone, Copy)]
+struct Event {
+    port: Port,
+    expression: usize,
+}
+
+impl Port {
+    fn of(self, expression: usize) -> Event {
+        Event {
+            port: self,
+            expression,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Frame {
-    /// The id of the word that the expression is about.
-    word: u16,
+    /// The word that the expression is about.
+    word: Position,
     /// The word or the operand that it is trying, or how it was last satisfied.
     choice: u16,
+    /// The expression whose operand it is.
     caller: u8,
 }
 
 /// How an optional expression, or a capture, was satisfied.
+const UNTRIED: u16 = 0;
 const BOUND: u16 = 1;
 const SKIPPED: u16 = 2;
 
-/// The matches in a tree. It ends after an error.
-pub struct Matches<'t, 'a> {
-    found: Match<'t, 'a>,
-    frames: [Frame; MAX_EXPRESSIONS],
-    steps: usize,
-    /// Where the search goes on.
-    next: (Port, usize),
-}
-
-/// A way in which a rule fits a tree.
+/// A way in which a rule fits.
 #[derive(Clone, Copy)]
-pub struct Match<'t, 'a> {
-    tree: &'t Tree<'a>,
-    rule: usize,
-    /// The id of each capture's word, or 0.
-    ids: [u16; MAX_CAPTURES],
+pub(crate) struct Found {
+    /// The rule's number, from 0.
+    pub rule: usize,
+    /// The word of each of its captures, or [`ROOT`] for none.
+    pub captures: [Position; MAX_CAPTURES],
 }
 
-impl<'t, 'a> Match<'t, 'a> {
-    /// The rule's name.
-    pub fn rule(&self) -> &'a str {
-        self.tree
-            .model
-            .rules
-            .names
-            .get(self.rule)
-            .unwrap_or_default()
-    }
-
-    /// The word that was captured under this name.
-    pub fn capture(&self, name: &str) -> Option<Word<'t, 'a>> {
-        self.captures()
-            .find(|(own, _)| *own == name)
-            .map(|(_, word)| word)
-    }
-
-    /// Each name and its word, in the rule's order. An optional part that is absent captures nothing.
-    pub fn captures(&self) -> impl Iterator<Item = (&'a str, Word<'t, 'a>)> + use<'t, 'a> {
-        let (tree, rules) = (self.tree, &self.tree.model.rules);
-        let first = rules
-            .rules
-            .get(self.rule)
-            .map_or(0, |rule| rule.captures.into());
-        (first..)
-            .zip(self.ids)
-            .filter_map(move |(name, id)| Some((rules.captures.get(name)?, tree.word(id.into())?)))
-    }
+/// A search through all the rules and all the words, which stops at each match.
+pub(crate) struct Search {
+    found: Found,
+    frames: [Frame; MAX_EXPRESSIONS],
+    /// How many the current rule has taken.
+    steps: usize,
+    next: Event,
 }
 
-impl<'t, 'a> Iterator for Matches<'t, 'a> {
-    type Item = Result<Match<'t, 'a>>;
+impl Search {
+    pub fn new() -> Self {
+        Self {
+            found: Found {
+                rule: 0,
+                captures: [ROOT; _],
+            },
+            frames: [Frame::default(); _],
+            steps: 0,
+            // As if the pattern had failed just before the first word.
+            next: Port::Fail.of(0),
+        }
+    }
 
-    fn next(&mut self) -> Option<Self::Item> {
-        let rules = &self.found.tree.model.rules;
+    /// The next match. There are none after an error.
+    pub fn next(&mut self, program: &Program, tree: &Analysis) -> Option<Result<Found>> {
         let error = loop {
-            let pattern = rules
-                .pattern(self.found.rule)
-                .filter(|_| self.found.rule < rules.names.len())?;
+            let pattern = program.pattern(self.found.rule)?;
             self.next = match self.next {
-                (Port::Exit, 0) => {
-                    self.next = (Port::Redo, 0);
+                Event {
+                    port: Port::Exit,
+                    expression: 0,
+                } => {
+                    self.next = Port::Redo.of(0);
                     return Some(Ok(self.found));
                 }
-                (Port::Fail, 0) => self.move_on()?,
+                Event {
+                    port: Port::Fail,
+                    expression: 0,
+                } => self.move_on(tree.len())?,
                 _ if self.steps == MAX_STEPS => {
                     break Error::TooManySteps {
                         rule: self.found.rule + 1,
                         limit: MAX_STEPS,
                     };
                 }
-                (port, number) => {
+                event => {
                     self.steps += 1;
-                    let Some(next) = self.step(pattern, port, number) else {
-                        break INCONSISTENT;
-                    };
-                    next
+                    match self.step(event, pattern, program, tree) {
+                        Some(next) => next,
+                        None => break format::Rules::MALFORMED,
+                    }
                 }
             };
         };
-        self.found.rule = rules.names.len();
+        self.found.rule = program.names().len();
         Some(Err(error))
-    }
-}
-
-impl<'t, 'a> Matches<'t, 'a> {
-    pub(crate) fn new(tree: &'t Tree<'a>) -> Self {
-        let found = Match {
-            tree,
-            rule: 0,
-            ids: [0; _],
-        };
-        Self {
-            found,
-            frames: [Frame::default(); _],
-            steps: 0,
-            next: (Port::Fail, 0),
-        }
     }
 
     /// Starts on the next word, or else on the next rule.
-    fn move_on(&mut self) -> Option<(Port, usize)> {
+    fn move_on(&mut self, words: usize) -> Option<Event> {
         let [top, ..] = &mut self.frames;
-        if usize::from(top.word) == self.found.tree.len() {
-            (self.found.rule, top.word, self.steps) = (self.found.rule + 1, 0, 0);
+        if usize::from(top.word) >= words {
+            self.found.rule += 1;
+            self.steps = 0;
+            top.word = ROOT;
         }
         top.word += 1;
-        (!self.found.tree.is_empty()).then_some((Port::Call, 0))
+        (words > 0).then_some(Port::Call.of(0))
     }
 
-    fn step(&mut self, pattern: &[Expression], port: Port, number: usize) -> Option<(Port, usize)> {
-        use Expression as E;
-        // An outcome is for the caller to act on.
-        let own = if matches!(port, Port::Exit | Port::Fail) {
-            self.frames.get(number)?.caller.into()
-        } else {
-            number
+    fn step(
+        &mut self,
+        event: Event,
+        pattern: &[Expression],
+        program: &Program,
+        tree: &Analysis,
+    ) -> Option<Event> {
+        use Operation::*;
+        use Port::*;
+        // An outcome is for the expression's caller to act on.
+        let current = match event.port {
+            Call | Redo => event.expression,
+            Exit | Fail => self.frames.get(event.expression)?.caller.into(),
         };
-        let (
-            &Expression {
-                operation,
-                captures,
-                argument,
-            },
-            frame,
-        ) = (pattern.get(own)?, self.frames.get_mut(own)?);
-        let (tree, first, second) = (self.found.tree, own + 1, usize::from(argument));
-        let word = tree.word(frame.word.into())?;
-        let verdict = |holds| Some((if holds { Port::Exit } else { Port::Fail }, own));
-        let accepts = |text| verdict(tree.model.rules.accepts(argument, text));
+        let &Expression {
+            operation,
+            has_captures,
+            argument,
+        } = pattern.get(current)?;
+        let frame = self.frames.get_mut(current)?;
+        let word = frame.word;
+        // The operands, as far as it has them.
+        let first = current + 1;
+        let second = usize::from(argument);
+        let verdict = |holds| Some(if holds { Exit } else { Fail }.of(current));
+        let test = |text| verdict(accepts(program.edges(), argument, text));
 
-        let (operand, about) = match (operation, port) {
-            (_, Port::Redo) if captures == 0 => return verdict(false),
-            (E::ANY, _) => return verdict(true),
-            (E::ROOT, _) => return verdict(word.head() == 0),
-            (E::FORM, _) => return accepts(word.form()),
-            (E::UPOS, _) => return accepts(word.upos()),
-            (E::DEPREL, _) => return accepts(word.deprel()),
-            (E::CAPTURE, _) => {
-                return verdict(capture(self.found.ids.get_mut(second)?, frame, port));
+        match (operation, event.port) {
+            (_, Redo) if !has_captures => verdict(false),
+            (Any, _) => verdict(true),
+            (Root, _) => verdict(tree.node(word).head == ROOT),
+            (Form, _) => test(tree.form(word)),
+            (Upos, _) => test(tree.upos(word)),
+            (Deprel, _) => test(tree.deprel(word)),
+            (Capture, port) => verdict(capture(self.found.captures.get_mut(second)?, frame, port)),
+
+            (And | Or | Not | Optional, Call) => {
+                frame.choice = UNTRIED;
+                self.call(first, word, current)
             }
-            (E::AND | E::OR | E::NOT | E::OPTIONAL, Port::Call) => {
-                frame.choice = 0;
-                (first, word)
-            }
-            (E::AND, Port::Exit) if number == first => (second, word),
-            (E::AND, Port::Fail) if number == second => return Some((Port::Redo, first)),
-            (E::AND, Port::Redo) => return Some((Port::Redo, second)),
-            (E::OR, Port::Fail) if number == first => {
+            (And, Exit) if event.expression == first => self.call(second, word, current),
+            (And, Fail) if event.expression == second => Some(Redo.of(first)),
+            (And, Redo) => Some(Redo.of(second)),
+            (Or, Fail) if event.expression == first => {
                 frame.choice = argument;
-                (second, word)
+                self.call(second, word, current)
             }
-            (E::OR, Port::Redo) => return Some((Port::Redo, first.max(frame.choice.into()))),
-            (E::NOT, _) => return verdict(matches!(port, Port::Fail)),
-            (E::OPTIONAL, Port::Redo) if frame.choice == SKIPPED => return verdict(false),
-            (E::OPTIONAL, Port::Exit | Port::Fail) => {
-                let is_exit = matches!(port, Port::Exit);
-                let was_untried =
-                    core::mem::replace(&mut frame.choice, if is_exit { BOUND } else { SKIPPED })
-                        == 0;
-                return verdict(is_exit || was_untried);
+            (Or, Redo) => Some(Redo.of(if frame.choice == UNTRIED {
+                first
+            } else {
+                second
+            })),
+            (Not, outcome) => verdict(outcome == Fail),
+            (Optional, Redo) if frame.choice == SKIPPED => verdict(false),
+            (Optional, Exit) => {
+                frame.choice = BOUND;
+                verdict(true)
             }
-            (E::CHILD.., Port::Call | Port::Fail) => {
-                let last = tree
-                    .word(frame.choice.into())
-                    .filter(|_| matches!(port, Port::Fail));
-                let Some(next) = relative(operation, tree, word, last) else {
+            (Optional, Fail) => {
+                let was_untried = frame.choice == UNTRIED;
+                frame.choice = SKIPPED;
+                verdict(was_untried)
+            }
+
+            (Child | Descendant | Parent | Upward, port @ (Call | Fail)) => {
+                let last = (port == Fail).then_some(frame.choice);
+                let relative = next_relative(operation, word, last, tree);
+                if !tree.is_word(relative) {
                     return verdict(false);
-                };
-                frame.choice = next.id() as u16;
-                (first, next)
+                }
+                frame.choice = relative;
+                self.call(first, relative, current)
             }
-            (_, Port::Redo) => return Some((Port::Redo, first)),
-            (_, outcome) => return Some((outcome, own)),
+
+            (_, Redo) => Some(Redo.of(first)),
+            (_, outcome) => Some(outcome.of(current)),
+        }
+    }
+
+    /// Asks whether `operand` holds of `word`.
+    fn call(&mut self, operand: usize, word: Position, caller: usize) -> Option<Event> {
+        *self.frames.get_mut(operand)? = Frame {
+            word,
+            choice: UNTRIED,
+            caller: caller as u8,
         };
-        *self.frames.get_mut(operand).filter(|_| operand > own)? = Frame {
-            word: about.id() as u16,
-            choice: 0,
-            caller: own as u8,
-        };
-        Some((Port::Call, operand))
+        Some(Port::Call.of(operand))
     }
 }
 
 /// Gives a name to a frame's word, or takes it back. Returns whether the word has the name.
-fn capture(id: &mut u16, frame: &mut Frame, port: Port) -> bool {
+fn capture(named: &mut Position, frame: &mut Frame, port: Port) -> bool {
     match port {
-        Port::Call if *id == 0 => (*id, frame.choice) = (frame.word, BOUND),
-        Port::Redo if frame.choice == BOUND => *id = 0,
+        Port::Call if *named == ROOT => {
+            *named = frame.word;
+            frame.choice = BOUND;
+        }
+        Port::Redo if frame.choice == BOUND => *named = ROOT,
         _ => {}
     }
-    matches!(port, Port::Call) && *id == frame.word
+    port == Port::Call && *named == frame.word
 }
 
-/// The next word that stands in a relation to `word`, after `last`.
-fn relative<'t, 'a>(
-    relation: u8,
-    tree: &'t Tree<'a>,
-    word: Word<'t, 'a>,
-    last: Option<Word<'t, 'a>>,
-) -> Option<Word<'t, 'a>> {
+/// What stands in a relation to `word`, after `last`. It is no word if none is left.
+fn next_relative(
+    relation: Operation,
+    word: Position,
+    last: Option<Position>,
+    tree: &Analysis,
+) -> Position {
     match (relation, last) {
-        (Expression::CHILD | Expression::DESCENDANT, None) => word.children().next(),
-        (Expression::CHILD, Some(last)) => last.next_sibling(),
-        (Expression::DESCENDANT, Some(last)) => last.next_below(word.id()),
-        (Expression::PARENT, None) => tree.word(word.head()),
-        (Expression::UPWARD, None) => Some(word),
-        (Expression::UPWARD, Some(last)) => tree.word(last.head()),
-        _ => None,
+        (Operation::Child | Operation::Descendant, None) => tree.node(word).first_child,
+        (Operation::Child, Some(last)) => tree.node(last).next_sibling,
+        (Operation::Descendant, Some(last)) => tree.next_below(last, word),
+        (Operation::Parent, None) => tree.node(word).head,
+        (Operation::Upward, None) => word,
+        (Operation::Upward, Some(last)) => tree.node(last).head,
+        _ => NONE,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Operation::*;
+    use super::*;
+    use crate::format::{Names, Rule};
+    use crate::text::input::Input;
+    use crate::text::source::Source;
+    use crate::words::node::{Node, attach};
+
+    #[derive(Clone)]
+    enum Pattern {
+        Leaf(Operation, u16),
+        Over(Operation, Vec<Pattern>),
+    }
+    use Pattern::{Leaf, Over};
+
+    const A: Pattern = Leaf(Capture, 0);
+    const B: Pattern = Leaf(Capture, 1);
+
+    fn emit(pattern: &Pattern, out: &mut Vec<Expression>) -> bool {
+        let number = out.len();
+        match *pattern {
+            Leaf(operation, argument) => out.push(Expression {
+                operation,
+                has_captures: operation == Capture,
+                argument,
+            }),
+            Over(operation, ref operands) => {
+                out.push(Expression {
+                    operation,
+                    has_captures: false,
+                    argument: 0,
+                });
+                for operand in operands {
+                    out[number].argument = out.len() as u16;
+                    out[number].has_captures |= emit(operand, out);
+                }
+            }
+        }
+        out[number].has_captures
+    }
+
+    /// The two captures of each match, in the tree that has these heads.
+    fn matches(pattern: Pattern, heads: &[Position]) -> Result<Vec<[Position; 2]>> {
+        let mut expressions = Vec::new();
+        emit(&pattern, &mut expressions);
+        let end = Rule {
+            expressions: expressions.len() as u16,
+            captures: 2,
+        };
+        let stored = format::Rules {
+            names: Names {
+                text: "r",
+                bounds: &[0, 1],
+            },
+            captures: Names {
+                text: "ab",
+                bounds: &[0, 1, 2],
+            },
+            starts: &[
+                Rule {
+                    expressions: 0,
+                    captures: 0,
+                },
+                end,
+            ],
+            expressions: &expressions,
+            edges: &[],
+        };
+        let program = Program::new(&stored).unwrap();
+
+        let mut nodes = vec![Node::UNATTACHED; heads.len() + 1];
+        for (word, &head) in (1..).zip(heads) {
+            attach(&mut nodes, head, word, 1).unwrap();
+        }
+        let none = &Names::EMPTY;
+        let source = Source {
+            input: Input::Line(""),
+            spans: &[],
+            pieces: none,
+        };
+        let tree = Analysis {
+            source,
+            nodes: &nodes,
+            tags: none,
+            labels: none,
+        };
+        let mut search = Search::new();
+        let found = core::iter::from_fn(|| search.next(&program, &tree));
+        found
+            .map(|found| found.map(|found| [found.captures[0], found.captures[1]]))
+            .collect()
+    }
+
+    fn and(first: Pattern, second: Pattern) -> Pattern {
+        Over(And, vec![first, second])
+    }
+
+    fn over(operation: Operation, operand: Pattern) -> Pattern {
+        Over(operation, vec![operand])
+    }
+
+    /// Dim the red lamp now.
+    const HEADS: &[Position] = &[0, 4, 4, 1, 1];
+
+    #[test]
+    fn each_relation_visits_its_words_in_order() {
+        let relatives = |relation, of| {
+            let found = matches(and(A, over(relation, B)), HEADS).unwrap();
+            Vec::from_iter(found.into_iter().filter(|[a, _]| *a == of).map(|[_, b]| b))
+        };
+        assert_eq!(relatives(Child, 1), [4, 5]);
+        assert_eq!(relatives(Descendant, 1), [4, 2, 3, 5]);
+        assert_eq!(relatives(Descendant, 4), [2, 3]);
+        assert_eq!(relatives(Parent, 1), []);
+        assert_eq!(relatives(Upward, 2), [2, 4, 1]);
+    }
+
+    #[test]
+    fn a_part_that_captures_nothing_counts_once() {
+        assert_eq!(
+            matches(and(A, over(Child, Leaf(Any, 0))), HEADS),
+            Ok(vec![[1, 0], [4, 0]])
+        );
+    }
+
+    #[test]
+    fn an_optional_part_is_skipped_only_where_it_cannot_hold() {
+        let pattern = and(A, over(Optional, over(Child, B)));
+        assert_eq!(
+            matches(pattern, &[0, 1, 1]),
+            Ok(vec![[1, 2], [1, 3], [2, 0], [3, 0]])
+        );
+    }
+
+    #[test]
+    fn backtracking_takes_captures_back() {
+        let either = Over(
+            Or,
+            vec![and(B, Leaf(Root, 0)), and(A, over(Not, Leaf(Root, 0)))],
+        );
+        assert_eq!(
+            matches(either, &[2, 0, 2]),
+            Ok(vec![[1, 0], [0, 2], [3, 0]])
+        );
+        assert_eq!(matches(and(A, over(Child, A)), HEADS), Ok(vec![]));
+    }
+
+    #[test]
+    fn a_sentence_of_no_words_has_no_matches() {
+        assert_eq!(matches(A, &[]), Ok(vec![]));
+    }
+
+    #[test]
+    fn the_work_of_a_rule_is_bounded() {
+        let never = over(Not, Leaf(Any, 0));
+        let pattern = and(over(Descendant, A), and(over(Descendant, B), never));
+        let chain = Vec::from_iter(0..100);
+        assert_eq!(
+            matches(pattern, &chain),
+            Err(Error::TooManySteps {
+                rule: 1,
+                limit: MAX_STEPS
+            })
+        );
     }
 }

@@ -1,0 +1,142 @@
+//! A blob, validated once and then read in place.
+
+use super::architecture::{AnyDriver, Architecture};
+use super::workspace::Layout;
+use crate::format::{self, Blob, Info, Names, Precision, Result, Section};
+use crate::network::Needs;
+use crate::parsers::{Parts, Search};
+use crate::rules::Program;
+use crate::words::Preprocessor;
+
+/// A model: a view of a blob's bytes. Any number of parsers can share one.
+#[derive(Clone)]
+pub struct Model<'a> {
+    blob: Blob<'a>,
+    info: Info<'a>,
+    pub(super) preprocessor: Preprocessor<'a>,
+    pub(super) driver: AnyDriver<'a>,
+    pub(super) rules: Program<'a>,
+}
+
+impl<'a> Model<'a> {
+    /// Checks a blob, reading each byte about once, so that nothing later can fail because of it.
+    /// Bytes after the blob's end are ignored.
+    ///
+    /// `bytes` must start at a multiple of 4: see [`include_model!`](crate::include_model).
+    #[inline(never)]
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
+        let blob = Blob::open(bytes)?;
+        let info: Info = blob.read()?.ok_or(Info::MALFORMED)?;
+        let precision = info.precision;
+        precision.feature().require()?;
+
+        let vocabulary = blob
+            .load(|stored: &format::Vocabulary| Some(stored.forms))?
+            .unwrap_or_default();
+        let preprocessor = Preprocessor::load(&blob, precision, vocabulary)?;
+        let parts = Parts {
+            blob,
+            precision,
+            vocabulary,
+            vector: preprocessor.vector(),
+        };
+        Ok(Self {
+            blob,
+            info,
+            preprocessor,
+            driver: AnyDriver::load(&parts)?,
+            rules: blob.load(Program::new)?.unwrap_or(Program::EMPTY),
+        })
+    }
+
+    /// The blob, as its sections.
+    #[doc(hidden)]
+    pub fn blob(&self) -> Blob<'a> {
+        self.blob
+    }
+
+    /// The blob.
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.blob.bytes
+    }
+
+    /// The version of the format that the blob was written in.
+    pub fn format_version(&self) -> u32 {
+        self.blob.format_version
+    }
+
+    /// The name that the model was given.
+    pub fn name(&self) -> &'a str {
+        self.info.name
+    }
+
+    /// The version that the model was given.
+    pub fn version(&self) -> &'a str {
+        self.info.version
+    }
+
+    /// The model's licence and credit.
+    pub fn licence(&self) -> &'a str {
+        self.info.licence
+    }
+
+    /// How the model stores its numbers.
+    pub fn precision(&self) -> Precision {
+        self.info.precision
+    }
+
+    /// The kind of parser that the model is.
+    pub fn architecture(&self) -> Architecture {
+        self.driver.architecture()
+    }
+
+    /// Whether the model takes raw text.
+    pub fn has_segmenter(&self) -> bool {
+        self.preprocessor.segmenter.is_some()
+    }
+
+    /// The tags that the model gives. There are none if it needs them as input.
+    pub fn tags(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.tag_names().iter()
+    }
+
+    /// The relations that the model gives.
+    pub fn labels(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.driver.labels().iter()
+    }
+
+    /// The names of the rules that the blob carries.
+    pub fn rules(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.rules.names().iter()
+    }
+
+    /// The exact size of the workspace for sentences of up to `words` words, on any processor.
+    pub fn workspace_bytes(&self, words: usize) -> usize {
+        self.layout(Search::default()).bytes(words)
+    }
+
+    pub(super) fn tag_names(&self) -> &Names<'a> {
+        self.driver.tags().unwrap_or(self.preprocessor.tags())
+    }
+
+    #[inline(never)]
+    pub(super) fn layout(&self, search: Search) -> Layout {
+        let mut needs = Needs::default();
+        self.preprocessor.declare(&mut needs);
+        let driver = self.driver.declare(&mut needs, search);
+        Layout::new(needs, self.info.precision, driver)
+    }
+}
+
+impl core::fmt::Debug for Model<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(
+            f,
+            "Model({} {}, {}, {} bytes)",
+            self.info.name,
+            self.info.version,
+            self.info.precision.name(),
+            self.as_bytes().len()
+        )
+    }
+}

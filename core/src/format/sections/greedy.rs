@@ -1,0 +1,173 @@
+//! The section of a transition-based parser.
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+use crate::format::layers::{Matrix, Table};
+use crate::format::strings::Names;
+use crate::format::wire::{Section, Tag, ToEnd, plain, record};
+
+/// The most actions of one system that add an arc.
+const MAX_LABELLERS: usize = 4;
+
+record! {
+    /// The parser of Chen and Manning (2014).
+    pub struct Greedy<'a> {
+        /// The relations.
+        pub labels: Names<'a>,
+        /// The moves, and how one is chosen.
+        pub policy: Policy,
+        /// What a step of a score is worth, in 65,536ths of a nat.
+        pub score_unit: u16,
+        /// The features, and what each adds to the hidden layer.
+        pub hidden: Hidden<'a>,
+        /// A row for each action. A model that was trained for a beam has one more, which scores
+        /// how likely it is that a mistake has been made.
+        pub actions: Matrix<'a>,
+        /// One for each action that adds an arc.
+        pub labellers: ToEnd<Labeller<'a>, MAX_LABELLERS>,
+    }
+}
+
+impl<'a> Section<'a> for Greedy<'a> {
+    const TAG: Tag = *b"PARS";
+}
+
+record! {
+    /// The hidden layer.
+    pub struct Hidden<'a> {
+        /// The nodes that slots read.
+        pub selectors: &'a [Selector],
+        /// The features.
+        pub slots: &'a [Slot],
+        /// For each slot in turn, from its values to its precomputed rows, or to [`NO_ROW`].
+        pub index: &'a [u16],
+        /// The precomputed rows, the layer's bias and its activation.
+        pub table: Table<'a>,
+        /// The matrices of the slots that have values without rows.
+        pub weights: &'a [u8],
+        /// What those matrices multiply.
+        pub embeddings: &'a [u8],
+    }
+}
+
+record! {
+    /// Chooses the label of one action.
+    pub struct Labeller<'a> {
+        /// The labels that the action can give, counted from 1.
+        pub labels: &'a [u16],
+        /// A row for each.
+        pub scorer: Matrix<'a>,
+    }
+}
+
+plain!(Policy);
+
+/// Which moves a parser has, and how it chooses among them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Policy {
+    /// The moves.
+    pub system: System,
+    /// The label, counted from 1, of the one arc from the root. `None` allows several such arcs,
+    /// and any label on any arc.
+    pub root_label: Option<u16>,
+    /// Whether an arc's action scores as its best label does. Otherwise the action is chosen first,
+    /// and only its own labels are scored.
+    pub is_joint: bool,
+}
+
+/// A set of moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum System {
+    /// Nivre's arc-standard system, for projective trees.
+    ArcStandard,
+    /// Arc-standard with Nivre's (2009) swap, for any tree.
+    Swap,
+    /// Arc-standard with arcs that pass over one word of the stack (Gómez-Rodríguez and others, 2014).
+    Link2,
+    /// Nivre's arc-eager system, with the tree constraint of Nivre and Fernández-González (2014).
+    ArcEager,
+}
+
+/// Picks a node: from the stack or the buffer, or one step from a node picked earlier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+pub struct Selector {
+    /// One of the constants of this type.
+    pub step: u8,
+    /// Which node of that kind, from 0.
+    pub index: u8,
+    /// The number of the earlier selector to step from.
+    pub from: u8,
+}
+
+impl Selector {
+    /// Down from the top of the stack.
+    pub const STACK: u8 = 0;
+    /// Back from the front of the buffer.
+    pub const BUFFER: u8 = 1;
+    /// The dependents to the left, leftmost first.
+    pub const LEFT: u8 = 2;
+    /// The dependents to the right, rightmost first.
+    pub const RIGHT: u8 = 3;
+    /// All dependents, leftmost first.
+    pub const FIRST: u8 = 4;
+    /// All dependents, rightmost first.
+    pub const LAST: u8 = 5;
+    /// The head, unless that is the root.
+    pub const HEAD: u8 = 6;
+}
+
+/// What a slot reads from its node. Each gives a small number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(transparent)]
+#[derive(PartialOrd, Ord)]
+pub struct Attribute(pub u8);
+
+impl Attribute {
+    /// The tag, counted from 1.
+    pub const TAG: Self = Self(0);
+    /// The label of the arc from its head, counted from 1.
+    pub const LABEL: Self = Self(1);
+    /// How far the node is from the top of the stack, as the number of a bin.
+    pub const DISTANCE: Self = Self(2);
+    /// How many dependents the node has to its left, as the number of a bin.
+    pub const LEFT_VALENCY: Self = Self(3);
+    /// How many dependents the node has to its right, as the number of a bin.
+    pub const RIGHT_VALENCY: Self = Self(4);
+    /// The word's index, from 0, which stands for the vector that the tagger made. The root has none.
+    pub const VECTOR: Self = Self(5);
+    /// The first of the model's lookups. The others follow.
+    pub const LOOKUP: Self = Self(6);
+}
+
+/// In a slot's index, a value that has no precomputed row.
+pub const NO_ROW: u16 = u16::MAX;
+
+/// A slot, as the blob stores it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Slot {
+    /// What the slot reads.
+    pub attribute: Attribute,
+    /// How many products it keeps in RAM. Only for attributes that do not change during a parse.
+    pub ways: u8,
+    /// The columns of its weights, or 0 if a value without a row adds nothing.
+    pub columns: u16,
+    /// Where its part of the index starts. The index maps a value to a row, or to [`NO_ROW`].
+    pub index: u32,
+    /// How many values its part of the index covers.
+    pub indexed: u32,
+    /// The row that the index counts from.
+    pub first_row: u32,
+    /// The byte offset of its weights.
+    pub weights: u32,
+    /// The byte offset of its attribute's embeddings.
+    pub embeddings: u32,
+    /// How many embeddings there are.
+    pub embedded: u32,
+    /// The first of its ways, among all slots' ways.
+    pub first_way: u16,
+    /// The number of the selector that picks its node.
+    pub selector: u16,
+}

@@ -1,0 +1,9 @@
+//! The sections, a struct each.
+
+pub(super) mod biaffine;
+pub(super) mod greedy;
+pub(super) mod info;
+pub(super) mod joint;
+pub(super) mod lookups;
+pub(super) mod rules;
+pub(super) mod words;

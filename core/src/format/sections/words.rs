@@ -1,0 +1,111 @@
+//! The sections that find words, and tag them.
+
+use core::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+use crate::format::layers::{Dense, Lstm, Matrix, Table};
+use crate::format::strings::{Lexicon, Names};
+use crate::format::wire::{Section, Tag, plain, record};
+
+record! {
+    /// The forms that are frequent enough to have embeddings of their own.
+    pub struct Vocabulary<'a> {
+        /// Their folded hashes.
+        pub forms: Lexicon<'a>,
+    }
+}
+
+impl<'a> Section<'a> for Vocabulary<'a> {
+    const TAG: Tag = *b"VOCB";
+}
+
+record! {
+    /// The classifier of token and sentence boundaries.
+    pub struct Segmenter<'a> {
+        /// The pairs of character classes that a boundary may part.
+        pub splits: Pairs,
+        /// Whether a word may hold white space.
+        pub spaced_words: bool,
+        /// A bit for each feature in use.
+        pub features: u32,
+        /// The rows that the features share.
+        pub hidden: Table<'a>,
+        /// A row for each kind of boundary.
+        pub output: Matrix<'a>,
+        /// The multiword tokens that the classifier cannot split.
+        pub expansions: Expansions<'a>,
+    }
+}
+
+impl<'a> Section<'a> for Segmenter<'a> {
+    const TAG: Tag = *b"SEGM";
+}
+
+/// A set of ordered pairs of character classes, a bit for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pairs(pub u32);
+
+plain!(Pairs);
+
+record! {
+    /// Listed multiword tokens, and their words.
+    #[derive(Copy)]
+    pub struct Expansions<'a> {
+        /// The tokens' folded hashes.
+        pub tokens: Lexicon<'a>,
+        /// For each token, which of the pieces are its words.
+        pub runs: &'a [Run],
+        /// The words of all the tokens.
+        pub pieces: Names<'a>,
+    }
+}
+
+/// How many bits count the words of a listed multiword token.
+pub const PIECE_BITS: u32 = 4;
+
+/// Some adjacent pieces: the first one's number, above [`PIECE_BITS`] bits that count them.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Run(u32);
+
+impl Run {
+    /// The run of `count` pieces from `first`.
+    pub fn new(first: usize, count: usize) -> Self {
+        Self((first << PIECE_BITS | count) as u32)
+    }
+
+    /// The pieces' numbers.
+    pub fn pieces(self) -> Range<usize> {
+        let first = (self.0 >> PIECE_BITS) as usize;
+        let count = (self.0 % (1 << PIECE_BITS)) as usize;
+        first..first + count
+    }
+}
+
+record! {
+    /// The word embeddings, the tagger, and what makes each word's vector.
+    pub struct Tagger<'a> {
+        /// The parts of speech.
+        pub tags: Names<'a>,
+        /// A bit for each feature of a spelling in use.
+        pub features: u16,
+        /// How many rows those features share.
+        pub buckets: u16,
+        /// The buckets, a row for padding, a row for unknown words, and then the vocabulary.
+        pub embeddings: Table<'a>,
+        /// Reads a window of embeddings.
+        pub hidden: Dense<'a>,
+        /// A row for each tag.
+        pub output: Matrix<'a>,
+        /// Reads the hidden layer and the middle embedding, and starts the word's vector.
+        pub projection: Option<Dense<'a>>,
+        /// Reads the projections from the last word to the first, and ends each vector.
+        pub lstm: Option<Lstm<'a>>,
+    }
+}
+
+impl<'a> Section<'a> for Tagger<'a> {
+    const TAG: Tag = *b"TAGR";
+}

@@ -1,0 +1,59 @@
+//! The definitions that Arclet's own tools share with the core, so that training and inference
+//! cannot drift apart. This is no part of the stable API.
+
+pub use crate::format::{
+    Attribute, Curve, Function, Key, LOOKUP, Lexicon, MAX_LAYERS, MAX_LOOKUPS, NO_ROW, Policy,
+    Recipe, Rewrite, Selector, System, TABLE_STEP, TILE_COLUMNS, TILE_ROWS,
+};
+pub use crate::network::Picked;
+pub use crate::network::arithmetic::CELL_LIMIT;
+pub use crate::parsers::greedy::feature::{BINS, select};
+#[cfg(feature = "lookups")]
+pub use crate::parsers::greedy::lookup::{Found, exact_hash};
+pub use crate::parsers::greedy::transition::{Action, Configuration, Cursor};
+pub use crate::words::node::{NONE, Node, Position, ROOT, ROOT_LABEL};
+pub use crate::words::tagger::{REACH, WINDOW};
+
+/// The blob, and its sections as structs.
+pub mod format {
+    pub use crate::format::{
+        Activation, BiLstm, Biaffine, Blob, Counted, Decoder, Dense, Edge, Expansions, Expression,
+        Frame, Greedy, HEADER_BYTES, Hidden, Info, Joint, Labeller, Lexicon, Lookup, Lookups, Lstm,
+        MAGIC, MAX_CAPTURES, MAX_EXPRESSIONS, Matrix, Names, Operation, Reader, Rule, Rules, Run,
+        Section, Segmenter, Slot, StackLstm, Stored, Table, Tag, Tagger, ToEnd, TreeCell,
+        Vocabulary, Writer, checksum, feature_of, header,
+    };
+}
+
+/// How characters are classed, and strings hashed.
+pub mod character {
+    pub use crate::text::character::{Class, classify, folded_hash, mix};
+}
+
+/// What holds a back end to the portable kernels, and measures it.
+#[cfg(feature = "int8")]
+pub mod kernel {
+    pub use crate::network::kernel::{check, multiply, name};
+}
+
+/// The joint model's strings and moves.
+#[cfg(feature = "alloc")]
+pub mod joint {
+    pub use crate::parsers::joint::characters::{
+        AVERAGED, Character, GRAMS, UNKNOWN_ROWS, row_of, string_hash, unknown_row,
+    };
+    pub use crate::parsers::joint::network::{APPEND, FOCUS, LEFT, RIGHT, SHIFT};
+}
+
+/// The segmenter's atoms and features.
+pub mod segmenter {
+    pub use crate::format::{PIECE_BITS, Pairs};
+    pub use crate::words::segmenter::atom::{Atom, Atoms, Gap};
+    pub use crate::words::segmenter::boundary::Boundary;
+    pub use crate::words::segmenter::context::{Context, FEATURES, Features};
+}
+
+/// The tagger's features.
+pub mod spelling {
+    pub use crate::text::spelling::{FEATURES, Ignore, Speller, has_lower_case};
+}

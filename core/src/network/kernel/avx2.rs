@@ -1,0 +1,298 @@
+//! x86-64 with AVX2, chosen at run time.
+
+use core::arch::x86_64::*;
+use core::mem::MaybeUninit;
+
+use super::portable::{self, GROUP_TRAILER, TILE_BYTES};
+use super::ranking::TopTwo;
+use crate::format::{LOOKUP, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
+
+pub const NAME: &str = "avx2";
+/// For these, `multiply` keeps two bytes each on the stack.
+pub const MAX_COLUMNS: usize = 1536;
+
+cpufeatures::new!(detect, "avx2");
+
+#[inline(always)]
+pub fn is_available() -> bool {
+    detect::get()
+}
+
+/// # Safety
+///
+/// `sums` and each row of `table` are [vectors](super::dispatch), and `rows` names 1 to 256 rows that
+/// lie inside the table.
+#[target_feature(enable = "avx2")]
+pub unsafe fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
+    let width = sums.len();
+    let mut column = table.as_ptr();
+    let offset = _mm256_set1_epi16((rows.len() as i16).wrapping_mul(128));
+    let (wide, sums) = sums.as_chunks_mut::<80>();
+    let (narrow, rest) = sums.as_chunks_mut::<16>();
+    // SAFETY: each row has `width` bytes, and `column` and the loads stay below that.
+    unsafe {
+        for sums in wide {
+            add_columns::<5>(column, width, rows, offset, sums);
+            column = column.add(sums.len());
+        }
+        for sums in narrow {
+            add_columns::<1>(column, width, rows, offset, sums);
+            column = column.add(sums.len());
+        }
+        if !rest.is_empty() {
+            let mut total = _mm_sub_epi16(
+                _mm_loadu_si128(rest.as_ptr().cast()),
+                _mm256_castsi256_si128(offset),
+            );
+            for &row in rows {
+                let bytes = _mm_loadl_epi64(column.add(row as usize * width).cast());
+                total = _mm_add_epi16(total, _mm_cvtepu8_epi16(bytes));
+            }
+            _mm_storeu_si128(rest.as_mut_ptr().cast(), total);
+        }
+    }
+}
+
+/// Adds `N` vectors' worth of each row, in one pass: the end of each pass is a mispredicted branch.
+///
+/// # Safety
+///
+/// The processor has AVX2. There are `16 × N` sums, and each of `rows`, which lie `width` bytes apart,
+/// has as many bytes from `column` on.
+#[inline]
+#[target_feature(enable = "avx2")]
+unsafe fn add_columns<const N: usize>(
+    column: *const u8,
+    width: usize,
+    rows: &[u32],
+    offset: __m256i,
+    sums: &mut [i16],
+) {
+    let sums = sums.as_mut_ptr().cast::<[__m256i; N]>();
+    // SAFETY: the caller gives `16 × N` sums, and each row has as many bytes from `column` on.
+    unsafe {
+        let mut totals = sums
+            .read_unaligned()
+            .map(|total| _mm256_sub_epi16(total, offset));
+        for &row in rows {
+            let row = column.add(row as usize * width).cast::<__m128i>();
+            for (at, total) in totals.iter_mut().enumerate() {
+                *total =
+                    _mm256_add_epi16(*total, _mm256_cvtepu8_epi16(_mm_loadu_si128(row.add(at))));
+            }
+        }
+        sums.write_unaligned(totals);
+    }
+}
+
+#[inline(always)]
+pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
+    let is_aligned = table.as_ptr().cast::<u32>().is_aligned();
+    if is_aligned && sums.len().is_multiple_of(32) && rows.len() <= 16 && is_available() {
+        // SAFETY: the processor has AVX2.
+        return unsafe { add_nibbles(table, step, rows, sums) };
+    }
+    portable::add_packed_rows(table, step, rows, sums)
+}
+
+/// For a width that is a multiple of 32, and up to 16 rows, whose sums fit a byte.
+#[target_feature(enable = "avx2")]
+fn add_nibbles(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
+    let vectors = table.as_chunks::<16>().0;
+    let blocks = sums.as_chunks_mut::<32>().0;
+    let stride = blocks.len();
+    let low = _mm_set1_epi8(0x0f);
+    let offset = _mm256_set1_epi16(8 * rows.len() as i16);
+    let step = _mm256_set1_epi16(step.into());
+    for (block, sums) in blocks.iter_mut().enumerate() {
+        let [mut lows, mut highs] = [_mm_setzero_si128(); 2];
+        for &row in rows {
+            let bytes = bytemuck::cast(*vectors.get(row as usize * stride + block)?);
+            lows = _mm_add_epi8(lows, _mm_and_si128(bytes, low));
+            highs = _mm_add_epi8(highs, _mm_and_si128(_mm_srli_epi16::<4>(bytes), low));
+        }
+        let halves = [
+            _mm_unpacklo_epi32(lows, highs),
+            _mm_unpackhi_epi32(lows, highs),
+        ];
+        for (sums, half) in sums.as_chunks_mut::<16>().0.iter_mut().zip(halves) {
+            let added =
+                _mm256_mullo_epi16(_mm256_sub_epi16(_mm256_cvtepu8_epi16(half), offset), step);
+            *sums = bytemuck::cast(_mm256_add_epi16(bytemuck::cast(*sums), added));
+        }
+    }
+    Some(())
+}
+
+/// # Safety
+///
+/// The slices are [vectors](super::dispatch) of one length.
+#[target_feature(enable = "avx2")]
+pub unsafe fn add(other: &[i16], sums: &mut [i16]) {
+    for (sums, other) in sums
+        .as_chunks_mut::<8>()
+        .0
+        .iter_mut()
+        .zip(other.as_chunks::<8>().0)
+    {
+        *sums = bytemuck::cast(_mm_add_epi16(bytemuck::cast(*sums), bytemuck::cast(*other)));
+    }
+}
+
+/// `maddubs` multiplies unsigned bytes by signed ones, so the inputs' signs move on to the weights.
+/// Flipping a weight's bits gives `-w - 1`, which unlike `-w` always fits, and takes the same `xor` as
+/// undoes the even columns' offset. What the `-1`s take away is the same for every row.
+///
+/// # Safety
+///
+/// `input` is a [vector](super::dispatch) of whole tiles, up to [`MAX_COLUMNS`]. `matrix` and `sums` start
+/// at a multiple of 4, and `matrix` has a group for each four sums, of which there is at least one.
+#[target_feature(enable = "avx2")]
+pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
+    let mut prepared = [MaybeUninit::<[__m128i; 2]>::uninit(); MAX_COLUMNS / TILE_COLUMNS];
+    let inputs = input.as_chunks::<TILE_COLUMNS>().0;
+    let zero = _mm_setzero_si128();
+    let mut taken = zero;
+    for (place, &input) in prepared.iter_mut().zip(inputs) {
+        let input = bytemuck::cast(input);
+        let sizes = _mm_abs_epi8(input);
+        let signs = _mm_cmpgt_epi8(zero, input);
+        place.write([sizes, _mm_xor_si128(signs, _mm_set1_epi16(0x80))]);
+        taken = _mm_add_epi32(taken, _mm_sad_epu8(_mm_and_si128(sizes, signs), zero));
+    }
+    let taken = _mm256_broadcastd_epi32(_mm_add_epi32(taken, _mm_unpackhi_epi64(taken, taken)));
+    // SAFETY: the loop wrote a place for each tile, of which there are no more than places.
+    let prepared = unsafe { prepared.get_unchecked(..inputs.len()).assume_init_ref() };
+
+    let stride = inputs.len() * TILE_BYTES + GROUP_TRAILER;
+    let mut group = matrix.as_ptr();
+    let (eights, last) = sums.as_chunks_mut::<{ 2 * TILE_ROWS }>();
+    // SAFETY: the matrix has a group of `stride` bytes for each four sums.
+    unsafe {
+        for sums in eights {
+            *sums = two_groups(group, stride, prepared, taken);
+            group = group.add(2 * stride);
+        }
+        if let Some(sums) = last.first_chunk_mut() {
+            let [a, b, c, d, ..] = two_groups(group, 0, prepared, taken);
+            *sums = [a, b, c, d];
+        }
+    }
+}
+
+/// The sums of the group at `next`, and of the one that starts `apart` bytes later.
+///
+/// # Safety
+///
+/// The processor has AVX2. Each of the two groups has a tile for each of `inputs`, and then its trailer.
+#[inline]
+#[target_feature(enable = "avx2")]
+unsafe fn two_groups(
+    mut next: *const u8,
+    apart: usize,
+    inputs: &[[__m128i; 2]],
+    taken: __m256i,
+) -> [i16; 2 * TILE_ROWS] {
+    // Two rows each, a row in each half.
+    let mut dots = [_mm256_setzero_si256(); 4];
+    for &[sizes, flips] in inputs {
+        let sizes = _mm256_broadcastsi128_si256(sizes);
+        let flips = _mm256_broadcastsi128_si256(flips);
+        for (dot, offset) in dots.iter_mut().zip([0, 32, apart, apart + 32]) {
+            // SAFETY: each group has a tile for each input.
+            let weights = unsafe { _mm256_loadu_si256(next.add(offset).cast()) };
+            // A pair's sum is within 2 × 128 × 127, so it does not saturate.
+            let pairs = _mm256_maddubs_epi16(sizes, _mm256_xor_si256(weights, flips));
+            *dot = _mm256_add_epi32(*dot, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+        }
+        next = next.wrapping_add(TILE_BYTES);
+    }
+    let [a, b, c, d] = dots;
+    let dots = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
+    let dots = _mm256_permutevar8x32_epi32(dots, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+    // SAFETY: each group ends with its trailer.
+    let trailers =
+        |at| unsafe { _mm256_loadu2_m128i(next.add(apart + at).cast(), next.add(at).cast()) };
+    let scaled = _mm256_mullo_epi32(_mm256_add_epi32(dots, taken), trailers(0));
+    let sums = _mm256_srai_epi32::<16>(_mm256_add_epi32(scaled, trailers(16)));
+    bytemuck::cast(_mm_packs_epi32(
+        _mm256_castsi256_si128(sums),
+        _mm256_extracti128_si256::<1>(sums),
+    ))
+}
+
+/// Clamps eight sums at once. The loads stay scalar: a gather is slower on most processors.
+///
+/// # Safety
+///
+/// `sums` and `output` are [vectors](super::dispatch) of one length.
+#[target_feature(enable = "avx2")]
+pub unsafe fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
+    const HALF: i16 = LOOKUP as i16 / 2;
+    for (values, sums) in output
+        .as_chunks_mut::<8>()
+        .0
+        .iter_mut()
+        .zip(sums.as_chunks::<8>().0)
+    {
+        let shifted = _mm_adds_epi16(bytemuck::cast(*sums), _mm_set1_epi16(HALF));
+        let clamped = _mm_min_epi16(
+            _mm_max_epi16(shifted, _mm_setzero_si128()),
+            _mm_set1_epi16(2 * HALF - 1),
+        );
+        for (value, index) in values
+            .iter_mut()
+            .zip(bytemuck::cast::<_, [u16; 8]>(clamped))
+        {
+            // SAFETY: the index was just clamped to the table.
+            *value = unsafe { *table.get_unchecked(usize::from(index)) };
+        }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn top_two(scores: &[i16]) -> Option<TopTwo<i16>> {
+    if (TABLE_STEP..MAX_SIZE).contains(&scores.len()) && is_available() {
+        // SAFETY: the processor has AVX2, and there are enough scores and not too many.
+        return Some(unsafe { rank(scores) });
+    }
+    portable::top_two(scores)
+}
+
+/// Each score shares a 32-bit key with its place, counted down so that the first wins a tie. The
+/// last eight scores may overlap those before them, which changes no maximum.
+///
+/// # Safety
+///
+/// The processor has AVX2, and there are from 8 to 65,534 scores.
+#[target_feature(enable = "avx2")]
+unsafe fn rank(scores: &[i16]) -> TopTwo<i16> {
+    let places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+    let lowest = _mm256_set1_epi32(i32::MIN);
+    let best_below = |bound: i32| {
+        let mut best = lowest;
+        for start in (0..scores.len())
+            .step_by(8)
+            .map(|start| start.min(scores.len() - 8))
+        {
+            // SAFETY: there are at least eight scores, and these end at the last or before it.
+            let eight = unsafe { _mm_loadu_si128(scores.as_ptr().add(start).cast()) };
+            let keys = _mm256_or_si256(
+                _mm256_slli_epi32::<16>(_mm256_cvtepi16_epi32(eight)),
+                _mm256_sub_epi32(_mm256_set1_epi32(0xfffe - start as i32), places),
+            );
+            let counts = _mm256_cmpgt_epi32(_mm256_set1_epi32(bound), keys);
+            best = _mm256_max_epi32(best, _mm256_blendv_epi8(lowest, keys, counts));
+        }
+        bytemuck::cast::<_, [i32; 8]>(best)
+            .into_iter()
+            .fold(i32::MIN, i32::max)
+    };
+    let first = best_below(i32::MAX);
+    let [best, second] = [first, best_below(first)].map(|key| (key >> 16) as i16);
+    TopTwo {
+        class: 0xfffe - usize::from(first as u16),
+        best,
+        second,
+    }
+}

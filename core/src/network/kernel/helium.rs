@@ -1,0 +1,329 @@
+//! Helium, the vector extension of the Cortex-M55.
+//!
+//! Stable Rust has no Helium
+//! intrinsics, so the loops are functions of assembly.
+
+use super::portable;
+pub(crate) use super::portable::add_packed_rows;
+use super::ranking::TopTwo;
+use crate::format::{LOOKUP, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
+
+pub const NAME: &str = "helium";
+pub const MAX_COLUMNS: usize = usize::MAX;
+
+/// Assembly that builds whether or not the compiler was told of the extension.
+macro_rules! helium {
+    ($($line:tt)*) => {
+        core::arch::naked_asm!(".arch armv8.1-m.main", ".arch_extension mve.fp", $($line)*)
+    };
+}
+
+#[inline(always)]
+pub fn is_available() -> bool {
+    true
+}
+
+/// # Safety
+///
+/// `sums` and each row of `table` are [vectors](super::dispatch), and `rows` names 1 to 256 rows that
+/// lie inside the table.
+#[inline(always)]
+pub unsafe fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
+    // SAFETY: the caller's promises are the loop's needs.
+    unsafe {
+        sum_rows(
+            table.as_ptr(),
+            rows.as_ptr(),
+            rows.len(),
+            sums.as_mut_ptr(),
+            sums.len(),
+        )
+    }
+}
+
+/// Keeps as many columns in registers, down all the rows, as fit: 48, then 24, then 8.
+///
+/// # Safety
+///
+/// As for [`add_rows`], with `count` rows and `width` sums.
+#[unsafe(naked)]
+unsafe extern "C" fn sum_rows(
+    table: *const u8,
+    rows: *const u32,
+    count: usize,
+    sums: *mut i16,
+    width: usize,
+) {
+    helium!(
+        ".macro blocks columns, lanes:vararg",
+        "b 3f",
+        "1:",
+        ".irp lane, \\lanes",
+        "vldrh.u16 q\\lane, [r3, #16 * \\lane - 16]",
+        "vsub.i16 q\\lane, q\\lane, r12",
+        ".endr",
+        "mov r7, r1",
+        "dls lr, r2",
+        "2:",
+        "ldr r6, [r7], #4",
+        "mla r6, r6, r4, r0",
+        ".irp lane, \\lanes",
+        "vldrb.u16 q0, [r6, #8 * \\lane - 8]",
+        "vadd.i16 q\\lane, q\\lane, q0",
+        ".endr",
+        "le lr, 2b",
+        ".irp lane, \\lanes",
+        "vstrh.16 q\\lane, [r3], #16",
+        ".endr",
+        "adds r0, #\\columns",
+        "subs r5, #\\columns",
+        "beq 4f",
+        "3:",
+        "cmp r5, #\\columns",
+        "bge 1b",
+        ".endm",
+        "push {{r4-r7, lr}}",
+        "ldr r4, [sp, #20]",
+        "vpush {{d8-d13}}",
+        "mov r5, r4",
+        "lsl r12, r2, #7",
+        "blocks 48, 1, 2, 3, 4, 5, 6",
+        "blocks 24, 1, 2, 3",
+        "blocks 16, 1, 2",
+        "blocks 8, 1",
+        "4:",
+        "vpop {{d8-d13}}",
+        "pop {{r4-r7, pc}}",
+        ".purgem blocks",
+    )
+}
+
+/// # Safety
+///
+/// The slices are [vectors](super::dispatch) of one length.
+#[inline(always)]
+pub unsafe fn add(other: &[i16], sums: &mut [i16]) {
+    // SAFETY: both have the same length, a multiple of 8.
+    unsafe { add_blocks(other.as_ptr(), sums.as_mut_ptr(), sums.len() / TABLE_STEP) }
+}
+
+/// # Safety
+///
+/// As for [`add`], with `blocks` times eight numbers in each.
+#[unsafe(naked)]
+unsafe extern "C" fn add_blocks(other: *const i16, sums: *mut i16, blocks: usize) {
+    helium!(
+        "push {{lr}}",
+        "dls lr, r2",
+        "2:",
+        "vldrh.u16 q0, [r0], #16",
+        "vldrh.u16 q1, [r1]",
+        "vadd.i16 q0, q0, q1",
+        "vstrh.16 q0, [r1], #16",
+        "le lr, 2b",
+        "pop {{pc}}",
+    )
+}
+
+/// # Safety
+///
+/// `input` is a [vector](super::dispatch) of whole tiles, up to [`MAX_COLUMNS`]. `matrix` and `sums` start
+/// at a multiple of 4, and `matrix` has a group for each four sums, of which there is at least one.
+#[inline(always)]
+pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
+    let tiles = input.len() / TILE_COLUMNS;
+    let groups = sums.len() / TILE_ROWS;
+    // SAFETY: the matrix has that many tiles and then a trailer, for each group, and neither is 0.
+    unsafe {
+        dot_tiles(
+            matrix.as_ptr(),
+            input.as_ptr(),
+            sums.as_mut_ptr(),
+            groups,
+            tiles,
+        )
+    }
+}
+
+/// An input of up to five tiles stays in registers, and has a loop of its own.
+///
+/// # Safety
+///
+/// As for [`multiply`], with `groups` groups of `tiles` tiles each.
+#[unsafe(naked)]
+unsafe extern "C" fn dot_tiles(
+    matrix: *const u8,
+    input: *const i8,
+    sums: *mut i16,
+    groups: usize,
+    tiles: usize,
+) {
+    helium!(
+        ".macro tile operation, input",
+        ".irp sum, r4, r6, r8, r12",
+        "vldrb.u8 q0, [r0], #16",
+        "veor q0, q0, q2",
+        "\\operation\\().s8 \\sum, q0, \\input",
+        ".endr",
+        ".endm",
+        ".macro requantise",
+        "vmov q0[2], q0[0], r4, r8",
+        "vmov q0[3], q0[1], r6, r12",
+        "vldrw.u32 q1, [r0], #16",
+        "vmul.i32 q0, q0, q1",
+        "vldrw.u32 q1, [r0], #16",
+        "vadd.i32 q0, q0, q1",
+        "vshr.s32 q0, q0, #16",
+        "vstrh.32 q0, [r2], #8",
+        ".endm",
+        ".macro narrow tiles, later:vararg",
+        "cmp r5, #\\tiles",
+        "bne 3f",
+        ".ifnb \\later",
+        ".irp input, \\later",
+        "vldrb.u8 \\input, [r1, #16]!",
+        ".endr",
+        ".endif",
+        "dls lr, r3",
+        "2:",
+        "tile vmlav, q3",
+        ".ifnb \\later",
+        ".irp input, \\later",
+        "tile vmlava, \\input",
+        ".endr",
+        ".endif",
+        "requantise",
+        "le lr, 2b",
+        "b 4f",
+        "3:",
+        ".endm",
+        "push {{r4-r8, lr}}",
+        "ldr r5, [sp, #24]",
+        "vpush {{d8-d15}}",
+        // Takes the 128 off the even weights.
+        "vmov.i16 q2, #0x80",
+        "vldrb.u8 q3, [r1]",
+        "narrow 3, q4, q5",
+        "narrow 2, q4",
+        "narrow 1",
+        "narrow 4, q4, q5, q6",
+        "narrow 5, q4, q5, q6, q7",
+        "subs r5, #1",
+        "1:",
+        "tile vmlav, q3",
+        "mov r7, r1",
+        "dls lr, r5",
+        "2:",
+        "vldrb.u8 q1, [r7, #16]!",
+        "tile vmlava, q1",
+        "le lr, 2b",
+        "requantise",
+        "subs r3, #1",
+        "bne 1b",
+        "4:",
+        "vpop {{d8-d15}}",
+        "pop {{r4-r8, pc}}",
+        ".purgem tile",
+        ".purgem requantise",
+        ".purgem narrow",
+    )
+}
+
+/// # Safety
+///
+/// `sums` and `output` are [vectors](super::dispatch) of one length.
+#[inline(always)]
+pub unsafe fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
+    // SAFETY: both have the same length, a multiple of 8, and saturation keeps an index in the table.
+    unsafe {
+        look_up_blocks(
+            table.as_ptr(),
+            sums.as_ptr(),
+            output.as_mut_ptr(),
+            sums.len() / TABLE_STEP,
+        )
+    }
+}
+
+/// # Safety
+///
+/// As for [`activate`], with `blocks` times eight sums.
+#[unsafe(naked)]
+unsafe extern "C" fn look_up_blocks(
+    table: *const i8,
+    sums: *const i16,
+    output: *mut i8,
+    blocks: usize,
+) {
+    helium!(
+        "push {{lr}}",
+        "dls lr, r3",
+        "mov r3, #{half}",
+        "2:",
+        "vldrh.u16 q0, [r1], #16",
+        "vqshl.s16 q0, q0, #{spare}",
+        "vshr.s16 q0, q0, #{spare}",
+        "vadd.i16 q0, q0, r3",
+        "vldrb.u16 q1, [r0, q0]",
+        "vstrb.16 q1, [r2], #8",
+        "le lr, 2b",
+        "pop {{pc}}",
+        half = const LOOKUP / 2,
+        spare = const 16 - LOOKUP.ilog2(),
+    )
+}
+
+#[inline(always)]
+pub(crate) fn top_two(scores: &[i16]) -> Option<TopTwo<i16>> {
+    if !(TABLE_STEP..MAX_SIZE).contains(&scores.len()) {
+        return portable::top_two(scores);
+    }
+    // SAFETY: there is a score, each has a 16-bit number, and the loops' tails are masked.
+    let ranks = unsafe { rank(scores.as_ptr(), scores.len()) };
+    Some(TopTwo {
+        class: usize::from((ranks >> 16) as u16),
+        best: ranks as i16,
+        second: (ranks >> 32) as i16,
+    })
+}
+
+/// Three passes: for the best score, for where it first stands, and for the best that stands elsewhere.
+/// The result has them in that order, 16 bits each.
+///
+/// # Safety
+///
+/// `scores` points to `count` scores, and `count` is from 1 to 65,535.
+#[unsafe(naked)]
+unsafe extern "C" fn rank(scores: *const i16, count: usize) -> u64 {
+    helium!(
+        ".macro pass",
+        "mov r3, r0",
+        "movs r4, #0",
+        "dlstp.16 lr, r1",
+        "2:",
+        "vldrh.u16 q0, [r3], #16",
+        ".endm",
+        "push {{r4, r5, lr}}",
+        "mov r2, #0x8000",
+        "mov r12, r2",
+        "pass",
+        "vmaxv.s16 r2, q0",
+        "letp lr, 2b",
+        "mov r5, r1",
+        "pass",
+        "vidup.u16 q1, r4, #1",
+        "vpt.i16 eq, q0, r2",
+        "vminvt.u16 r5, q1",
+        "letp lr, 2b",
+        "pass",
+        "vidup.u16 q1, r4, #1",
+        "vpt.i16 ne, q1, r5",
+        "vmaxvt.s16 r12, q0",
+        "letp lr, 2b",
+        "bfi r2, r5, #16, #16",
+        "mov r0, r2",
+        "mov r1, r12",
+        "pop {{r4, r5, pc}}",
+        ".purgem pass",
+    )
+}

@@ -1,0 +1,136 @@
+//! The specification of every kernel, in plain Rust.
+
+use super::ranking::{Score, TopTwo};
+use crate::format::{LOOKUP, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
+
+pub const TILE_BYTES: usize = TILE_ROWS * TILE_COLUMNS;
+/// What follows the tiles of four rows: four multipliers and four biases.
+pub const GROUP_TRAILER: usize = 2 * TILE_ROWS * size_of::<i32>();
+
+/// Adds the numbered rows of a table as wide as `sums`. Its bytes are stored plus 128.
+pub fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
+    for &row in rows {
+        let row = table
+            .get((row as usize).saturating_mul(sums.len())..)
+            .unwrap_or_default();
+        for (sum, &byte) in sums.iter_mut().zip(row) {
+            *sum = sum.wrapping_add(i16::from(byte) - 128);
+        }
+    }
+}
+
+/// The same for a table of four-bit numbers, each step of which is worth `step`. `None` if a row
+/// lies outside it.
+///
+/// A word holds eight columns, plus 8 each: four in its bytes' low halves, then four in their
+/// high halves. Sixteen rows can be summed a byte to a lane, on any processor.
+#[inline(never)]
+pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
+    const LOW: u32 = 0x0f0f_0f0f;
+    let words: &[u32] = bytemuck::try_cast_slice(table).ok()?;
+    let blocks = sums.as_chunks_mut::<TABLE_STEP>().0;
+    let step = i16::from(step);
+    let stride = blocks.len();
+    for rows in rows.chunks(16) {
+        let offset = (8 * rows.len() as i16).wrapping_mul(step);
+        for (block, sums) in blocks.iter_mut().enumerate() {
+            let column = words.get(block..)?;
+            let mut lanes = [0u32; 2];
+            for &row in rows {
+                let word = *column.get((row as usize).wrapping_mul(stride))?;
+                lanes = [lanes[0] + (word & LOW), lanes[1] + (word >> 4 & LOW)];
+            }
+            for (sum, lane) in sums.iter_mut().zip(bytemuck::cast::<_, [u8; 8]>(lanes)) {
+                *sum = sum
+                    .wrapping_add(i16::from(lane).wrapping_mul(step))
+                    .wrapping_sub(offset);
+            }
+        }
+    }
+    Some(())
+}
+
+/// Adds one vector of sums to another.
+pub fn add(other: &[i16], sums: &mut [i16]) {
+    for (sum, &other) in sums.iter_mut().zip(other) {
+        *sum = sum.wrapping_add(other);
+    }
+}
+
+/// Sets each sum to `(row · input × multiplier + bias) >> 16`.
+///
+/// Each group of four rows is its tiles of 4 × 16 weights, then four multipliers and four biases.
+/// Weights in even columns are stored plus 128, so that a pair reads as one signed 16-bit number:
+/// see `dsp.rs` for what that saves.
+pub fn multiply(mut matrix: &[u8], input: &[i8], sums: &mut [i16]) {
+    for sums in sums.as_chunks_mut::<TILE_ROWS>().0 {
+        let Some(tiles) = matrix.split_off(..TILE_ROWS * input.len()) else {
+            return;
+        };
+        let Some(trailer) = matrix.split_off(..GROUP_TRAILER) else {
+            return;
+        };
+        let mut dots = [0i32; TILE_ROWS];
+        for (tile, input) in tiles
+            .as_chunks::<TILE_BYTES>()
+            .0
+            .iter()
+            .zip(input.as_chunks::<TILE_COLUMNS>().0)
+        {
+            for (dot, row) in dots.iter_mut().zip(tile.as_chunks::<TILE_COLUMNS>().0) {
+                for (&[even, odd], &[x, y]) in row.as_chunks().0.iter().zip(input.as_chunks().0) {
+                    let pair = (i32::from(even) - 128) * i32::from(x)
+                        + i32::from(odd.cast_signed()) * i32::from(y);
+                    *dot = dot.wrapping_add(pair);
+                }
+            }
+        }
+        let numbers = trailer
+            .as_chunks()
+            .0
+            .iter()
+            .map(|bytes| i32::from_le_bytes(*bytes));
+        let scales = numbers.clone().zip(numbers.skip(TILE_ROWS));
+        for ((sum, dot), (multiplier, bias)) in sums.iter_mut().zip(dots).zip(scales) {
+            *sum = (dot.wrapping_mul(multiplier).wrapping_add(bias) >> 16) as i16;
+        }
+    }
+}
+
+/// A sum's entry in an activation's table. Sums beyond its ends take the nearest entry.
+#[inline(always)]
+pub fn look_up(table: &[i8; LOOKUP], sum: i16) -> i8 {
+    const HALF: i32 = LOOKUP as i32 / 2;
+    table
+        .get((i32::from(sum).clamp(-HALF, HALF - 1) + HALF) as usize)
+        .copied()
+        .unwrap_or(0)
+}
+
+/// Looks up each sum.
+pub fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
+    for (value, &sum) in output.iter_mut().zip(sums) {
+        *value = look_up(table, sum);
+    }
+}
+
+/// The first of the best scores, and the best of the others.
+#[inline(never)]
+pub(crate) fn top_two<S: Score>(scores: &[S]) -> Option<TopTwo<S>> {
+    let mut best = scores.first()?;
+    let mut second = S::LOWEST;
+    for score in scores.get(1..)? {
+        if *score > second {
+            second = *score;
+            if *score > *best {
+                second = *best;
+                best = score;
+            }
+        }
+    }
+    Some(TopTwo {
+        class: scores.element_offset(best)?,
+        best: *best,
+        second,
+    })
+}

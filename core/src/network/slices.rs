@@ -1,0 +1,92 @@
+//! Rows and copies that give `None` where indexing would panic.
+
+use core::cell::Cell;
+
+use bytemuck::Pod;
+
+/// Row `number` of a matrix that is `width` wide.
+#[inline(always)]
+pub(crate) fn row<T>(matrix: &[T], number: usize, width: usize) -> Option<&[T]> {
+    matrix.get(number * width..)?.get(..width)
+}
+
+/// The same, to be written.
+#[inline(always)]
+pub(crate) fn row_mut<T>(matrix: &mut [T], number: usize, width: usize) -> Option<&mut [T]> {
+    matrix.get_mut(number * width..)?.get_mut(..width)
+}
+
+/// Copies `from` onto the front of `to`.
+#[inline(always)]
+pub(crate) fn copy<T: Copy>(from: &[T], to: &mut [T]) -> Option<()> {
+    to.get_mut(..from.len())?.copy_from_slice(from);
+    Some(())
+}
+
+/// Copies `parts`, one after another, onto the front of `to`.
+pub(crate) fn concatenate<T: Copy>(parts: &[&[T]], mut to: &mut [T]) -> Option<()> {
+    for part in parts {
+        copy(part, to.split_off_mut(..part.len())?)?;
+    }
+    Some(())
+}
+
+/// Eight aligned bytes. They are a load and a store, where `memcpy` is a long call on a
+/// microcontroller.
+type Block = [u32; 2];
+
+/// As [`copy`], for slices of whole [`Block`]s.
+#[inline(always)]
+pub(crate) fn copy_aligned<From: Pod, To: Pod>(from: &[From], to: &mut [To]) -> Option<()> {
+    let from: &[Block] = bytemuck::try_cast_slice(from).ok()?;
+    let to: &mut [Block] = bytemuck::try_cast_slice_mut(to).ok()?;
+    copy_blocks(from, to.get_mut(..from.len())?);
+    Some(())
+}
+
+#[inline(never)]
+fn copy_blocks(from: &[Block], to: &mut [Block]) {
+    let (pairs, last) = from.as_chunks::<2>();
+    let (places, last_place) = to.as_chunks_mut::<2>();
+    for (place, pair) in places.iter_mut().zip(pairs) {
+        // Otherwise the compiler turns the loop back into the call.
+        *core::hint::black_box(place) = *pair;
+    }
+    if let ([place], [block]) = (last_place, last) {
+        *place = *block;
+    }
+}
+
+/// Drops the first `by` values, which are whole [`Block`]s, and moves the rest down.
+pub(crate) fn slide<T: Pod>(window: &mut [T], by: usize) -> Option<()> {
+    let blocks: &mut [Block] = bytemuck::try_cast_slice_mut(window).ok()?;
+    let blocks = Cell::from_mut(blocks).as_slice_of_cells();
+    let kept = blocks.get(by * size_of::<T>() / size_of::<Block>()..)?;
+    for (to, from) in blocks.iter().zip(kept) {
+        to.set(from.get());
+    }
+    Some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_aligned_copy_takes_odd_and_even_numbers_of_blocks() {
+        for length in [0, 2, 4, 6] {
+            let mut to = [0u32; 8];
+            copy_aligned(&[7u32; 6][..length], &mut to).unwrap();
+            assert!(to[..length].iter().all(|&word| word == 7));
+            assert!(to[length..].iter().all(|&word| word == 0));
+        }
+        assert_eq!(copy_aligned(&[7u32; 4], &mut [0u32; 2]), None);
+    }
+
+    #[test]
+    fn sliding_leaves_the_last_values_where_they_were() {
+        let mut window = [1u32, 2, 3, 4, 5, 6];
+        slide(&mut window, 2).unwrap();
+        assert_eq!(window, [3, 4, 5, 6, 5, 6]);
+    }
+}

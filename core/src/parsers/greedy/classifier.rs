@@ -1,0 +1,200 @@
+//! Chooses each move: first its action, and then the label of the arc that it adds.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::hidden::{Hidden, SlotMemory};
+use super::transition::{Action, Configuration, MAX_ACTIONS};
+use crate::format::{self, Policy, Precision, System, require};
+use crate::network::{Arithmetic, Matrix, Needs, Scratch, TopTwo};
+
+/// The labels that one action can give, and their scorer.
+#[derive(Clone, Copy)]
+struct Labeller<'a> {
+    labels: &'a [u16],
+    scorer: Matrix<'a>,
+}
+
+/// A labelled action, and by how much the action and the label won.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Move {
+    /// Its number among the system's.
+    pub action: u16,
+    pub label: u16,
+    pub margin: u8,
+    pub label_margin: u8,
+}
+
+#[derive(Clone)]
+pub(super) struct Classifier<'a> {
+    policy: Policy,
+    /// See [`Arithmetic::gap`].
+    pub score_unit: u16,
+    pub hidden: Hidden<'a>,
+    /// See [`format::Greedy::actions`].
+    actions: Matrix<'a>,
+    /// One for each action that adds an arc.
+    labellers: [Option<Labeller<'a>>; MAX_ACTIONS],
+}
+
+impl<'a> Classifier<'a> {
+    /// `vector` is the width of the tagger's vectors, and `lookups` how many of those there are.
+    pub fn new(
+        stored: &format::Greedy<'a>,
+        precision: Precision,
+        vector: usize,
+        lookups: usize,
+    ) -> Option<Self> {
+        let policy = stored.policy;
+        let is_label = |label: u16| (1..=stored.labels.len()).contains(&usize::from(label));
+        require(policy.root_label.is_none_or(is_label))?;
+        require(policy.system != System::ArcEager || policy.root_label.is_some())?;
+
+        let hidden = Hidden::new(&stored.hidden, precision, vector, lookups)?;
+        let actions = Matrix::new(&stored.actions, precision, hidden.table.width)?;
+        require(actions.rows.checked_sub(policy.system.actions().len())? <= 1)?;
+
+        let mut labellers = [None; MAX_ACTIONS];
+        let mut unplaced = stored.labellers.0.iter();
+        for (place, action) in labellers.iter_mut().zip(policy.system.actions()) {
+            if action.is_arc() {
+                let format::Labeller { labels, scorer } = unplaced.next()?;
+                let scorer = Matrix::new(scorer, precision, hidden.table.width)?;
+                require(scorer.rows == labels.len())?;
+                require(
+                    labels
+                        .iter()
+                        .all(|&label| is_label(label) && Some(label) != policy.root_label),
+                )?;
+                *place = Some(Labeller { labels, scorer });
+            }
+        }
+        require(unplaced.next().is_none())?;
+        Some(Self {
+            policy,
+            score_unit: stored.score_unit,
+            hidden,
+            actions,
+            labellers,
+        })
+    }
+
+    pub fn declare(&self, needs: &mut Needs) {
+        self.hidden.declare(needs);
+        for labeller in self.labellers.iter().flatten() {
+            needs.layer(labeller.scorer.rows);
+        }
+    }
+
+    /// Makes the best move.
+    #[inline(never)]
+    pub fn advance<A: Arithmetic>(
+        &self,
+        configuration: &mut Configuration,
+        slots: &mut SlotMemory,
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
+        if let Some(action) = self.forced(configuration) {
+            return configuration.apply(action, self.policy.root_label.unwrap_or(0));
+        }
+        self.hidden.compute(configuration, slots, scratch)?;
+        let best = self.choose(configuration, scratch)?;
+        self.apply(best, configuration)
+    }
+
+    #[inline(always)]
+    pub fn forced(&self, configuration: &Configuration) -> Option<Action> {
+        configuration.forced(self.policy.system, self.policy.root_label.is_some())
+    }
+
+    /// The best legal move, by the hidden layer in `scratch.values`.
+    #[inline(never)]
+    fn choose<A: Arithmetic>(
+        &self,
+        configuration: &Configuration,
+        scratch: &mut Scratch<A>,
+    ) -> Option<Move> {
+        let mut top = TopTwo::NONE;
+        self.score_actions(configuration, scratch, |action, score| {
+            top.consider(action, score)
+        })?;
+        self.label(top.class, A::margin(&top, self.score_unit), scratch)
+    }
+
+    /// Calls `visit` with the number and the score of each legal action. Returns the score of
+    /// having made a mistake, if the model gives one.
+    #[inline(always)]
+    pub fn score_actions<A: Arithmetic>(
+        &self,
+        configuration: &Configuration,
+        Scratch { values, scores, .. }: &mut Scratch<A>,
+        mut visit: impl FnMut(usize, A::Sum),
+    ) -> Option<Option<A::Sum>> {
+        let actions = self.policy.system.actions();
+        let mistake = self
+            .actions
+            .apply::<A>(values, scores)?
+            .get(actions.len())
+            .copied();
+        // A labeller overwrites `scores`.
+        let unlabelled: [A::Sum; MAX_ACTIONS] = *scores.first_chunk()?;
+        for (number, (&action, labeller)) in actions.iter().zip(&self.labellers).enumerate() {
+            if configuration.is_legal(action, self.policy.root_label.is_some()) {
+                let score = match labeller {
+                    Some(labeller) if self.policy.is_joint => {
+                        A::top_two(labeller.scorer.apply::<A>(values, scores)?)?.best
+                    }
+                    _ => *unlabelled.get(number)?,
+                };
+                visit(number, score);
+            }
+        }
+        Some(mistake)
+    }
+
+    /// Action `number`, which won by `margin`, with its best label.
+    #[inline(always)]
+    pub fn label<A: Arithmetic>(
+        &self,
+        number: usize,
+        margin: u8,
+        scratch: &mut Scratch<A>,
+    ) -> Option<Move> {
+        let mut chosen = Move {
+            action: number as u16,
+            label: 0,
+            margin,
+            label_margin: u8::MAX,
+        };
+        if let Some(labeller) = self.labellers.get(number)? {
+            let top = A::top_two(labeller.scorer.apply::<A>(scratch.values, scratch.scores)?)?;
+            chosen.label = *labeller.labels.get(top.class)?;
+            chosen.label_margin = A::margin(&top, self.score_unit);
+        }
+        Some(chosen)
+    }
+
+    /// Makes a move, and lowers the confidence of the words that it concerns.
+    #[inline(always)]
+    pub fn apply(&self, chosen: Move, configuration: &mut Configuration) -> Option<()> {
+        let action = *self
+            .policy
+            .system
+            .actions()
+            .get(usize::from(chosen.action))?;
+        // Either word might have been attached here, whether or not it was.
+        for position in configuration.focus(self.policy.system) {
+            configuration
+                .nodes
+                .get_mut(usize::from(position))?
+                .note_margin(chosen.margin);
+        }
+        if let Some((_, dependent)) = configuration.arc(action) {
+            configuration
+                .nodes
+                .get_mut(usize::from(dependent))?
+                .note_margin(chosen.label_margin);
+        }
+        configuration.apply(action, chosen.label)
+    }
+}

@@ -1,0 +1,300 @@
+//! The hidden layer: each slot's contribution, by the cheapest way that the blob offers.
+//!
+//! A precomputed row costs one addition a unit. Failing that, the slot's weights multiply the
+//! value's embedding, and the product is cached while its word stays near the top of the stack.
+
+use super::feature::select;
+use super::lookup::Found;
+use super::transition::Configuration;
+use crate::format::memory::Budget;
+use crate::format::{self, Attribute, NO_ROW, Precision, Selector, Slot, TILE_COLUMNS, require};
+use crate::network::slices::{row, row_mut};
+use crate::network::{Arithmetic, Needs, Scratch, Table};
+use crate::words::node::{NONE, Node, Position};
+
+/// The most products that one slot may cache. It keeps the workspace in proportion to the blob.
+const MAX_WAYS: u8 = 16;
+
+#[derive(Clone, Copy)]
+pub(super) struct Hidden<'a> {
+    pub selectors: &'a [Selector],
+    pub slots: &'a [Slot],
+    index: &'a [u16],
+    pub table: Table<'a>,
+    weights: &'a [u8],
+    embeddings: &'a [u8],
+    /// How many products the cache holds, for all the slots together.
+    pub ways: usize,
+}
+
+/// What the slots read, and what they keep.
+pub(super) struct SlotMemory<'m> {
+    /// What the lookups found for the root, and then for each word.
+    pub found: &'m mut [u32],
+    /// How many lookups there are.
+    pub lookups: usize,
+    /// A place for each slot: see [`Hidden::pick`].
+    pub rows: &'m mut [u32],
+    /// The word whose product each way of the cache holds. The products are in [`Scratch::carried`].
+    pub cached: &'m mut [Position],
+    /// The node that each selector picked.
+    pub selected: &'m mut [Position],
+}
+
+impl SlotMemory<'_> {
+    pub fn clear_cache(&mut self) {
+        self.cached.fill(NONE);
+    }
+}
+
+/// What the slots add, in one configuration.
+struct Picks<'p> {
+    /// Rows of the table.
+    precomputed: &'p [u32],
+    /// The numbers of the slots that must multiply.
+    to_multiply: &'p [u32],
+}
+
+impl<'a> Hidden<'a> {
+    /// `vector` is the width of the tagger's vectors, and `lookups` how many of those there are.
+    #[inline(never)]
+    pub fn new(
+        stored: &format::Hidden<'a>,
+        precision: Precision,
+        vector: usize,
+        lookups: usize,
+    ) -> Option<Self> {
+        let &format::Hidden {
+            selectors,
+            slots,
+            index,
+            weights,
+            embeddings,
+            ..
+        } = stored;
+        let table = Table::new(&stored.table, precision)?;
+        require(table.packing == 0)?;
+        for (number, selector) in selectors.iter().enumerate() {
+            let has_origin =
+                selector.step <= Selector::BUFFER || usize::from(selector.from) < number;
+            require(selector.step <= Selector::HEAD && has_origin)?;
+        }
+
+        let mut hidden = Self {
+            selectors,
+            slots,
+            index,
+            table,
+            weights,
+            embeddings,
+            ways: 0,
+        };
+        // The slots' parts of the index follow one another, as their ways do.
+        let mut indexed = 0;
+        for slot in slots {
+            require(usize::from(slot.attribute.0) < usize::from(Attribute::LOOKUP.0) + lookups)?;
+            require(usize::from(slot.selector) < selectors.len())?;
+            require(slot.index == indexed && usize::from(slot.first_way) == hidden.ways)?;
+            hidden.check_rows(slot)?;
+            hidden.check_product(slot, precision, vector)?;
+            indexed += slot.indexed;
+            hidden.ways += usize::from(slot.ways);
+        }
+        Some(hidden)
+    }
+
+    fn check_rows(&self, slot: &Slot) -> Option<()> {
+        let index = self
+            .index
+            .get(slot.index as usize..)?
+            .get(..slot.indexed as usize)?;
+        let rows = self.table.count.checked_sub(slot.first_row as usize)?;
+        require(
+            index
+                .iter()
+                .all(|&row| row == NO_ROW || usize::from(row) < rows),
+        )
+    }
+
+    fn check_product(&self, slot: &Slot, precision: Precision, vector: usize) -> Option<()> {
+        let columns = usize::from(slot.columns);
+        if columns == 0 {
+            return require(slot.ways == 0);
+        }
+        let is_aligned = (slot.weights | slot.embeddings).is_multiple_of(4);
+        require(columns.is_multiple_of(TILE_COLUMNS) && is_aligned && slot.ways <= MAX_WAYS)?;
+        self.weights_of(slot, precision)?;
+        if slot.attribute == Attribute::VECTOR {
+            return require(columns == vector);
+        }
+        let bytes = (slot.embedded as usize).checked_mul(columns * precision.weight_bytes())?;
+        require(bytes <= self.embeddings.get(slot.embeddings as usize..)?.len())
+    }
+
+    #[inline(always)]
+    fn weights_of(&self, slot: &Slot, precision: Precision) -> Option<&'a [u8]> {
+        let bytes = format::Matrix::bytes(precision, self.table.width, slot.columns.into())?;
+        self.weights.get(slot.weights as usize..)?.get(..bytes)
+    }
+
+    pub fn declare(&self, needs: &mut Needs) {
+        needs.layer(self.table.width);
+        for slot in self.slots {
+            needs.layer(slot.columns.into());
+        }
+        // There are at most 65,551 ways, and the width is below 16,384.
+        needs.carry(self.ways * self.table.width);
+    }
+
+    /// What [`SlotMemory`] needs, but for what the lookups find.
+    pub fn budget(&self) -> Budget {
+        let positions = self.ways + self.selectors.len();
+        Budget::fixed(self.slots.len() * size_of::<u32>() + positions * size_of::<Position>())
+    }
+
+    /// Leaves the activated layer in `scratch.values`.
+    #[inline(never)]
+    pub fn compute<A: Arithmetic>(
+        &self,
+        configuration: &Configuration,
+        memory: &mut SlotMemory,
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
+        select(configuration, self.selectors, memory.selected);
+        let found = Found::new(memory.found, memory.lookups);
+        let picks = self.pick(configuration, found, memory.selected, memory.rows)?;
+        A::add_rows(
+            self.table.rows,
+            picks.precomputed,
+            self.table.start::<A>(scratch.sums)?,
+        )?;
+        for &number in picks.to_multiply {
+            let slot = self.slots.get(number as usize)?;
+            let node = *memory.selected.get(usize::from(slot.selector))?;
+            self.add_product(slot, node, configuration, found, memory.cached, scratch)?;
+        }
+        A::activate(
+            &self.table.activation,
+            scratch.sums.get(..self.table.width)?,
+            scratch.values,
+        )
+    }
+
+    /// Fills the front of `places` with the slots' precomputed rows, and the back with the numbers of
+    /// the slots that must multiply. With no call in it, the loop keeps everything in registers.
+    #[inline(never)]
+    fn pick<'p>(
+        &self,
+        configuration: &Configuration,
+        found: Found,
+        selected: &[Position],
+        places: &'p mut [u32],
+    ) -> Option<Picks<'p>> {
+        let mut front = 0;
+        let mut back = places.len();
+        for (number, slot) in (0..).zip(self.slots) {
+            let node = *selected.get(usize::from(slot.selector))?;
+            let Some(value) = slot.attribute.of(node, configuration, &found) else {
+                continue;
+            };
+            let row = if value < slot.indexed {
+                *self.index.get((slot.index + value) as usize)?
+            } else {
+                NO_ROW
+            };
+            if row != NO_ROW {
+                *places.get_mut(front)? = slot.first_row + u32::from(row);
+                front += 1;
+            } else if slot.columns > 0 {
+                back = back.wrapping_sub(1);
+                *places.get_mut(back)? = number;
+            }
+        }
+        Some(Picks {
+            precomputed: places.get(..front)?,
+            to_multiply: places.get(back..)?,
+        })
+    }
+
+    /// Adds a slot's product for `node` to the sums, from the cache if it is there.
+    #[inline(never)]
+    fn add_product<A: Arithmetic>(
+        &self,
+        slot: &Slot,
+        node: Position,
+        configuration: &Configuration,
+        found: Found,
+        cached: &mut [Position],
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
+        let width = self.table.width;
+        let first_way = usize::from(slot.first_way);
+        let cached = cached.get_mut(first_way..first_way + usize::from(slot.ways))?;
+        if let Some(way) = cached.iter().position(|&word| word == node) {
+            A::add(
+                row(scratch.carried, first_way + way, width)?,
+                scratch.sums.get_mut(..width)?,
+            );
+            return Some(());
+        }
+
+        let columns = usize::from(slot.columns);
+        let value = slot.attribute.of(node, configuration, &found)?;
+        let input = if slot.attribute == Attribute::VECTOR {
+            row(scratch.vectors, value as usize, columns)?
+        } else if value < slot.embedded {
+            let embeddings = self.embeddings.get(slot.embeddings as usize..)?;
+            let bytes = columns * A::PRECISION.weight_bytes();
+            A::load(row(embeddings, value as usize, bytes)?, scratch.values)?;
+            scratch.values.get(..columns)?
+        } else {
+            return Some(());
+        };
+        let product = match evict_for(node, cached, configuration.nodes) {
+            Some(way) => row_mut(scratch.carried, first_way + way, width)?,
+            None => scratch.scores.get_mut(..width)?,
+        };
+        A::multiply(self.weights_of(slot, A::PRECISION)?, input, product)?;
+        A::add(product, scratch.sums.get_mut(..width)?);
+        Some(())
+    }
+}
+
+/// Gives `node` a way of the cache, if there are any: that of a word which has left the stack, or
+/// else that of the deepest word.
+#[inline(always)]
+fn evict_for(node: Position, cached: &mut [Position], nodes: &[Node]) -> Option<usize> {
+    let mut way = 0;
+    let mut deepest = NONE;
+    for (number, &word) in cached.iter().enumerate() {
+        if nodes
+            .get(usize::from(word))
+            .is_none_or(|node| node.head != NONE)
+        {
+            way = number;
+            break;
+        } else if word < deepest {
+            way = number;
+            deepest = word;
+        }
+    }
+    *cached.get_mut(way)? = node;
+    Some(way)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cache_gives_up_an_attached_word_before_the_deepest() {
+        let mut nodes = [Node::UNATTACHED; 8];
+        let mut cached = [4, 2, NONE];
+        assert_eq!(evict_for(5, &mut cached, &nodes), Some(2));
+        assert_eq!(evict_for(6, &mut cached, &nodes), Some(1));
+        nodes[5].head = 6;
+        assert_eq!(evict_for(7, &mut cached, &nodes), Some(2));
+        assert_eq!(cached, [4, 6, 7]);
+        assert_eq!(evict_for(7, &mut [], &nodes), None);
+    }
+}

@@ -1,0 +1,115 @@
+//! A word's spelling, as rows of the embedding table.
+
+use super::character::{Class, SEED, bucket, classify, mix};
+use crate::format::Lexicon;
+
+/// The hashed features that a model may use. Bit `i` of [`Speller::features`] turns on the `i`th.
+pub const FEATURES: [&str; 9] = [
+    "shape", "length", "prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4",
+];
+
+/// Which capitals of a word tell nothing about it, and so are ignored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ignore {
+    /// None of them.
+    Nothing,
+    /// The first, because the word starts the sentence.
+    Initial,
+    /// All, because the whole sentence is in capitals.
+    All,
+}
+
+impl Ignore {
+    /// The rule for word `index`, counted from 0.
+    pub fn at(index: usize, sentence_has_lower_case: bool) -> Self {
+        match (sentence_has_lower_case, index) {
+            (false, _) => Self::All,
+            (true, 0) => Self::Initial,
+            (true, _) => Self::Nothing,
+        }
+    }
+}
+
+/// Whether a word shows that its sentence is not written all in capitals.
+pub fn has_lower_case(form: &str) -> bool {
+    form.chars()
+        .any(|character| classify(character).0 == Class::Lower)
+}
+
+/// The layout of the embedding table: the hash buckets, a row for what lies beyond the sentence,
+/// a row for unknown words, then the vocabulary.
+#[derive(Clone, Copy, Debug)]
+pub struct Speller<'a> {
+    /// The forms that have rows of their own.
+    pub vocabulary: Lexicon<'a>,
+    /// A bit for each of [`FEATURES`].
+    pub features: u16,
+    /// How many rows the hashed features share.
+    pub buckets: u16,
+}
+
+impl Speller<'_> {
+    /// The row for positions before the first word and after the last.
+    pub fn padding_row(&self) -> u32 {
+        self.buckets.into()
+    }
+
+    /// The row for a form outside the vocabulary.
+    pub fn unknown_row(&self) -> u32 {
+        self.padding_row() + 1
+    }
+
+    /// How many rows the table has.
+    pub fn row_count(&self) -> usize {
+        self.unknown_row() as usize + 1 + self.vocabulary.len()
+    }
+
+    /// Calls `row` with each row to sum for a word. The row of the whole form comes first.
+    #[inline]
+    pub fn spell(&self, form: &str, mut ignore: Ignore, mut row: impl FnMut(u32)) {
+        let mut whole = SEED;
+        let mut shape = 0u32;
+        let mut length = 0u32;
+        let mut prefixes = [SEED; 3];
+        let mut suffixes = [SEED; 4];
+        let mut previous = 0;
+        for character in form.chars() {
+            let (mut class, folded) = classify(character);
+            // A word with a space in it is the same word when a line ends there.
+            if core::mem::replace(&mut previous, folded) == folded && folded == ' '.into() {
+                continue;
+            }
+            if class == Class::Upper && ignore != Ignore::Nothing {
+                class = Class::Lower;
+            }
+            if ignore == Ignore::Initial {
+                ignore = Ignore::Nothing;
+            }
+            // The classes of the first four runs, three bits each.
+            if shape & 7 != class as u32 + 1 && shape < 1 << 9 {
+                shape = shape << 3 | (class as u32 + 1);
+            }
+            whole = mix(whole, folded);
+            if let Some(prefix) = prefixes.get_mut(length as usize) {
+                *prefix = whole;
+            }
+            let [one, two, three, _] = suffixes;
+            suffixes = [SEED, one, two, three].map(|shorter| mix(shorter, folded));
+            length = length.wrapping_add(1);
+        }
+
+        let known = self.vocabulary.find(whole);
+        row(self.unknown_row() + known.map_or(0, |rank| rank as u32 + 1));
+        let [p1, p2, p3] = prefixes;
+        let [s1, s2, s3, s4] = suffixes;
+        // In the order of `FEATURES`.
+        let hashes = [shape, length.min(6), p1, p2, p3, s1, s2, s3, s4];
+        let mut wanted = self.features;
+        for (index, &hash) in hashes.iter().enumerate() {
+            if wanted & 1 != 0 {
+                row(bucket(mix(mix(SEED, index as u32), hash), self.buckets));
+            }
+            wanted >>= 1;
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! What comes before a parser: finding the words, and tagging them.
+
+use super::node::Node;
+use super::segmenter::Segmenter;
+use super::sentence::{Milestone, Sentence};
+use super::tagger::{REACH, Tagger};
+use crate::format::{self, Blob, Column, Error, Lexicon, Names, Precision, Result, Section};
+use crate::network::{Arithmetic, Needs, Scratch};
+use crate::text::character::MAX_WORD_BYTES;
+use crate::text::spelling::{Ignore, has_lower_case};
+
+/// Imported models have neither part, and a joint model has no tagger.
+#[derive(Clone)]
+pub(crate) struct Preprocessor<'a> {
+    pub segmenter: Option<Segmenter<'a>>,
+    pub tagger: Option<Tagger<'a>>,
+}
+
+/// How far a [`Preprocessor`] has come.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Progress {
+    next: Stage,
+    /// Whether some word shows that the sentence is not written all in capitals.
+    has_lower_case: bool,
+}
+
+/// A piece of work. The numbers are those of words, from 0.
+#[derive(Clone, Copy, Default)]
+enum Stage {
+    #[default]
+    Segment,
+    Check(usize),
+    /// The window's leading edge, which starts [`REACH`] places before the first word.
+    Tag(usize),
+    LookAhead(usize),
+    Done,
+}
+
+impl<'a> Preprocessor<'a> {
+    #[inline(never)]
+    pub fn load(blob: &Blob<'a>, precision: Precision, vocabulary: Lexicon<'a>) -> Result<Self> {
+        Ok(Self {
+            segmenter: blob.load(|stored| Segmenter::new(stored, precision, vocabulary))?,
+            tagger: blob.load(|stored| Tagger::new(stored, precision, vocabulary))?,
+        })
+    }
+
+    pub fn declare(&self, needs: &mut Needs) {
+        if let Some(segmenter) = &self.segmenter {
+            segmenter.declare(needs);
+        }
+        if let Some(tagger) = &self.tagger {
+            tagger.declare(needs);
+        }
+    }
+
+    pub fn tags(&self) -> &Names<'a> {
+        self.tagger
+            .as_ref()
+            .map_or(&Names::EMPTY, |tagger| &tagger.tags)
+    }
+
+    /// The words of listed multiword tokens.
+    pub fn pieces(&self) -> &Names<'a> {
+        self.segmenter
+            .as_ref()
+            .map_or(&Names::EMPTY, |segmenter| &segmenter.expansions.pieces)
+    }
+
+    /// The width of a word's vector.
+    pub fn vector(&self) -> usize {
+        self.tagger.as_ref().map_or(0, |tagger| tagger.vector)
+    }
+
+    /// Deals with one boundary or one word. A sentence of no words needs no parser, and so is
+    /// [`Milestone::Parsed`] at once; any other comes as far as [`Milestone::Tagged`].
+    #[inline(always)]
+    pub fn step<A: Arithmetic>(
+        &self,
+        progress: &mut Progress,
+        sentence: &mut Sentence,
+        scratch: &mut Scratch<A>,
+    ) -> Result<Milestone> {
+        let malformed = format::Tagger::MALFORMED;
+        progress.next = match progress.next {
+            Stage::Segment => {
+                let Sentence {
+                    scan, input, spans, ..
+                } = sentence;
+                if !scan.advance(self.segmenter.as_ref(), *input, spans, scratch)? {
+                    return Ok(Milestone::Started);
+                }
+                if sentence.words() == 0 {
+                    return Ok(Milestone::Parsed);
+                }
+                if let Some(root) = sentence.nodes.first_mut() {
+                    *root = Node::UNATTACHED;
+                }
+                Stage::Check(0)
+            }
+            Stage::Check(index) => self.check(index, &mut progress.has_lower_case, sentence)?,
+            Stage::Tag(edge) => self
+                .tag(edge, progress.has_lower_case, sentence, scratch)
+                .ok_or(malformed)?,
+            Stage::LookAhead(index) => self
+                .look_ahead(index, sentence.words(), scratch)
+                .ok_or(malformed)?,
+            Stage::Done => Stage::Done,
+        };
+        Ok(match progress.next {
+            Stage::Done => Milestone::Tagged,
+            _ => Milestone::Segmented,
+        })
+    }
+
+    /// Checks a word, and notes what the tagger must know before it starts.
+    #[inline(always)]
+    fn check(
+        &self,
+        index: usize,
+        any_lower_case: &mut bool,
+        sentence: &mut Sentence,
+    ) -> Result<Stage> {
+        let form = sentence.source().form(index);
+        let word = index + 1;
+        if form.len() > MAX_WORD_BYTES {
+            return Err(Error::WordTooLong {
+                word,
+                limit: MAX_WORD_BYTES,
+            });
+        }
+        *any_lower_case = *any_lower_case || has_lower_case(form);
+        if let Some(node) = sentence.nodes.get_mut(word) {
+            *node = Node::UNATTACHED;
+        }
+        Ok(match self.tagger {
+            _ if word < sentence.words() => Stage::Check(word),
+            Some(_) => Stage::Tag(0),
+            None => Stage::Done,
+        })
+    }
+
+    /// Moves the window on by one word, and tags the word that is then in its middle.
+    #[inline(always)]
+    fn tag<A: Arithmetic>(
+        &self,
+        edge: usize,
+        has_lower_case: bool,
+        sentence: &mut Sentence,
+        scratch: &mut Scratch<A>,
+    ) -> Option<Stage> {
+        let tagger = self.tagger.as_ref()?;
+        let words = sentence.words();
+        let source = sentence.source();
+        let entering = edge.checked_sub(REACH).filter(|&index| index < words);
+        let entering =
+            entering.map(|index| (source.form(index), Ignore::at(index, has_lower_case)));
+        tagger.slide(scratch)?;
+        // Sliding leaves the last embedding in place, so padding that follows padding is there already.
+        if entering.is_some() || edge == 0 || edge == REACH + words {
+            tagger.embed(entering, scratch)?;
+        }
+        let Some(index) = edge.checked_sub(2 * REACH) else {
+            return Some(Stage::Tag(edge + 1));
+        };
+
+        let guess = tagger.tag(index, scratch)?;
+        let tag = match source.column(index, Column::Upos) {
+            Some(given) => tagger.tags.position(given).unwrap_or(tagger.tags.len()),
+            None => guess,
+        };
+        sentence.nodes.get_mut(index + 1)?.tag = (tag + 1) as u8;
+        Some(match tagger.lstm {
+            _ if index + 1 < words => Stage::Tag(edge + 1),
+            Some(_) => Stage::LookAhead(index),
+            None => Stage::Done,
+        })
+    }
+
+    #[inline(always)]
+    fn look_ahead<A: Arithmetic>(
+        &self,
+        index: usize,
+        words: usize,
+        scratch: &mut Scratch<A>,
+    ) -> Option<Stage> {
+        self.tagger
+            .as_ref()?
+            .look_ahead(index, index + 1 == words, scratch)?;
+        Some(index.checked_sub(1).map_or(Stage::Done, Stage::LookAhead))
+    }
+}

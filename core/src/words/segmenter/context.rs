@@ -1,0 +1,244 @@
+//! What the segmenter sees around a possible boundary.
+
+use super::atom::{Atom, Gap};
+use super::boundary::Boundary;
+use crate::format::Lexicon;
+use crate::network::Picked;
+use crate::text::character::{Class, SEED, bucket, extend_hash, mix};
+
+/// The features that a model may use. Bit `i` of [`Features::mask`] turns on the `i`th.
+///
+/// `a b c | d e f` are the atoms around the boundary, and capitals their shapes. A chunk is what
+/// lies between white space.
+pub const FEATURES: [&str; 20] = [
+    "c",
+    "d",
+    "b",
+    "e",
+    "bc",
+    "cd",
+    "de",
+    "ABCD",
+    "CDE",
+    "cD",
+    "DEF",
+    "chunk",
+    "word",
+    "word+d",
+    "sentence",
+    "known-word",
+    "known-ahead",
+    "chunk-start",
+    "marks",
+    "quotes",
+];
+
+/// How many bytes of a chunk are searched for marks, on each side.
+pub(super) const MARKS_REACH: usize = 32;
+
+/// How a model turns contexts into rows of its table.
+#[derive(Clone, Copy, Debug)]
+pub struct Features<'a> {
+    /// A bit for each of [`FEATURES`].
+    pub mask: u32,
+    /// How many rows the features share.
+    pub buckets: u16,
+    /// The tagger's vocabulary, which serves as a dictionary for free.
+    pub vocabulary: Lexicon<'a>,
+}
+
+/// The atoms around a boundary, and what has been decided before it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Context {
+    /// `a b c | d e f`.
+    atoms: [Atom; 6],
+    /// Where the word that holds `c` starts.
+    pub word_start: usize,
+    /// The folded hash of that word, as far as `c`.
+    word: u32,
+    word_atoms: u32,
+    /// Which punctuation the chunk has had, up to `b`: what tells an address from a sentence.
+    chunk: u32,
+    /// The hash of the chunk's first atom.
+    chunk_start: u32,
+    sentence_atoms: u32,
+    opening: u32,
+}
+
+impl Atom {
+    /// Punctuation is its own shape; letters and digits are told by class and length.
+    fn shape(&self) -> u32 {
+        let classes = self.first as u32 * 8 + self.last as u32;
+        let body = if self.first == Class::Other {
+            self.hash
+        } else {
+            classes * 8 + u32::from(self.length.min(3))
+        };
+        body.wrapping_mul(4).wrapping_add(self.gap as u32)
+    }
+
+    fn key(&self) -> u32 {
+        self.hash.wrapping_add(self.gap as u32)
+    }
+}
+
+impl Context {
+    /// The context of the first boundary of a sentence, from its first four atoms.
+    pub fn start(text: &str, mut next: impl FnMut() -> Atom) -> Self {
+        let mut context = Self::default();
+        for atom in context.atoms.iter_mut().skip(3) {
+            *atom = next();
+        }
+        let [.., first, _, _] = &mut context.atoms;
+        if first.gap != Gap::End {
+            first.gap = Gap::Space;
+        }
+        context.opening = first.first as u32;
+        context.advance(text, Boundary::Token, next());
+        context
+    }
+
+    /// The atom before the boundary.
+    pub fn before(&self) -> &Atom {
+        &self.atoms[2]
+    }
+
+    /// The atom after the boundary.
+    pub fn after(&self) -> &Atom {
+        &self.atoms[3]
+    }
+
+    /// Moves on to the next boundary, once this one is `decided`.
+    #[inline(never)]
+    pub fn advance(&mut self, text: &str, decided: Boundary, next: Atom) {
+        let [_, b, c, d, e, f] = self.atoms;
+        if decided == Boundary::None {
+            self.word = extend(self.word, text, &d);
+            self.word_atoms += 1;
+        } else {
+            self.word = d.hash;
+            self.word_atoms = 1;
+            self.word_start = d.start;
+        }
+        if d.gap != Gap::Tight {
+            self.chunk = 0;
+            self.chunk_start = d.hash;
+        } else if c.first == Class::Other {
+            self.chunk |= 1 << (c.hash >> 27);
+        }
+        self.sentence_atoms += 1;
+        self.atoms = [b, c, d, e, f, next];
+    }
+
+    /// Adds the rows to sum for this boundary.
+    #[inline(never)]
+    pub fn rows(&self, text: &str, features: &Features, rows: &mut Picked) {
+        let [a, b, c, d, e, f] = &self.atoms;
+        let [sa, sb, sc, sd, se, sf] = [a, b, c, d, e, f].map(Atom::shape);
+        let gap = d.gap as u32;
+        let known = |hash| u32::from(features.vocabulary.find(hash).is_some());
+        let mut number = 0;
+        macro_rules! feature {
+            ($($part:expr),+) => {
+                if features.mask >> number & 1 != 0 {
+                    let hash = mix(SEED, number);
+                    $(let hash = mix(hash, $part);)+
+                    pick(hash, features.buckets, rows);
+                }
+                number += 1;
+            };
+        }
+        feature!(c.hash, gap);
+        feature!(d.key(), d.first as u32);
+        feature!(b.hash, sc, gap);
+        feature!(sd, e.key());
+        feature!(b.hash, c.key(), gap);
+        feature!(c.hash, d.key());
+        feature!(d.key(), e.key());
+        feature!(sa, sb, sc, sd);
+        feature!(sc, sd, se);
+        feature!(c.hash, gap, d.first as u32);
+        feature!(sd, se, sf);
+        feature!(self.chunk, self.word_atoms.min(4), gap, d.first as u32);
+        feature!(self.word, gap);
+        feature!(self.word, d.key());
+        feature!(
+            self.sentence_atoms.checked_ilog2().unwrap_or(0),
+            self.opening,
+            gap,
+            d.first as u32,
+            c.last as u32
+        );
+        feature!(self.word_atoms.min(4), known(self.word), {
+            let longer = extend(self.word, text, d);
+            2 * known(longer) + known(extend(longer, text, e))
+        });
+        feature!(self.word_atoms.min(2), known(extend(c.hash, text, d)), {
+            let next = extend(d.hash, text, e);
+            2 * known(next) + known(extend(next, text, f))
+        });
+        feature!(self.chunk_start, gap, self.word_atoms.min(3));
+        if features.mask >> number & 1 != 0 && d.gap == Gap::Tight {
+            let mut marks =
+                marks(text.as_bytes(), c.start, -1) | marks(text.as_bytes(), d.end - 1, 1);
+            while marks != 0 {
+                pick(
+                    mix(mix(SEED, number), marks.trailing_zeros()),
+                    features.buckets,
+                    rows,
+                );
+                marks &= marks - 1;
+            }
+        }
+        number += 1;
+        // Hashes fold “ and ” together, and without spaces nothing else says which side a quote is on.
+        let last_byte = |atom: &Atom| {
+            text.as_bytes()
+                .get(atom.end.wrapping_sub(1))
+                .map_or(0, |&byte| byte.into())
+        };
+        feature!(
+            sc,
+            sd,
+            if d.first == Class::Other {
+                last_byte(d)
+            } else {
+                0
+            }
+        );
+        debug_assert_eq!(number as usize, FEATURES.len());
+    }
+}
+
+/// A bit for each of ASCII's commoner marks in a chunk, on one side of a place: the `@` of an address
+/// says much about a dot that is far from it.
+#[inline(never)]
+fn marks(text: &[u8], mut at: usize, step: isize) -> u32 {
+    let mut marks = 0;
+    for _ in 0..MARKS_REACH {
+        at = at.wrapping_add_signed(step);
+        match text.get(at) {
+            Some(&mark @ (b'!'..=b'/' | b':'..=b'@')) => marks |= 1 << (mark - b'!'),
+            Some(b'0'..=b'~') => {}
+            _ => break,
+        }
+    }
+    marks
+}
+
+#[inline(never)]
+fn pick(hash: u32, buckets: u16, rows: &mut Picked) {
+    // There are fewer features than places.
+    _ = rows.push(bucket(hash, buckets));
+}
+
+/// Extends the hash of a word by its next atom.
+#[inline(never)]
+fn extend(hash: u32, text: &str, atom: &Atom) -> u32 {
+    let hash = if atom.gap == Gap::Tight {
+        hash
+    } else {
+        mix(hash, ' '.into())
+    };
+    extend_hash(hash, text.get(atom.start..atom.end).unwrap_or_default())
+}

@@ -1,0 +1,10 @@
+//! The learned segmenter: from raw text to words, tokens and sentences.
+
+pub(crate) mod atom;
+pub(crate) mod boundary;
+mod classifier;
+pub(crate) mod context;
+mod expansion;
+pub(crate) mod scan;
+
+pub(crate) use classifier::Segmenter;

@@ -1,0 +1,161 @@
+//! From spellings to tags, and to the vectors that the parser reads.
+//!
+//! The tagger's hidden layer sees a window of word embeddings. That layer and the middle word's
+//! embedding, projected down, start the word's vector. An LSTM that runs from the last word to the
+//! first fills the rest, and so tells a greedy parser what is still to come.
+
+use bytemuck::Zeroable;
+
+use crate::format::{self, Lexicon, Names, Precision, TILE_COLUMNS, require};
+use crate::network::slices::{copy_aligned, row, slide};
+use crate::network::{Arithmetic, Dense, Lstm, Matrix, Needs, Picked, Scratch, Table};
+use crate::text::spelling::{Ignore, Speller};
+
+/// How many words the tagger sees on each side.
+pub const REACH: usize = 2;
+/// How many words the tagger sees.
+pub const WINDOW: usize = 2 * REACH + 1;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Tagger<'a> {
+    pub tags: Names<'a>,
+    speller: Speller<'a>,
+    embeddings: Table<'a>,
+    hidden: Dense<'a>,
+    output: Matrix<'a>,
+    projection: Option<Dense<'a>>,
+    pub lstm: Option<Lstm<'a>>,
+    /// The width of a word's vector, a multiple of [`TILE_COLUMNS`].
+    pub vector: usize,
+}
+
+impl<'a> Tagger<'a> {
+    pub fn new(
+        stored: &format::Tagger<'a>,
+        precision: Precision,
+        vocabulary: Lexicon<'a>,
+    ) -> Option<Self> {
+        let tags = stored.tags;
+        let speller = Speller {
+            vocabulary,
+            features: stored.features,
+            buckets: stored.buckets,
+        };
+        let embeddings = Table::new(&stored.embeddings, precision)?;
+        let hidden = Dense::new(&stored.hidden, precision, WINDOW * embeddings.width)?;
+        let output = Matrix::new(&stored.output, precision, hidden.outputs())?;
+        let projection = match &stored.projection {
+            Some(stored) => Some(Dense::new(
+                stored,
+                precision,
+                hidden.outputs() + embeddings.width,
+            )?),
+            None => None,
+        };
+        let projected = projection.as_ref().map_or(0, Dense::outputs);
+        let lstm = match &stored.lstm {
+            Some(stored) => Some(Lstm::new(stored, precision, projected)?),
+            None => None,
+        };
+        let vector = projected + lstm.map_or(0, |lstm| lstm.units);
+        require(embeddings.count == speller.row_count() && vector.is_multiple_of(TILE_COLUMNS))?;
+        // A node keeps its tag in a byte, with room for the root's and for an unknown one.
+        require(output.rows == tags.len() && tags.len() < usize::from(u8::MAX))?;
+        Some(Self {
+            tags,
+            speller,
+            embeddings,
+            hidden,
+            output,
+            projection,
+            lstm,
+            vector,
+        })
+    }
+
+    pub fn declare(&self, needs: &mut Needs) {
+        needs.window = self.hidden.matrix.columns;
+        needs.vector = self.vector;
+        needs.layer(self.hidden.outputs() + self.embeddings.width);
+        needs.layer(self.output.rows);
+        needs.layer(self.vector);
+        if let Some(lstm) = self.lstm {
+            needs.layer(lstm.gates.rows);
+            needs.carry(lstm.units);
+        }
+    }
+
+    /// Moves the window's embeddings down one place.
+    #[inline(always)]
+    pub fn slide<A: Arithmetic>(&self, scratch: &mut Scratch<A>) -> Option<()> {
+        slide(
+            scratch.window.get_mut(..WINDOW * self.embeddings.width)?,
+            self.embeddings.width,
+        )
+    }
+
+    /// Ends the window with `word`, or with the padding outside the sentence.
+    #[inline(never)]
+    pub fn embed<A: Arithmetic>(
+        &self,
+        word: Option<(&str, Ignore)>,
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
+        let mut rows = Picked::new();
+        // A word has ten rows at most, so there is room.
+        let mut pick = |row| _ = rows.push(row);
+        match word {
+            Some((form, ignore)) => self.speller.spell(form, ignore, pick),
+            None => pick(self.speller.padding_row()),
+        }
+        self.embeddings.apply::<A>(
+            &rows,
+            scratch.sums,
+            scratch
+                .window
+                .get_mut((WINDOW - 1) * self.embeddings.width..)?,
+        )
+    }
+
+    /// Tags the word in the middle of the window, number `index` from 0, and starts its vector.
+    #[inline(never)]
+    pub fn tag<A: Arithmetic>(&self, index: usize, scratch: &mut Scratch<A>) -> Option<usize> {
+        let Scratch {
+            window,
+            values,
+            sums,
+            vectors,
+            ..
+        } = scratch;
+        self.hidden.apply::<A>(window, sums, values)?;
+        let tag = A::top_two(self.output.apply::<A>(values, sums)?)?.class;
+        if let Some(projection) = &self.projection {
+            let middle = row(window, REACH, self.embeddings.width)?;
+            copy_aligned(middle, values.get_mut(self.hidden.outputs()..)?)?;
+            projection.apply::<A>(values, sums, vectors.get_mut(index * self.vector..)?)?;
+        }
+        Some(tag)
+    }
+
+    /// Finishes the vector of word `index`. The vectors of the words after it must be finished.
+    #[inline(never)]
+    pub fn look_ahead<A: Arithmetic>(
+        &self,
+        index: usize,
+        is_last: bool,
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
+        let lstm = self.lstm.as_ref()?;
+        let at = self.vector - lstm.units;
+        let from_here = scratch.vectors.get_mut(index * self.vector..)?;
+        let (vector, later) = from_here.split_at_mut_checked(self.vector)?;
+        let cells = scratch.carried.get_mut(..lstm.units)?;
+        if is_last {
+            vector.get_mut(at..)?.fill(Zeroable::zeroed());
+            cells.fill(Zeroable::zeroed());
+        } else {
+            copy_aligned(later.get(at..self.vector)?, vector.get_mut(at..)?)?;
+        }
+        lstm.step::<A>(vector, at, cells, scratch.sums)
+    }
+}
