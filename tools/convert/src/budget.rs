@@ -1,11 +1,12 @@
 //! Spends flash: first on words, then on the precomputed rows that save the most work.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use arclet_core::internal::{NO_ROW, TILE_COLUMNS};
 use arclet_float::{Model, TensorName};
 
 use crate::slots::{self, FEW_VALUES};
-use crate::{Conversion, Options, load, sections, vocabulary};
+use crate::options::{Conversion, Options};
+use crate::{sections, vocabulary};
 
 /// A row that could be precomputed.
 #[derive(Clone, Copy)]
@@ -31,16 +32,14 @@ enum Rank {
 }
 
 /// Every row, in the order to buy them.
-fn wishes(model: &Model) -> Vec<Row> {
+fn candidate_rows(model: &Model) -> Vec<Row> {
     let mut rows = Vec::new();
     let Some(parser) = model.parser.greedy() else {
         return rows;
     };
     for (number, slot) in parser.slots.iter().enumerate() {
-        let (values, table) = (
-            slots::values(model, number),
-            slots::embeddings(model, number),
-        );
+        let values = slots::values(model, number);
+let table = slots::embeddings(model, number);
         let columns = table.map_or(0, |table| table.columns.next_multiple_of(TILE_COLUMNS));
         let shares = table.map_or_else(Vec::new, |table| {
             slots::frequencies(parser, slot.attribute, table.height())
@@ -72,17 +71,15 @@ fn wishes(model: &Model) -> Vec<Row> {
 
 fn build(model: &Model, options: &Options, rows: &[Row]) -> Result<Vec<u8>> {
     let mut precomputed = vec![Vec::new(); model.parser.slots().len()];
-    rows.iter()
-        .for_each(|row| precomputed[row.slot].push(row.value));
-    precomputed
-        .iter_mut()
-        .for_each(|values| values.sort_unstable());
+    for row in rows { precomputed[row.slot].push(row.value); }
+for values in &mut precomputed { values.sort_unstable(); }
     sections::write(model, options, &precomputed)
 }
 
 /// The largest number up to `most` that fits, given that 0 does.
 fn largest_that_fits(most: usize, mut fits: impl FnMut(usize) -> Result<bool>) -> Result<usize> {
-    let (mut low, mut high) = (0, most);
+    let mut low = 0;
+let mut high = most;
     // Everything is tried first: a slot with all its rows sheds its weights, and so can shrink.
     let mut guess = most;
     while low < high {
@@ -96,69 +93,62 @@ fn largest_that_fits(most: usize, mut fits: impl FnMut(usize) -> Result<bool>) -
     Ok(low)
 }
 
-/// The blob that makes the most of `flash`. With no budget, words get no rows and all else does.
-pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
-    let Options {
-        precision, flash, ..
-    } = *options;
-    let all_words = vocabulary::size(whole);
-    let is_free = |row: &Row| row.rank == Rank::Free;
-    let smallest_with = |words| {
+/// How many rows, from the first, cost no flash.
+fn free_rows(rows: &[Row]) -> usize {
+    rows.partition_point(|row| row.rank == Rank::Free)
+}
+
+/// How many of its words a model can keep in `flash` bytes, with no rows but the free ones.
+fn affordable_words(whole: &Model, options: &Options, flash: usize) -> Result<usize> {
+    let size_with = |words| {
         let model = vocabulary::keep(whole, words)?;
-        let rows = wishes(&model);
-        anyhow::Ok(build(&model, options, &rows[..rows.partition_point(is_free)])?.len())
+        let rows = candidate_rows(&model);
+        anyhow::Ok(build(&model, options, &rows[..free_rows(&rows)])?.len())
     };
-    let mut words = all_words;
-    if let Some(flash) = flash {
-        let least = smallest_with(0)?;
-        ensure!(
-            least <= flash,
-            "the model cannot fit in {flash} bytes: as {} its minimum is {least}",
-            precision.name()
-        );
-        words = largest_that_fits(all_words, |words| Ok(smallest_with(words)? <= flash))?;
-    }
+    let least = size_with(0)?;
+    ensure!(least <= flash, "the model cannot fit in {flash} bytes: as {} its minimum is {least}", options.precision.name());
+    largest_that_fits(vocabulary::size(whole), |words| Ok(size_with(words)? <= flash))
+}
 
+/// How many of `rows`, from the first, fit in `flash` bytes with the model.
+fn affordable_rows(model: &Model, options: &Options, rows: &[Row], flash: usize) -> Result<usize> {
+    let free = free_rows(rows);
+    let width = model.weights.get(TensorName::GreedyHiddenBias).map_or(0, |bias| bias.values.len());
+    let row_bytes = width * options.precision.weight_bytes();
+    let most = (rows.len() - free).min(flash / row_bytes.max(1));
+    let bought = largest_that_fits(most, |count| Ok(build(model, options, &rows[..free + count])?.len() <= flash))?;
+    Ok(free + bought)
+}
+
+fn saving(rows: &[Row]) -> f32 {
+    rows.iter().map(|row| row.saving).sum()
+}
+
+/// The blob that makes the most of its flash. With no budget, words get no rows and all else does.
+pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
+    let all_words = vocabulary::size(whole);
+    let words = match options.flash {
+        Some(flash) => affordable_words(whole, options, flash)?,
+        None => all_words,
+    };
     let model = vocabulary::keep(whole, words)?;
-    let mut rows = wishes(&model);
-    let (possible_rows, work) = (rows.len(), rows.iter().map(|row| row.saving).sum::<f32>());
-    if let Some(flash) = flash {
-        let free = rows.partition_point(is_free);
-        let row_bytes = model
-            .weights
-            .get(TensorName::GreedyHiddenBias)
-            .map_or(0, |bias| bias.values.len())
-            * precision.weight_bytes();
-        let most = (rows.len() - free).min(flash / row_bytes.max(1));
-        let bought = largest_that_fits(most, |count| {
-            Ok(build(&model, options, &rows[..free + count])?.len() <= flash)
-        })?;
-        rows.truncate(free + bought);
-    } else {
-        rows.retain(|row| row.rank != Rank::Lexical);
+
+    let mut rows = candidate_rows(&model);
+    let possible_rows = rows.len();
+    let possible_saving = saving(&rows);
+    match options.flash {
+        Some(flash) => rows.truncate(affordable_rows(&model, options, &rows, flash)?),
+        None => rows.retain(|row| row.rank != Rank::Lexical),
     }
 
-    let is_stored = |row: &&Row| {
-        model.parser.slots()[row.slot]
-            .stored
-            .binary_search(&row.value)
-            .is_ok()
-    };
-    let stored: usize = whole
-        .parser
-        .slots()
-        .iter()
-        .map(|slot| slot.stored.len())
-        .sum();
+    let blob = build(&model, options, &rows)?;
+    let is_stored = |row: &&Row| model.parser.slots()[row.slot].stored.binary_search(&row.value).is_ok();
+    let stored: usize = whole.parser.slots().iter().map(|slot| slot.stored.len()).sum();
     Ok(Conversion {
-        model: load(&build(&model, options, &rows)?)?,
+        model: arclet::Model::from_bytes(&blob).context("the model's parts do not fit together")?,
         rows: rows.len(),
         possible_rows,
-        saving: if work > 0.0 {
-            rows.iter().map(|row| row.saving).sum::<f32>() / work
-        } else {
-            1.0
-        },
+        saving: if possible_saving > 0.0 { saving(&rows) / possible_saving } else { 1.0 },
         dropped_words: all_words - words,
         dropped_stored_rows: stored.saturating_sub(rows.iter().filter(is_stored).count()),
     })

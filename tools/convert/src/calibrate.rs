@@ -5,10 +5,11 @@ use arclet::Sentence;
 use arclet::internal::Columns;
 use arclet_core::internal::character::mix;
 use arclet_core::internal::{Curve, Key, Rewrite, exact_hash};
-use arclet_core::{Column, Parser, Precision, Words};
+use arclet_core::{Column, Parser, Precision};
 use arclet_float::{Entry, Greedy, Layer, Lookup, Model, TensorName};
 
-use crate::{Options, reference};
+use crate::budget;
+use crate::options::Options;
 
 /// Shares of a unit's sums for its range to cover, each with a range for tanh. The rest are clamped: a
 /// wide range loses the small sums, and a narrow one the large.
@@ -46,15 +47,12 @@ pub fn needs_calibration(model: &Model) -> bool {
 pub fn agreement(models: [&arclet::Model; 2], sentences: &[Sentence]) -> Result<f64> {
     let keep_tags = models[0].core().tags().next().is_none();
     let mut parsers = models.map(arclet::Model::parser);
-    let (mut same, mut all) = (0u32, 0u32);
+    let mut same = 0u32;
+let mut all = 0u32;
     for sentence in sentences {
         let [mut ours, mut theirs] = [sentence.clone(), sentence.clone()];
         for (parser, sentence) in parsers.iter_mut().zip([&mut ours, &mut theirs]) {
-            if keep_tags {
-                parser.parse_tagged(sentence)
-            } else {
-                parser.parse(sentence)
-            }?;
+            if keep_tags { parser.parse_tagged(sentence)?; } else { parser.parse(sentence)?; }
         }
         for (ours, theirs) in ours.words().iter().zip(theirs.words()) {
             same += u32::from((ours.head(), ours.deprel()) == (theirs.head(), theirs.deprel()));
@@ -67,43 +65,43 @@ pub fn agreement(models: [&arclet::Model; 2], sentences: &[Sentence]) -> Result<
 
 /// The model with a bounded hidden layer: of several, the one that as int8 agrees most with it.
 pub(crate) fn bounded(model: &Model, options: &Options) -> Result<Model> {
-    let (float, sizes, sentences) = (
-        reference(model)?,
-        sizes(model, options.calibration)?,
-        options.calibration,
-    );
-    let (mut best, mut copies) = ((f64::MIN, model.clone()), 1);
+    let float = as_blob(model, Precision::F32)?;
+    let magnitudes = magnitudes(model, options.calibration)?;
+    let units = magnitudes.len();
+    let compared = &options.calibration[..options.calibration.len().min(MOST_COMPARED)];
+    let mut best = model.clone();
+    let mut best_agreement = f64::MIN;
+    let mut copies = 1;
     loop {
         for (covered, limit) in RANGES {
-            let range = |sizes: &Vec<f32>| {
-                sizes
-                    .get((sizes.len() as f32 * covered) as usize)
-                    .map_or(1.0, |size| size.max(1e-3))
-            };
+            let ranges: Vec<_> = magnitudes.iter().map(|sorted| quantile(sorted, covered)).collect();
             let mut candidate = model.clone();
-            bound(
-                &mut candidate,
-                &Vec::from_iter(sizes.iter().map(range)),
-                limit,
-            );
-            repeat_units(&mut candidate, sizes.len(), copies);
-            if sentences.is_empty() {
+            bound(&mut candidate, &ranges, limit);
+            repeat_units(&mut candidate, units, copies);
+            if compared.is_empty() {
                 return Ok(candidate);
             }
-            let blob = crate::budget::fit(&candidate, &Options::new(Precision::Int8))?.model;
-            let agreement = agreement(
-                [&float, &blob],
-                &sentences[..sentences.len().min(MOST_COMPARED)],
-            )?;
-            if agreement > best.0 {
-                best = (agreement, candidate);
+            let agreement = agreement([&float, &as_blob(&candidate, Precision::Int8)?], compared)?;
+            if agreement > best_agreement {
+                best = candidate;
+                best_agreement = agreement;
             }
         }
         copies *= 2;
-        if best.0 >= GOOD_AGREEMENT || options.flash.is_some() || copies * sizes.len() > NARROW {
-            return Ok(best.1);
+        if best_agreement >= GOOD_AGREEMENT || options.flash.is_some() || copies * units > NARROW {
+            return Ok(best);
         }
     }
+}
+
+fn as_blob(model: &Model, precision: Precision) -> Result<arclet::Model> {
+    Ok(budget::fit(model, &Options::new(precision))?.model)
+}
+
+/// The magnitude that a share of the others lie below. It is never 0, since ranges are divided by.
+fn quantile(sorted: &[f32], share: f32) -> f32 {
+    let rank = (sorted.len() as f32 * share) as usize;
+    sorted.get(rank).map_or(1.0, |magnitude| magnitude.max(1e-3))
 }
 
 fn feeds_hidden_layer(name: TensorName) -> bool {
@@ -129,10 +127,7 @@ fn repeat_units(model: &mut Model, units: usize, copies: usize) {
             *tensor = tensor.select_columns(&order);
         } else if reads_hidden_layer(name) && tensor.height() == units {
             *tensor = tensor.select_rows(order.iter().copied());
-            tensor
-                .values
-                .iter_mut()
-                .for_each(|weight| *weight /= copies as f32);
+            for weight in &mut tensor.values { *weight /= copies as f32; }
         }
         if name == TensorName::GreedyHiddenBias {
             for (bias, copy) in tensor.values.iter_mut().zip((0..copies).cycle()) {
@@ -151,82 +146,59 @@ fn bound(model: &mut Model, ranges: &[f32], limit: f32) {
     let power = match activation.curve {
         Curve::Cube => 3,
         Curve::Relu | Curve::Identity => 1,
-        Curve::Tanh | Curve::Sigmoid => return activation.limit = limit,
+        Curve::Tanh | Curve::Sigmoid => { activation.limit = limit; return; }
     };
     activation.limit = 1.0;
     for (name, tensor) in model.weights.iter_mut() {
         if feeds_hidden_layer(name) {
-            tensor
-                .values
-                .iter_mut()
-                .zip(ranges.iter().cycle())
-                .for_each(|(number, range)| *number /= range);
+            for (number, range) in tensor.values.iter_mut().zip(ranges.iter().cycle()) { *number /= range; }
         } else if reads_hidden_layer(name) {
             for (row, range) in tensor.values.chunks_mut(tensor.columns).zip(ranges) {
-                row.iter_mut()
-                    .for_each(|weight| *weight *= range.powi(power));
+                for weight in row { *weight *= range.powi(power); }
             }
         }
     }
 }
 
-/// For each hidden unit, the sizes of its sums, in order.
-fn sizes(model: &Model, sentences: &[Sentence]) -> Result<Vec<Vec<f32>>> {
+/// For each hidden unit, the magnitudes of its sums, in rising order.
+fn magnitudes(model: &Model, sentences: &[Sentence]) -> Result<Vec<Vec<f32>>> {
     if sentences.is_empty() {
-        let (model, sentences) = babble(model);
-        return sizes(&model, &sentences);
+        let (model, sentences) = synthetic_data(model);
+        return magnitudes(&model, &sentences);
     }
-    let (float, keep_tags) = (reference(model)?, model.tagger.is_none());
+    let float = as_blob(model, Precision::F32)?;
     let mut workspace = vec![0u32; float.core().workspace_bytes(arclet::MAX_WORDS).div_ceil(4)];
     let mut parser = Parser::new(float.core(), bytemuck::cast_slice_mut(&mut workspace))?;
-    let mut sizes = vec![
-        Vec::new();
-        model
-            .weights
-            .get(TensorName::GreedyHiddenBias)?
-            .values
-            .len()
-    ];
-    let mut watch = |words: &dyn Words| {
-        let mut job = parser.start(arclet_core::Input::Words(words));
-        while sizes[0].len() < MOST_CONFIGURATIONS && !job.step()? {
-            let sums = job.hidden_sums().unwrap_or_default();
-            sizes
-                .iter_mut()
-                .zip(sums)
-                .for_each(|(sizes, sum)| sizes.push(sum.abs()));
+    let units = model.weights.get(TensorName::GreedyHiddenBias)?.values.len();
+    let mut magnitudes = vec![Vec::new(); units];
+    for sentence in sentences {
+        let words = Columns::new(sentence, model.tagger.is_none(), float.core());
+        let mut job = parser.start(&words);
+        while magnitudes[0].len() < MOST_CONFIGURATIONS && !job.step()? {
+            for (seen, sum) in magnitudes.iter_mut().zip(job.hidden_sums().unwrap_or_default()) {
+                seen.push(sum.abs());
+            }
         }
-        anyhow::Ok(())
-    };
-    sentences
-        .iter()
-        .try_for_each(|sentence| watch(&Columns::new(sentence, keep_tags, float.core())))?;
-    sizes
-        .iter_mut()
-        .for_each(|sizes| sizes.sort_unstable_by(f32::total_cmp));
-    Ok(sizes)
+    }
+    for seen in &mut magnitudes {
+        seen.sort_unstable_by(f32::total_cmp);
+    }
+    Ok(magnitudes)
 }
 
 /// For want of real sentences: sentences of numbers, and the model with each number listed in place
 /// of one of the strings that it knows.
-fn babble(model: &Model) -> (Model, Vec<Sentence>) {
+fn synthetic_data(model: &Model) -> (Model, Vec<Sentence>) {
     let words: Vec<_> = (0..2000).map(|number| number.to_string()).collect();
     let mut model = model.clone();
-    for (seed, Lookup { recipe, entries }) in (0..).zip(
-        model
-            .parser
-            .greedy_mut()
-            .into_iter()
-            .flat_map(|parser| &mut parser.lookups),
-    ) {
-        (recipe.key, recipe.rewrite) = (Key::Column(Column::Form), Rewrite::None);
+    let lookups = model.parser.greedy_mut().map_or(&mut [][..], |parser| &mut parser.lookups);
+    for (seed, Lookup { recipe, entries }) in (0..).zip(lookups) {
+        recipe.key = Key::Column(Column::Form);
+        recipe.rewrite = Rewrite::None;
         let stand_in = |word: &String| {
             let hash = exact_hash(word.chars());
-            let pick = (mix(seed, hash) >> 8) as usize;
-            Some(Entry {
-                hash,
-                ..entries[pick.checked_rem(entries.len())?]
-            })
+            let pick = ((mix(seed, hash) >> 8) as usize).checked_rem(entries.len())?;
+            Some(Entry { hash, ..entries[pick] })
         };
         *entries = words.iter().filter_map(stand_in).collect();
     }

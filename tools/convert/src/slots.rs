@@ -102,7 +102,7 @@ pub(crate) fn frequencies(parser: &Greedy, attribute: Attribute, count: usize) -
     let Some(lookup) = attribute
         .0
         .checked_sub(Attribute::LOOKUP.0)
-        .and_then(|k| parser.lookups.get(usize::from(k)))
+        .and_then(|number| parser.lookups.get(usize::from(number)))
     else {
         return vec![1.0 / count as f32; count];
     };
@@ -121,15 +121,14 @@ pub(crate) fn frequencies(parser: &Greedy, attribute: Attribute, count: usize) -
 
 /// About what share of configurations have the slot's node. Each step away loses most.
 pub(crate) fn occupancy(parser: &Greedy, slot: &Slot) -> f32 {
-    let (mut number, mut share) = (slot.node, 1.0);
+    let mut number = slot.node;
+let mut share = 1.0;
     while parser.nodes[number].step > Selector::BUFFER
         && usize::from(parser.nodes[number].from) < number
     {
         let node = parser.nodes[number];
-        (number, share) = (
-            node.from.into(),
-            share * 0.35 / f32::from(node.index).mul_add(1.5, 1.0),
-        );
+        number = node.from.into();
+share = share * 0.35 / f32::from(node.index).mul_add(1.5, 1.0);
     }
     share
 }

@@ -1,0 +1,162 @@
+//! From patterns to the core's expressions.
+
+use std::collections::HashMap;
+
+use arclet_core::internal::format::{self, Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Operation};
+
+use super::automaton::Automaton;
+use super::fault::{Fault, Outcome};
+use super::pattern::{Pattern, Value};
+use super::syntax;
+use crate::blob::{NameList, to_bytes};
+
+/// With the limits of one rule, this keeps every number within 16 bits.
+const MOST_RULES: usize = 512;
+
+/// Takes a rules file, a line at a time. The fields are those of [`format::Rules`].
+#[derive(Default)]
+pub(super) struct Compiler<'m> {
+    /// The model's. One with no tagger has none, and takes any tag.
+    tags: &'m [&'m str],
+    labels: &'m [&'m str],
+
+    names: Vec<String>,
+    captures: Vec<String>,
+    starts: Vec<format::Rule>,
+    expressions: Vec<Expression>,
+    edges: Vec<Edge>,
+    /// The start of each regular expression's automaton.
+    automata: HashMap<String, u16>,
+}
+
+impl<'m> Compiler<'m> {
+    /// For a model that gives these tags and labels.
+    pub fn new(tags: &'m [&'m str], labels: &'m [&'m str]) -> Self {
+        Self { tags, labels, ..Self::default() }
+    }
+
+    /// Compiles a line. A fault spoils the compiler.
+    pub fn add(&mut self, line: &str) -> Outcome<()> {
+        let Some(rule) = syntax::rule(line)? else { return Ok(()) };
+        if self.names.len() == MOST_RULES {
+            return Err(Fault::at(0, format!("there are more than the limit of {MOST_RULES} rules")));
+        }
+        let start = self.end();
+        self.names.push(rule.name.into());
+        self.starts.push(start);
+        self.emit(&rule.pattern, start, false)?;
+        Ok(())
+    }
+
+    /// The section, unless there are no rules.
+    pub fn finish(mut self) -> Option<Vec<u8>> {
+        if self.names.is_empty() {
+            return None;
+        }
+        self.starts.push(self.end());
+        Some(to_bytes(&format::Rules {
+            names: NameList::from_iter(&self.names).names(),
+            captures: NameList::from_iter(&self.captures).names(),
+            starts: &self.starts,
+            expressions: &self.expressions,
+            edges: &self.edges,
+        }))
+    }
+
+    /// Where the next rule would start.
+    fn end(&self) -> format::Rule {
+        format::Rule { expressions: self.expressions.len() as u16, captures: self.captures.len() as u16 }
+    }
+
+    /// Adds a pattern to the rule at `start`, and returns whether it has captures.
+    fn emit(&mut self, pattern: &Pattern, start: format::Rule, is_negated: bool) -> Outcome<bool> {
+        let number = self.expressions.len();
+        if number - usize::from(start.expressions) == MAX_EXPRESSIONS {
+            return Err(syntax::too_many_parts(0));
+        }
+        // It comes before its operands, and is filled in after them.
+        let mut expression = Expression { operation: Operation::Any, has_captures: false, argument: 0 };
+        self.expressions.push(expression);
+        match *pattern {
+            Pattern::Leaf(operation) => expression.operation = operation,
+            Pattern::Test { operation, value, offset } => {
+                expression.operation = operation;
+                expression.argument = self.automaton(operation, value).map_err(|problem| Fault::at(offset, problem))?;
+            }
+            Pattern::Capture { offset, .. } if is_negated => {
+                return Err(Fault::at(offset, "a word that must not be there cannot be captured"));
+            }
+            Pattern::Capture { name, offset } => {
+                expression.operation = Operation::Capture;
+                expression.has_captures = true;
+                expression.argument = self.capture(name, start).map_err(|problem| Fault::at(offset, problem))?;
+            }
+            Pattern::Unary(operation, ref operand) => {
+                expression.operation = operation;
+                expression.has_captures = self.emit(operand, start, is_negated || operation == Operation::Not)?;
+            }
+            Pattern::Binary(operation, ref operands) => {
+                let [first, second] = &**operands;
+                expression.operation = operation;
+                expression.has_captures = self.emit(first, start, is_negated)?;
+                expression.argument = self.end().expressions - start.expressions;
+                expression.has_captures |= self.emit(second, start, is_negated)?;
+            }
+        }
+        self.expressions[number] = expression;
+        Ok(expression.has_captures)
+    }
+
+    /// The number of a capture in the rule at `start`.
+    fn capture(&mut self, name: &str, start: format::Rule) -> Result<u16, String> {
+        let names = &self.captures[start.captures.into()..];
+        if let Some(number) = names.iter().position(|known| known == name) {
+            return Ok(number as u16);
+        }
+        let number = names.len();
+        if number == MAX_CAPTURES {
+            return Err(format!("the rule has more than the limit of {MAX_CAPTURES} captures"));
+        }
+        self.captures.push(name.into());
+        Ok(number as u16)
+    }
+
+    /// The first edge of the automaton that accepts a value.
+    fn automaton(&mut self, operation: Operation, value: Value) -> Result<u16, String> {
+        let expression = match value {
+            Value::Literal(text) => regex_syntax::escape(text),
+            Value::Regex { expression, ignores_case: true } => format!("(?i){expression}"),
+            Value::Regex { expression, .. } => expression.into(),
+        };
+        // The core reads words in the same way.
+        let expression = expression.replace('’', "'");
+        let automaton = Automaton::new(&expression)?;
+        match operation {
+            Operation::Upos => check_names(value, &expression, &automaton, "tag", self.tags)?,
+            Operation::Deprel => check_names(value, &expression, &automaton, "label", self.labels)?,
+            _ => {}
+        }
+        if let Some(&start) = self.automata.get(&expression) {
+            return Ok(start);
+        }
+        let start = automaton.write(&mut self.edges)?;
+        self.automata.insert(expression, start);
+        Ok(start)
+    }
+}
+
+/// Refuses a tag or a label that the model lacks, which would never match.
+fn check_names(value: Value, expression: &str, automaton: &Automaton, kind: &str, known: &[&str]) -> Result<(), String> {
+    let is_list = expression.chars().all(|next| next.is_alphanumeric() || "|:_".contains(next));
+    let lacking = match value {
+        _ if known.is_empty() => None,
+        _ if is_list => expression.split('|').find(|name| !known.contains(name)).map(String::from),
+        _ if known.iter().any(|name| automaton.accepts(name)) => None,
+        Value::Literal(text) => Some(text.into()),
+        Value::Regex { expression, .. } => Some(format!("/{expression}/")),
+    };
+    let Some(lacking) = lacking else { return Ok(()) };
+    let mut known = known.to_vec();
+    known.sort_unstable();
+    Err(format!("the model has no {kind} {lacking}; it has {}", known.join(" ")))
+}

@@ -1,0 +1,50 @@
+//! The blob, section by section.
+
+mod biaffine;
+mod greedy;
+mod joint;
+mod words;
+
+use anyhow::Result;
+use arclet::internal::BlobBuilder;
+use arclet_core::Precision;
+use arclet_core::internal::format::{self, Section};
+use arclet_float::{About, Model, Parser};
+use bumpalo::Bump;
+
+use crate::options::Options;
+use crate::quantise::Quantiser;
+
+/// `precomputed` lists, for each of the parser's slots, the values that get rows.
+pub(crate) fn write(model: &Model, options: &Options, precomputed: &[Vec<u32>]) -> Result<Vec<u8>> {
+    let quantiser = &Quantiser { precision: options.precision, weights: &model.weights, arrays: &Bump::new() };
+    let mut blob = BlobBuilder::default();
+    blob.set(&info(&model.about, options.precision));
+    if !model.vocabulary.is_empty() {
+        blob.set(&format::Vocabulary { forms: format::Lexicon(&model.lexicon()) });
+    }
+    if let Some(segmenter) = &model.segmenter {
+        blob.set(&words::segmenter(quantiser, segmenter, model.is_packed)?);
+    }
+    // The unit of each number of a word's vector.
+    let mut vector = Vec::new();
+    if let Some(tagger) = &model.tagger {
+        blob.set(&words::tagger(quantiser, tagger, model.is_packed)?.feed(&mut vector));
+    }
+    if !model.parser.lookups().is_empty() {
+        blob.set(&greedy::lookups(quantiser, model.parser.lookups())?);
+    }
+    match &model.parser {
+        Parser::Greedy(parser) => blob.set(&greedy::section(quantiser, model, parser, &vector, precomputed)?),
+        Parser::Biaffine(parser) => blob.set(&biaffine::section(quantiser, parser, vector)?),
+        Parser::Joint(parser) => blob.set(&joint::section(quantiser, parser, model.is_packed)?),
+    }
+    if let Some(rules) = options.rules {
+        blob.set_bytes(format::Rules::TAG, rules.to_vec());
+    }
+    Ok(blob.finish()?)
+}
+
+pub(crate) fn info(about: &About, precision: Precision) -> format::Info<'_> {
+    format::Info { name: &about.name, version: &about.version, licence: &about.licence, precision }
+}
