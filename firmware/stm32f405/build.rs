@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use arclet_convert::rules::Compiler;
 
 const RULES: &str = "../../examples/commands.rules";
 const MEMORY: &str = "MEMORY {
@@ -13,23 +12,11 @@ const MEMORY: &str = "MEMORY {
 }";
 
 fn main() -> Result<()> {
-    let (model, out) = (
-        arclet::Model::from_static(arclet_models::EN)?,
-        PathBuf::from(env::var("OUT_DIR")?),
-    );
-    let mut compiler = Compiler::new(
-        model.core().tags().map(Into::into).collect(),
-        model.core().labels().map(Into::into).collect(),
-    );
-    for (number, line) in (1..).zip(fs::read_to_string(RULES)?.lines()) {
-        compiler
-            .add(line)
-            .with_context(|| format!("{RULES}: line {number}"))?;
-    }
-    fs::write(
-        out.join("model.arclet"),
-        compiler.finish()?.add_to(&model)?.core().as_bytes(),
-    )?;
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let rules = fs::read_to_string(RULES)?;
+    let model = arclet::Model::from_static(arclet_models::EN)?;
+    let model = model.with_rules(&rules).context(RULES)?;
+    fs::write(out.join("model.arclet"), model.core().as_bytes())?;
     fs::write(out.join("memory.x"), MEMORY)?;
     println!("cargo::rustc-link-search={}", out.display());
     println!("cargo::rustc-link-arg-bins=-Tlink.x");

@@ -14,7 +14,11 @@ impl BlobBuilder {
     /// With all the sections of a model, those that this release does not know too.
     pub fn copy_of(model: &arclet_core::Model) -> Self {
         let frames = model.blob().frames();
-        Self { sections: frames.map(|frame| (frame.tag, frame.bytes.to_vec())).collect() }
+        Self {
+            sections: frames
+                .map(|frame| (frame.tag, frame.bytes.to_vec()))
+                .collect(),
+        }
     }
 
     /// Puts a section in the place of the one that has its tag, or else at the end.
@@ -38,7 +42,8 @@ impl BlobBuilder {
         for (tag, bytes) in &self.sections {
             Frame { tag: *tag, bytes }.write(&mut writer);
         }
-        let header = format::header(&body).ok_or_else(|| io::Error::other("the blob would pass 4 GiB"))?;
+        let header =
+            format::header(&body).ok_or_else(|| io::Error::other("the blob would pass 4 GiB"))?;
         Ok([&header[..], &body].concat())
     }
 }
@@ -60,7 +65,10 @@ pub struct NameList {
 impl NameList {
     /// The list, to go in a section.
     pub fn names(&self) -> Names<'_> {
-        Names { text: &self.text, bounds: &self.bounds }
+        Names {
+            text: &self.text,
+            bounds: &self.bounds,
+        }
     }
 }
 

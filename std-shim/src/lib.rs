@@ -15,6 +15,7 @@
 
 #![warn(missing_debug_implementations)]
 
+mod blob;
 mod columns;
 mod error;
 mod matching;
@@ -22,6 +23,8 @@ mod model;
 mod parser;
 mod pipeline;
 mod read;
+#[cfg(feature = "rules")]
+mod rules;
 mod score;
 mod sentence;
 mod tree;
@@ -43,9 +46,12 @@ pub use write::Output;
 /// What Arclet's own tools need beyond the API. This is no part of the stable API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::blob::{BlobBuilder, NameList};
     pub use crate::columns::{Columns, composed};
     pub use crate::read::decoded;
     pub use crate::read::source::Source;
     pub use crate::read::text::{Piece, sentence_of};
+    #[cfg(feature = "rules")]
+    pub use crate::rules::compile_rules;
     pub use crate::word::Prediction;
 }

@@ -1,11 +1,13 @@
 //! A bad blob or workspace is a typed error.
 
+use arclet::internal::BlobBuilder;
+use arclet_core::internal::format::{self, Stored, Writer};
 use arclet_core::{Error, Model, Parser, Workspace};
 
 use crate::golden;
 
 fn load(bytes: &[u8], offset: usize) -> Result<(), Error> {
-    let mut memory = Box::new(Workspace::<65_536>::new());
+    let mut memory = Box::new(Workspace::<131_072>::new());
     memory[offset..][..bytes.len()].copy_from_slice(bytes);
     Model::from_bytes(&memory[offset..][..bytes.len()]).map(drop)
 }
@@ -38,7 +40,7 @@ fn a_damaged_blob_is_a_typed_error() {
     );
 
     let mut later = changed(16, b'X');
-    let sum = arclet_core::internal::blob::checksum(&later[16..]);
+    let sum = format::checksum(&later[16..]);
     later[12..16].copy_from_slice(&sum.to_le_bytes());
     assert_eq!(
         load(&later, 0),
@@ -47,46 +49,80 @@ fn a_damaged_blob_is_a_typed_error() {
 }
 
 #[test]
-fn the_workspace_and_the_heap_are_as_large_as_stated() {
+fn an_optional_section_from_a_later_release_is_passed_over_and_kept() {
+    let model = golden::blob("int8");
+    let mut builder = BlobBuilder::copy_of(model.core());
+    builder.set_bytes(*b"next", b"not for this release".to_vec());
+    let later = arclet::Model::from_bytes(&builder.finish().unwrap()).unwrap();
+
+    let trees = |model: &arclet::Model| {
+        arclet::Output::Json.render(&model.parse_text(golden::TEXT).unwrap())
+    };
+    assert_eq!(trees(&later), trees(&model));
+    let amended = later.with_rules("any: {}").unwrap();
+    assert!(amended.core().blob().section(*b"next").is_some());
+}
+
+#[test]
+fn each_section_is_refused_when_it_comes_twice() {
     for name in golden::BLOBS {
-        let (blob, mut memory) = (golden::blob(name), Box::new(Workspace::<65_536>::new()));
-        let (model, (one, four)) = (
-            blob.core(),
-            (
-                blob.core().workspace_bytes(1),
-                blob.core().workspace_bytes(4),
-            ),
-        );
+        let model = golden::blob(name);
+        for frame in model.core().blob().frames() {
+            let mut body = Vec::new();
+            let frames = model.core().blob().frames().chain([frame]);
+            let mut collect = |bytes: &[u8]| body.extend_from_slice(bytes);
+            let mut writer = Writer::new(&mut collect);
+            frames.for_each(|frame| frame.write(&mut writer));
+
+            let blob = [&format::header(&body).unwrap()[..], &body].concat();
+            let tag = frame.tag;
+            assert_eq!(load(&blob, 0), Err(Error::DuplicateSection { tag }));
+        }
+    }
+}
+
+#[test]
+fn the_workspace_is_as_large_as_stated() {
+    for name in golden::BLOBS {
+        let blob = golden::blob(name);
+        let model = blob.core();
+        let mut memory = Box::new(Workspace::<65_536>::new());
+        let misaligned = Parser::new(model, &mut memory[1..]);
+        assert_eq!(misaligned.err(), Some(Error::Misaligned));
+
+        let needed = model.workspace_bytes(1);
+        let found = needed - 1;
+        let too_small = Parser::new(model, &mut memory[..found]);
         assert_eq!(
-            Parser::new(model, &mut memory[1..]).err(),
-            Some(Error::Misaligned)
-        );
-        assert_eq!(
-            Parser::new(model, &mut memory[..one - 1]).err(),
-            Some(Error::WorkspaceTooSmall {
-                needed: one,
-                found: one - 1
-            })
-        );
-        assert_eq!(
-            Parser::new(model, &mut memory[..four - 1])
-                .unwrap()
-                .capacity(),
-            3
+            too_small.err(),
+            Some(Error::WorkspaceTooSmall { needed, found })
         );
 
-        let (needed, mut heaps) = (model.heap_bytes(4), [[u32::MAX; 2048]; 2]);
-        let [short, exact] = &mut heaps;
-        let mut parser = Parser::new(model, &mut memory[..four]).unwrap();
+        let nearly_four_words = &mut memory[..model.workspace_bytes(4) - 1];
+        assert_eq!(Parser::new(model, nearly_four_words).unwrap().capacity(), 3);
+    }
+}
+
+#[test]
+fn the_heap_is_as_large_as_stated() {
+    let words = ["a", "b", "c", "d"];
+    for name in golden::BLOBS {
+        let blob = golden::blob(name);
+        let model = blob.core();
+        let mut memory = Box::new(Workspace::<65_536>::new());
+        let needed = model.heap_bytes(words.len()) / size_of::<u32>();
+        let mut short = vec![u32::MAX; needed.saturating_sub(1)];
+        let mut exact = vec![u32::MAX; needed];
+
+        let workspace = &mut memory[..model.workspace_bytes(words.len())];
+        let mut parser = Parser::new(model, workspace).unwrap();
         if needed > 0 {
-            parser.lend_heap(&mut short[..needed / 4 - 1]);
-            assert!(matches!(
-                parser.parse(&["a", "b", "c", "d"]),
-                Err(Error::OutOfMemory { .. })
-            ));
+            parser.lend_heap(&mut short);
+            let outcome = parser.parse(&words);
+            assert!(matches!(outcome, Err(Error::OutOfMemory { .. })));
         }
-        parser.lend_heap(&mut exact[..needed / 4]);
-        assert_eq!(parser.parse(&["a", "b", "c", "d"]).unwrap().len(), 4);
+        parser.lend_heap(&mut exact);
+        assert_eq!(parser.parse(&words).unwrap().len(), 4);
         assert_eq!(
             parser.parse(&["a", "b", "c", "d", "e"]).err(),
             Some(Error::TooManyWords { words: 5, limit: 4 })

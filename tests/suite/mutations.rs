@@ -5,40 +5,52 @@ use fastrand::Rng;
 use crate::support::{conllu, data, shipped, toy_treebank};
 use crate::{foreign, golden, properties};
 
+const AWKWARD_TEXT: &str =
+    "cannot don’t e.g. a@b.c 播放《晴天》 👩‍🔧 cafe\u{301}\r\n\r\n\u{feff}x\u{a0}\0";
+const AWKWARD_ROWS: &str = "1-2 don't / 1 do 3 aux / 2 n't 3 advmod / 3 go 0 root / 3.1 x";
+const RULE_WITH_EVERYTHING: &str = "a: {upos:VERB}=x [>obj {}=y | <<det !{word:/[a-l]+p?/i;$}] \
+    ?>>/nm.*/ ({} !>case {}) & <root [{}|{deprel!:det}]=x # c";
+
 /// The first inputs of each fuzzer, by its name.
 fn seeds(target: &str) -> Vec<Vec<u8>> {
+    let bytes_of = |name| golden::blob(name).core().as_bytes().to_vec();
     match target {
-        "blob" => golden::BLOBS.map(|name| golden::blob(name).core().as_bytes().to_vec()).into(),
-        "text" => [golden::TEXT, "cannot don’t e.g. a@b.c 播放《晴天》 👩‍🔧 cafe\u{301}\r\n\r\n\u{feff}x\u{a0}\0"].map(Into::into).into(),
-        "conllu" => vec![toy_treebank(1, 2).into(), ("# text = don't go\n".to_owned() + &conllu("1-2 don't / 1 do 3 aux / 2 n't 3 advmod / 3 go 0 root / 3.1 x")).into()],
-        "rules" => vec!["a: {upos:VERB}=x [>obj {}=y | <<det !{word:/[a-l]+p?/i;$}] ?>>/nm.*/ ({} !>case {}) & <root [{}|{deprel!:det}]=x # c".into()],
+        "blob" => golden::BLOBS.map(bytes_of).into(),
+        "text" => vec![golden::TEXT.into(), AWKWARD_TEXT.into()],
+        "conllu" => {
+            let awkward = format!("# text = don't go\n{}", conllu(AWKWARD_ROWS));
+            vec![toy_treebank(1, 2).into(), awkward.into()]
+        }
+        "rules" => vec![RULE_WITH_EVERYTHING.into()],
         _ => foreign::samples().map(|(_, bytes)| bytes).into(),
     }
 }
 
-/// Holds a property to mutations of the seeds, of which some must get through and some not.
-fn mutate(target: &str, rounds: usize, is_accepted: impl Fn(&[u8]) -> bool) {
-    let (mut random, mut outcomes) = (Rng::with_seed(1), [0; 2]);
-    for seed in seeds(target) {
-        assert!(is_accepted(&seed));
-        for _ in 0..rounds {
-            let mut bytes = seed.clone();
-            for _ in 0..random.usize(1..4) {
-                let (at, other) = (
-                    random.usize(..bytes.len()),
-                    bytes[random.usize(..bytes.len())],
-                );
-                match random.u8(..8) {
-                    0 => drop(bytes.remove(at)),
-                    1 => bytes.insert(at, other),
-                    2..5 => bytes[at] = other,
-                    _ => bytes[at] = random.u8(..),
-                }
-            }
-            outcomes[usize::from(is_accepted(&bytes))] += 1;
+/// Drops, adds or changes a few bytes.
+fn mutated(seed: &[u8], random: &mut Rng) -> Vec<u8> {
+    let mut bytes = seed.to_vec();
+    for _ in 0..random.usize(1..4) {
+        let at = random.usize(..bytes.len());
+        let other = bytes[random.usize(..bytes.len())];
+        match random.u8(..8) {
+            0 => drop(bytes.remove(at)),
+            1 => bytes.insert(at, other),
+            2..5 => bytes[at] = other,
+            _ => bytes[at] = random.u8(..),
         }
     }
-    assert!(outcomes.iter().all(|&count| count > 0), "{outcomes:?}");
+    bytes
+}
+
+/// Holds a property to mutations of the seeds, of which some must get through and some not.
+fn mutate(target: &str, rounds: usize, is_accepted: impl Fn(&[u8]) -> bool) {
+    let mut random = Rng::with_seed(1);
+    let mut outcomes = Vec::new();
+    for seed in seeds(target) {
+        assert!(is_accepted(&seed));
+        outcomes.extend((0..rounds).map(|_| is_accepted(&mutated(&seed, &mut random))));
+    }
+    assert!(outcomes.contains(&true) && outcomes.contains(&false));
 }
 
 #[test]

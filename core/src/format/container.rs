@@ -78,10 +78,10 @@ impl<'a> Blob<'a> {
         core::iter::from_fn(move || Frame::read(&mut reader))
     }
 
+    /// A section's bytes, if the blob has it.
     #[inline(never)]
-    fn find(&self, tag: Tag) -> Option<Reader<'a>> {
-        let frame = self.frames().find(|frame| frame.tag == tag)?;
-        Some(Reader::new(frame.bytes))
+    pub fn section(&self, tag: Tag) -> Option<&'a [u8]> {
+        Some(self.frames().find(|frame| frame.tag == tag)?.bytes)
     }
 
     /// A section, if the blob has it.
@@ -96,7 +96,7 @@ impl<'a> Blob<'a> {
         &self,
         check: impl FnOnce(&S) -> Option<T>,
     ) -> Result<Option<T>> {
-        let Some(mut reader) = self.find(S::TAG) else {
+        let Some(mut reader) = self.section(S::TAG).map(Reader::new) else {
             return Ok(None);
         };
         match &S::read(&mut reader) {

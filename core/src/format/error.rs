@@ -52,20 +52,27 @@ pub enum Error {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant is the feature of that name")]
+#[error("{}", self.name())]
 pub enum Feature {
-    #[error("int8")]
     Int8,
-    #[error("f16")]
     F16,
-    #[error("f32")]
     F32,
-    #[error("lookups")]
     Lookups,
-    #[error("alloc")]
     Alloc,
 }
 
 impl Feature {
+    /// As `Cargo.toml` spells it.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Int8 => "int8",
+            Self::F16 => "f16",
+            Self::F32 => "f32",
+            Self::Lookups => "lookups",
+            Self::Alloc => "alloc",
+        }
+    }
+
     /// An error unless this build has the feature.
     pub(crate) fn require(self) -> Result<()> {
         let is_enabled = match self {

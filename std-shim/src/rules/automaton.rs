@@ -41,7 +41,9 @@ impl Automaton {
 
     fn start(&self) -> StateID {
         let anchored = start::Config::new().anchored(Anchored::Yes);
-        self.0.start_state(&anchored).expect("the automaton was built to be anchored")
+        self.0
+            .start_state(&anchored)
+            .expect("the automaton was built to be anchored")
     }
 
     fn is_accepting(&self, state: StateID) -> bool {
@@ -50,11 +52,15 @@ impl Automaton {
 
     /// The library reports a match one byte late, in a state that leads nowhere.
     fn is_alive(&self, state: StateID) -> bool {
-        self.is_accepting(state) || (0..=u8::MAX).any(|byte| !self.0.is_dead_state(self.0.next_state(state, byte)))
+        self.is_accepting(state)
+            || (0..=u8::MAX).any(|byte| !self.0.is_dead_state(self.0.next_state(state, byte)))
     }
 
     pub fn accepts(&self, text: &str) -> bool {
-        self.is_accepting(text.bytes().fold(self.start(), |state, byte| self.0.next_state(state, byte)))
+        self.is_accepting(
+            text.bytes()
+                .fold(self.start(), |state, byte| self.0.next_state(state, byte)),
+        )
     }
 
     /// Appends the states, and returns the first edge of the one to start in.
@@ -75,7 +81,11 @@ impl Automaton {
                         states.push(target);
                         states.len() as u16 - 1
                     });
-                    edges.push(Edge { low: run[0], high: run[run.len() - 1], next });
+                    edges.push(Edge {
+                        low: run[0],
+                        high: run[run.len() - 1],
+                        next,
+                    });
                 }
             }
             edges.push(Edge::end(self.is_accepting(state)));

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use arclet_core::internal::format::{self, Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Operation};
+use arclet_core::internal::format::{
+    self, Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Operation,
+};
 
 use super::automaton::Automaton;
 use super::fault::{Fault, Outcome};
@@ -32,14 +34,23 @@ pub(super) struct Compiler<'m> {
 impl<'m> Compiler<'m> {
     /// For a model that gives these tags and labels.
     pub fn new(tags: &'m [&'m str], labels: &'m [&'m str]) -> Self {
-        Self { tags, labels, ..Self::default() }
+        Self {
+            tags,
+            labels,
+            ..Self::default()
+        }
     }
 
     /// Compiles a line. A fault spoils the compiler.
     pub fn add(&mut self, line: &str) -> Outcome<()> {
-        let Some(rule) = syntax::rule(line)? else { return Ok(()) };
+        let Some(rule) = syntax::rule(line)? else {
+            return Ok(());
+        };
         if self.names.len() == MOST_RULES {
-            return Err(Fault::at(0, format!("there are more than the limit of {MOST_RULES} rules")));
+            return Err(Fault::at(
+                0,
+                format!("there are more than the limit of {MOST_RULES} rules"),
+            ));
         }
         let start = self.end();
         self.names.push(rule.name.into());
@@ -65,7 +76,10 @@ impl<'m> Compiler<'m> {
 
     /// Where the next rule would start.
     fn end(&self) -> format::Rule {
-        format::Rule { expressions: self.expressions.len() as u16, captures: self.captures.len() as u16 }
+        format::Rule {
+            expressions: self.expressions.len() as u16,
+            captures: self.captures.len() as u16,
+        }
     }
 
     /// Adds a pattern to the rule at `start`, and returns whether it has captures.
@@ -75,25 +89,41 @@ impl<'m> Compiler<'m> {
             return Err(syntax::too_many_parts(0));
         }
         // It comes before its operands, and is filled in after them.
-        let mut expression = Expression { operation: Operation::Any, has_captures: false, argument: 0 };
+        let mut expression = Expression {
+            operation: Operation::Any,
+            has_captures: false,
+            argument: 0,
+        };
         self.expressions.push(expression);
         match *pattern {
             Pattern::Leaf(operation) => expression.operation = operation,
-            Pattern::Test { operation, value, offset } => {
+            Pattern::Test {
+                operation,
+                value,
+                offset,
+            } => {
                 expression.operation = operation;
-                expression.argument = self.automaton(operation, value).map_err(|problem| Fault::at(offset, problem))?;
+                expression.argument = self
+                    .automaton(operation, value)
+                    .map_err(|problem| Fault::at(offset, problem))?;
             }
             Pattern::Capture { offset, .. } if is_negated => {
-                return Err(Fault::at(offset, "a word that must not be there cannot be captured"));
+                return Err(Fault::at(
+                    offset,
+                    "a word that must not be there cannot be captured",
+                ));
             }
             Pattern::Capture { name, offset } => {
                 expression.operation = Operation::Capture;
                 expression.has_captures = true;
-                expression.argument = self.capture(name, start).map_err(|problem| Fault::at(offset, problem))?;
+                expression.argument = self
+                    .capture(name, start)
+                    .map_err(|problem| Fault::at(offset, problem))?;
             }
             Pattern::Unary(operation, ref operand) => {
                 expression.operation = operation;
-                expression.has_captures = self.emit(operand, start, is_negated || operation == Operation::Not)?;
+                expression.has_captures =
+                    self.emit(operand, start, is_negated || operation == Operation::Not)?;
             }
             Pattern::Binary(operation, ref operands) => {
                 let [first, second] = &**operands;
@@ -115,7 +145,9 @@ impl<'m> Compiler<'m> {
         }
         let number = names.len();
         if number == MAX_CAPTURES {
-            return Err(format!("the rule has more than the limit of {MAX_CAPTURES} captures"));
+            return Err(format!(
+                "the rule has more than the limit of {MAX_CAPTURES} captures"
+            ));
         }
         self.captures.push(name.into());
         Ok(number as u16)
@@ -125,7 +157,10 @@ impl<'m> Compiler<'m> {
     fn automaton(&mut self, operation: Operation, value: Value) -> Result<u16, String> {
         let expression = match value {
             Value::Literal(text) => regex_syntax::escape(text),
-            Value::Regex { expression, ignores_case: true } => format!("(?i){expression}"),
+            Value::Regex {
+                expression,
+                ignores_case: true,
+            } => format!("(?i){expression}"),
             Value::Regex { expression, .. } => expression.into(),
         };
         // The core reads words in the same way.
@@ -146,17 +181,33 @@ impl<'m> Compiler<'m> {
 }
 
 /// Refuses a tag or a label that the model lacks, which would never match.
-fn check_names(value: Value, expression: &str, automaton: &Automaton, kind: &str, known: &[&str]) -> Result<(), String> {
-    let is_list = expression.chars().all(|next| next.is_alphanumeric() || "|:_".contains(next));
+fn check_names(
+    value: Value,
+    expression: &str,
+    automaton: &Automaton,
+    kind: &str,
+    known: &[&str],
+) -> Result<(), String> {
+    let is_list = expression
+        .chars()
+        .all(|next| next.is_alphanumeric() || "|:_".contains(next));
     let lacking = match value {
         _ if known.is_empty() => None,
-        _ if is_list => expression.split('|').find(|name| !known.contains(name)).map(String::from),
+        _ if is_list => expression
+            .split('|')
+            .find(|name| !known.contains(name))
+            .map(String::from),
         _ if known.iter().any(|name| automaton.accepts(name)) => None,
         Value::Literal(text) => Some(text.into()),
         Value::Regex { expression, .. } => Some(format!("/{expression}/")),
     };
-    let Some(lacking) = lacking else { return Ok(()) };
+    let Some(lacking) = lacking else {
+        return Ok(());
+    };
     let mut known = known.to_vec();
     known.sort_unstable();
-    Err(format!("the model has no {kind} {lacking}; it has {}", known.join(" ")))
+    Err(format!(
+        "the model has no {kind} {lacking}; it has {}",
+        known.join(" ")
+    ))
 }

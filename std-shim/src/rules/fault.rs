@@ -11,7 +11,10 @@ pub(super) type Outcome<T> = Result<T, Fault>;
 
 impl Fault {
     pub fn at(offset: usize, problem: impl Into<String>) -> Self {
-        Self { offset, problem: problem.into() }
+        Self {
+            offset,
+            problem: problem.into(),
+        }
     }
 
     /// The problem, after its column in `line`.

@@ -53,8 +53,12 @@ pub fn compile_rules(rules: impl Read, tags: &[&str], labels: &[&str]) -> Result
         source.fill()?;
         while let Some(line) = source.line()? {
             let text = composed(line.text);
-            compiler.add(&text).map_err(|fault| Error::at(line.number, fault.describe(&text)))?;
+            compiler
+                .add(&text)
+                .map_err(|fault| Error::at(line.number, fault.describe(&text)))?;
         }
     }
-    compiler.finish().ok_or_else(|| Error::at(1, "there are no rules"))
+    compiler
+        .finish()
+        .ok_or_else(|| Error::at(1, "there are no rules"))
 }

@@ -11,8 +11,15 @@ pub(super) struct Rule<'p> {
 pub(super) enum Pattern<'p> {
     Leaf(Operation),
     /// Of the word's form, its tag or its relation.
-    Test { operation: Operation, value: Value<'p>, offset: usize },
-    Capture { name: &'p str, offset: usize },
+    Test {
+        operation: Operation,
+        value: Value<'p>,
+        offset: usize,
+    },
+    Capture {
+        name: &'p str,
+        offset: usize,
+    },
     Unary(Operation, Box<Self>),
     Binary(Operation, Box<[Self; 2]>),
 }
@@ -21,7 +28,10 @@ pub(super) enum Pattern<'p> {
 #[derive(Clone, Copy)]
 pub(super) enum Value<'p> {
     Literal(&'p str),
-    Regex { expression: &'p str, ignores_case: bool },
+    Regex {
+        expression: &'p str,
+        ignores_case: bool,
+    },
 }
 
 impl Pattern<'_> {

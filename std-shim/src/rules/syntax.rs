@@ -7,7 +7,11 @@ use super::pattern::{Pattern, Rule, Value};
 
 /// Reads `name: pattern`, unless the line is blank or a comment.
 pub(super) fn rule(line: &str) -> Outcome<Option<Rule<'_>>> {
-    let mut scanner = Scanner { line, at: 0, parts: 0 };
+    let mut scanner = Scanner {
+        line,
+        at: 0,
+        parts: 0,
+    };
     if scanner.is_at_end() {
         return Ok(None);
     }
@@ -15,13 +19,17 @@ pub(super) fn rule(line: &str) -> Outcome<Option<Rule<'_>>> {
     scanner.expect(":")?;
     let pattern = scanner.pattern()?;
     if !scanner.is_at_end() {
-        return scanner.fail("expected a relation (`>`, `<`, `>>` or `<<`), or the end of the rule");
+        return scanner
+            .fail("expected a relation (`>`, `<`, `>>` or `<<`), or the end of the rule");
     }
     Ok(Some(Rule { name, pattern }))
 }
 
 pub(super) fn too_many_parts(offset: usize) -> Fault {
-    Fault::at(offset, format!("the rule has more than the limit of {MAX_EXPRESSIONS} parts"))
+    Fault::at(
+        offset,
+        format!("the rule has more than the limit of {MAX_EXPRESSIONS} parts"),
+    )
 }
 
 struct Scanner<'p> {
@@ -57,7 +65,11 @@ impl<'p> Scanner<'p> {
     }
 
     fn expect(&mut self, token: &str) -> Outcome<()> {
-        if self.eat(token) { Ok(()) } else { self.fail(format!("expected `{token}`")) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            self.fail(format!("expected `{token}`"))
+        }
     }
 
     fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'p str {
@@ -77,7 +89,11 @@ impl<'p> Scanner<'p> {
     /// Some parts compile to nothing, so the compiler has the last word on the limit.
     fn count_part(&mut self) -> Outcome<()> {
         self.parts += 1;
-        if self.parts > 2 * MAX_EXPRESSIONS { Err(too_many_parts(self.at)) } else { Ok(()) }
+        if self.parts > 2 * MAX_EXPRESSIONS {
+            Err(too_many_parts(self.at))
+        } else {
+            Ok(())
+        }
     }
 
     /// A node and its relations.
@@ -103,13 +119,20 @@ impl<'p> Scanner<'p> {
             return Ok(pattern);
         }
         let is_negated = self.eat("!");
-        let mut node = if self.eat("[") { self.either(Self::node)? } else { self.attributes()? };
+        let mut node = if self.eat("[") {
+            self.either(Self::node)?
+        } else {
+            self.attributes()?
+        };
         if is_negated {
             node = node.under(Operation::Not);
         }
         if self.eat("=") {
             let name = self.name("a name for the capture")?;
-            node = node.and(Pattern::Capture { name, offset: self.at - name.len() });
+            node = node.and(Pattern::Capture {
+                name,
+                offset: self.at - name.len(),
+            });
         }
         Ok(node)
     }
@@ -138,7 +161,8 @@ impl<'p> Scanner<'p> {
             "upos" | "pos" | "tag" => Operation::Upos,
             "deprel" => Operation::Deprel,
             other => {
-                let problem = format!("a word has no `{other}`: there are `word`, `upos` and `deprel`");
+                let problem =
+                    format!("a word has no `{other}`: there are `word`, `upos` and `deprel`");
                 return Err(Fault::at(self.at - other.len(), problem));
             }
         };
@@ -151,21 +175,39 @@ impl<'p> Scanner<'p> {
         if self.rest().starts_with('|') {
             return self.fail("alternatives go between slashes, as in `/on|off/`");
         }
-        Ok(if is_negated { test.under(Operation::Not) } else { test })
+        Ok(if is_negated {
+            test.under(Operation::Not)
+        } else {
+            test
+        })
     }
 
     /// A regular expression between slashes, or a run of characters that `belong`, if there is either.
-    fn test(&mut self, operation: Operation, belongs: fn(char) -> bool) -> Outcome<Option<Pattern<'p>>> {
+    fn test(
+        &mut self,
+        operation: Operation,
+        belongs: fn(char) -> bool,
+    ) -> Outcome<Option<Pattern<'p>>> {
         let is_regex = self.rest().starts_with('/');
         let offset = self.at;
-        let value = if is_regex { Some(self.regex()?) } else { self.literal(belongs)? };
-        Ok(value.map(|value| Pattern::Test { operation, value, offset }))
+        let value = if is_regex {
+            Some(self.regex()?)
+        } else {
+            self.literal(belongs)?
+        };
+        Ok(value.map(|value| Pattern::Test {
+            operation,
+            value,
+            offset,
+        }))
     }
 
     fn literal(&mut self, belongs: fn(char) -> bool) -> Outcome<Option<Value<'p>>> {
         let literal = self.take_while(belongs);
         let is_quoted = literal.len() > 2 && literal.starts_with('"') && literal.ends_with('"');
-        let is_two_tests = literal.split_once(',').is_some_and(|(_, next)| next.contains(':'));
+        let is_two_tests = literal
+            .split_once(',')
+            .is_some_and(|(_, next)| next.contains(':'));
         if is_quoted || is_two_tests {
             let problem = "a value has no quotes, and `;` parts two tests; to match this very text, \
                 put it between slashes";
@@ -187,7 +229,10 @@ impl<'p> Scanner<'p> {
         };
         let ignores_case = body[length..].starts_with("/i");
         self.at += length + 2 + usize::from(ignores_case);
-        Ok(Value::Regex { expression: &body[..length], ignores_case })
+        Ok(Value::Regex {
+            expression: &body[..length],
+            ignores_case,
+        })
     }
 
     /// Any number of relations, all of which must hold.
@@ -210,18 +255,25 @@ impl<'p> Scanner<'p> {
         if self.eat("[") {
             return self.either(|scanner| Ok(scanner.relation()?.and(scanner.relations()?)));
         }
-        let Some(arrow) = [">>", "<<", ">", "<"].into_iter().find(|arrow| self.eat(arrow)) else {
+        let Some(arrow) = [">>", "<<", ">", "<"]
+            .into_iter()
+            .find(|arrow| self.eat(arrow))
+        else {
             return self.fail("expected a relation: `>`, `<`, `>>` or `<<`");
         };
         let is_in_label = |next: char| next.is_alphanumeric() || matches!(next, ':' | '_');
-        let label = self.test(Operation::Deprel, is_in_label)?.unwrap_or(Pattern::ANY);
+        let label = self
+            .test(Operation::Deprel, is_in_label)?
+            .unwrap_or(Pattern::ANY);
         let other = self.node()?;
         // A label belongs to the lower word of its arc.
         Ok(match arrow {
             ">" => label.and(other).under(Operation::Child),
             ">>" => label.and(other).under(Operation::Descendant),
             "<" => label.and(other.under(Operation::Parent)),
-            _ => label.and(other.under(Operation::Parent)).under(Operation::Upward),
+            _ => label
+                .and(other.under(Operation::Parent))
+                .under(Operation::Upward),
         })
     }
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anstream::{eprint, eprintln};
 use anyhow::{Context, Result};
 use arclet::Sentence;
-use arclet_convert::rules::Rules;
 use arclet_convert::{Conversion, Options, needs_calibration};
+use arclet_core::internal::format::{Rules, Section};
 use arclet_files::{Destination, Loaded, each_sentence};
 use arclet_float::{About, Model};
 use clap::ValueEnum;
@@ -75,7 +75,8 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
             if blob.core().precision() == arclet_core::Precision::F16 {
                 arguments.precision.get_or_insert(Precision::F16);
             }
-            arguments.convert(arclet_convert::restore(&blob)?, Rules::of(&blob))?
+            let rules = blob.core().blob().section(Rules::TAG);
+            arguments.convert(arclet_convert::restore(&blob)?, rules)?
         }
     };
     destination.write(blob.core().as_bytes())
@@ -134,7 +135,7 @@ impl Arguments {
     }
 
     /// Quantises a float model. `carried` are the rules of the blob that it was restored from.
-    fn convert(&self, mut model: Model, carried: Option<Rules>) -> Result<arclet::Model> {
+    fn convert(&self, mut model: Model, carried: Option<&[u8]>) -> Result<arclet::Model> {
         model.about = self.about(model.about);
         if let Some(name) = &self.tagger {
             let tagger = arclet_files::load(name)?.into_float()?;
@@ -143,8 +144,12 @@ impl Arguments {
             }
         }
         let rules = match &self.rules {
-            Some(path) => arclet_files::rules(path, model.tags(), model.parser.labels())?,
-            None => carried.unwrap_or_default(),
+            Some(path) => Some(arclet_files::rules(
+                path,
+                model.tags(),
+                model.parser.labels(),
+            )?),
+            None => carried.map(Vec::from),
         };
         let calibration = self.calibration()?;
         let options = Options {
@@ -153,7 +158,7 @@ impl Arguments {
                 .flash
                 .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX)),
             calibration: &calibration,
-            rules: &rules,
+            rules: rules.as_deref(),
         };
         let conversion =
             arclet_convert::convert(&model, options).with_context(|| self.model.clone())?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use arclet::Architecture;
-use arclet_core::internal::blob;
+use arclet_core::internal::format::{self, Section};
 use serde::{Serialize, Serializer};
 
 /// The sentence lengths to give the RAM for, unless a flag names others.
@@ -54,7 +54,7 @@ impl<'m> Report<'m> {
             features: arclet_files::features(model),
             format_version: core.format_version(),
             model_bytes: core.as_bytes().len(),
-            section_bytes: section_bytes(core.as_bytes()),
+            section_bytes: section_bytes(core),
             workspace_bytes: by_length(&|words| core.workspace_bytes(words)),
             workspace_fixed_bytes: core.workspace_bytes(0),
             workspace_bytes_per_word: core.workspace_bytes(1) - core.workspace_bytes(0),
@@ -131,22 +131,22 @@ impl<'m> Report<'m> {
 }
 
 /// The size of each part of a blob. Whatever is in no other part counts as its header.
-fn section_bytes(bytes: &[u8]) -> BTreeMap<&'static str, usize> {
+fn section_bytes(model: &arclet_core::Model) -> BTreeMap<&'static str, usize> {
     let mut sizes = BTreeMap::new();
-    for (tag, section) in blob::sections(bytes).flatten() {
-        let name = match tag {
-            blob::VOCABULARY => "vocabulary",
-            blob::SEGMENTER => "segmenter",
-            blob::TAGGER => "tagger",
-            blob::GREEDY | blob::BIAFFINE | blob::JOINT => "parser",
-            blob::LOOKUPS => "lookups",
-            blob::RULES => "rules",
+    for frame in model.blob().frames() {
+        let name = match frame.tag {
+            format::Vocabulary::TAG => "vocabulary",
+            format::Segmenter::TAG => "segmenter",
+            format::Tagger::TAG => "tagger",
+            format::Greedy::TAG | format::Biaffine::TAG | format::Joint::TAG => "parser",
+            format::Lookups::TAG => "lookups",
+            format::Rules::TAG => "rules",
             _ => continue,
         };
-        sizes.insert(name, section.len());
+        sizes.insert(name, frame.bytes.len());
     }
     let named: usize = sizes.values().sum();
-    sizes.insert("header", bytes.len() - named);
+    sizes.insert("header", model.as_bytes().len() - named);
     sizes
 }
 

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 use arclet_core::internal::{NO_ROW, TILE_COLUMNS};
 use arclet_float::{Model, TensorName};
 
-use crate::slots::{self, FEW_VALUES};
 use crate::options::{Conversion, Options};
+use crate::slots::{self, FEW_VALUES};
 use crate::{sections, vocabulary};
 
 /// A row that could be precomputed.
@@ -39,7 +39,7 @@ fn candidate_rows(model: &Model) -> Vec<Row> {
     };
     for (number, slot) in parser.slots.iter().enumerate() {
         let values = slots::values(model, number);
-let table = slots::embeddings(model, number);
+        let table = slots::embeddings(model, number);
         let columns = table.map_or(0, |table| table.columns.next_multiple_of(TILE_COLUMNS));
         let shares = table.map_or_else(Vec::new, |table| {
             slots::frequencies(parser, slot.attribute, table.height())
@@ -71,15 +71,19 @@ let table = slots::embeddings(model, number);
 
 fn build(model: &Model, options: &Options, rows: &[Row]) -> Result<Vec<u8>> {
     let mut precomputed = vec![Vec::new(); model.parser.slots().len()];
-    for row in rows { precomputed[row.slot].push(row.value); }
-for values in &mut precomputed { values.sort_unstable(); }
+    for row in rows {
+        precomputed[row.slot].push(row.value);
+    }
+    for values in &mut precomputed {
+        values.sort_unstable();
+    }
     sections::write(model, options, &precomputed)
 }
 
 /// The largest number up to `most` that fits, given that 0 does.
 fn largest_that_fits(most: usize, mut fits: impl FnMut(usize) -> Result<bool>) -> Result<usize> {
     let mut low = 0;
-let mut high = most;
+    let mut high = most;
     // Everything is tried first: a slot with all its rows sheds its weights, and so can shrink.
     let mut guess = most;
     while low < high {
@@ -106,17 +110,28 @@ fn affordable_words(whole: &Model, options: &Options, flash: usize) -> Result<us
         anyhow::Ok(build(&model, options, &rows[..free_rows(&rows)])?.len())
     };
     let least = size_with(0)?;
-    ensure!(least <= flash, "the model cannot fit in {flash} bytes: as {} its minimum is {least}", options.precision.name());
-    largest_that_fits(vocabulary::size(whole), |words| Ok(size_with(words)? <= flash))
+    ensure!(
+        least <= flash,
+        "the model cannot fit in {flash} bytes: as {} its minimum is {least}",
+        options.precision.name()
+    );
+    largest_that_fits(vocabulary::size(whole), |words| {
+        Ok(size_with(words)? <= flash)
+    })
 }
 
 /// How many of `rows`, from the first, fit in `flash` bytes with the model.
 fn affordable_rows(model: &Model, options: &Options, rows: &[Row], flash: usize) -> Result<usize> {
     let free = free_rows(rows);
-    let width = model.weights.get(TensorName::GreedyHiddenBias).map_or(0, |bias| bias.values.len());
+    let width = model
+        .weights
+        .get(TensorName::GreedyHiddenBias)
+        .map_or(0, |bias| bias.values.len());
     let row_bytes = width * options.precision.weight_bytes();
     let most = (rows.len() - free).min(flash / row_bytes.max(1));
-    let bought = largest_that_fits(most, |count| Ok(build(model, options, &rows[..free + count])?.len() <= flash))?;
+    let bought = largest_that_fits(most, |count| {
+        Ok(build(model, options, &rows[..free + count])?.len() <= flash)
+    })?;
     Ok(free + bought)
 }
 
@@ -142,13 +157,27 @@ pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
     }
 
     let blob = build(&model, options, &rows)?;
-    let is_stored = |row: &&Row| model.parser.slots()[row.slot].stored.binary_search(&row.value).is_ok();
-    let stored: usize = whole.parser.slots().iter().map(|slot| slot.stored.len()).sum();
+    let is_stored = |row: &&Row| {
+        model.parser.slots()[row.slot]
+            .stored
+            .binary_search(&row.value)
+            .is_ok()
+    };
+    let stored: usize = whole
+        .parser
+        .slots()
+        .iter()
+        .map(|slot| slot.stored.len())
+        .sum();
     Ok(Conversion {
         model: arclet::Model::from_bytes(&blob).context("the model's parts do not fit together")?,
         rows: rows.len(),
         possible_rows,
-        saving: if possible_saving > 0.0 { saving(&rows) / possible_saving } else { 1.0 },
+        saving: if possible_saving > 0.0 {
+            saving(&rows) / possible_saving
+        } else {
+            1.0
+        },
         dropped_words: all_words - words,
         dropped_stored_rows: stored.saturating_sub(rows.iter().filter(is_stored).count()),
     })

@@ -48,11 +48,15 @@ pub fn agreement(models: [&arclet::Model; 2], sentences: &[Sentence]) -> Result<
     let keep_tags = models[0].core().tags().next().is_none();
     let mut parsers = models.map(arclet::Model::parser);
     let mut same = 0u32;
-let mut all = 0u32;
+    let mut all = 0u32;
     for sentence in sentences {
         let [mut ours, mut theirs] = [sentence.clone(), sentence.clone()];
         for (parser, sentence) in parsers.iter_mut().zip([&mut ours, &mut theirs]) {
-            if keep_tags { parser.parse_tagged(sentence)?; } else { parser.parse(sentence)?; }
+            if keep_tags {
+                parser.parse_tagged(sentence)?;
+            } else {
+                parser.parse(sentence)?;
+            }
         }
         for (ours, theirs) in ours.words().iter().zip(theirs.words()) {
             same += u32::from((ours.head(), ours.deprel()) == (theirs.head(), theirs.deprel()));
@@ -74,7 +78,10 @@ pub(crate) fn bounded(model: &Model, options: &Options) -> Result<Model> {
     let mut copies = 1;
     loop {
         for (covered, limit) in RANGES {
-            let ranges: Vec<_> = magnitudes.iter().map(|sorted| quantile(sorted, covered)).collect();
+            let ranges: Vec<_> = magnitudes
+                .iter()
+                .map(|sorted| quantile(sorted, covered))
+                .collect();
             let mut candidate = model.clone();
             bound(&mut candidate, &ranges, limit);
             repeat_units(&mut candidate, units, copies);
@@ -101,7 +108,9 @@ fn as_blob(model: &Model, precision: Precision) -> Result<arclet::Model> {
 /// The magnitude that a share of the others lie below. It is never 0, since ranges are divided by.
 fn quantile(sorted: &[f32], share: f32) -> f32 {
     let rank = (sorted.len() as f32 * share) as usize;
-    sorted.get(rank).map_or(1.0, |magnitude| magnitude.max(1e-3))
+    sorted
+        .get(rank)
+        .map_or(1.0, |magnitude| magnitude.max(1e-3))
 }
 
 fn feeds_hidden_layer(name: TensorName) -> bool {
@@ -127,7 +136,9 @@ fn repeat_units(model: &mut Model, units: usize, copies: usize) {
             *tensor = tensor.select_columns(&order);
         } else if reads_hidden_layer(name) && tensor.height() == units {
             *tensor = tensor.select_rows(order.iter().copied());
-            for weight in &mut tensor.values { *weight /= copies as f32; }
+            for weight in &mut tensor.values {
+                *weight /= copies as f32;
+            }
         }
         if name == TensorName::GreedyHiddenBias {
             for (bias, copy) in tensor.values.iter_mut().zip((0..copies).cycle()) {
@@ -146,15 +157,22 @@ fn bound(model: &mut Model, ranges: &[f32], limit: f32) {
     let power = match activation.curve {
         Curve::Cube => 3,
         Curve::Relu | Curve::Identity => 1,
-        Curve::Tanh | Curve::Sigmoid => { activation.limit = limit; return; }
+        Curve::Tanh | Curve::Sigmoid => {
+            activation.limit = limit;
+            return;
+        }
     };
     activation.limit = 1.0;
     for (name, tensor) in model.weights.iter_mut() {
         if feeds_hidden_layer(name) {
-            for (number, range) in tensor.values.iter_mut().zip(ranges.iter().cycle()) { *number /= range; }
+            for (number, range) in tensor.values.iter_mut().zip(ranges.iter().cycle()) {
+                *number /= range;
+            }
         } else if reads_hidden_layer(name) {
             for (row, range) in tensor.values.chunks_mut(tensor.columns).zip(ranges) {
-                for weight in row { *weight *= range.powi(power); }
+                for weight in row {
+                    *weight *= range.powi(power);
+                }
             }
         }
     }
@@ -169,13 +187,20 @@ fn magnitudes(model: &Model, sentences: &[Sentence]) -> Result<Vec<Vec<f32>>> {
     let float = as_blob(model, Precision::F32)?;
     let mut workspace = vec![0u32; float.core().workspace_bytes(arclet::MAX_WORDS).div_ceil(4)];
     let mut parser = Parser::new(float.core(), bytemuck::cast_slice_mut(&mut workspace))?;
-    let units = model.weights.get(TensorName::GreedyHiddenBias)?.values.len();
+    let units = model
+        .weights
+        .get(TensorName::GreedyHiddenBias)?
+        .values
+        .len();
     let mut magnitudes = vec![Vec::new(); units];
     for sentence in sentences {
         let words = Columns::new(sentence, model.tagger.is_none(), float.core());
         let mut job = parser.start(&words);
         while magnitudes[0].len() < MOST_CONFIGURATIONS && !job.step()? {
-            for (seen, sum) in magnitudes.iter_mut().zip(job.hidden_sums().unwrap_or_default()) {
+            for (seen, sum) in magnitudes
+                .iter_mut()
+                .zip(job.hidden_sums().unwrap_or_default())
+            {
                 seen.push(sum.abs());
             }
         }
@@ -191,14 +216,20 @@ fn magnitudes(model: &Model, sentences: &[Sentence]) -> Result<Vec<Vec<f32>>> {
 fn synthetic_data(model: &Model) -> (Model, Vec<Sentence>) {
     let words: Vec<_> = (0..2000).map(|number| number.to_string()).collect();
     let mut model = model.clone();
-    let lookups = model.parser.greedy_mut().map_or(&mut [][..], |parser| &mut parser.lookups);
+    let lookups = model
+        .parser
+        .greedy_mut()
+        .map_or(&mut [][..], |parser| &mut parser.lookups);
     for (seed, Lookup { recipe, entries }) in (0..).zip(lookups) {
         recipe.key = Key::Column(Column::Form);
         recipe.rewrite = Rewrite::None;
         let stand_in = |word: &String| {
             let hash = exact_hash(word.chars());
             let pick = ((mix(seed, hash) >> 8) as usize).checked_rem(entries.len())?;
-            Some(Entry { hash, ..entries[pick] })
+            Some(Entry {
+                hash,
+                ..entries[pick]
+            })
         };
         *entries = words.iter().filter_map(stand_in).collect();
     }

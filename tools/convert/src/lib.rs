@@ -24,11 +24,18 @@ pub use crate::restore::restore;
 pub fn convert(model: &Model, options: Options) -> Result<Conversion> {
     model.check_tensors()?;
     for (name, tensor) in model.weights.iter() {
-        ensure!(tensor.values.iter().all(|value| value.is_finite()), "the tensor {name} holds NaN or an infinity");
+        ensure!(
+            tensor.values.iter().all(|value| value.is_finite()),
+            "the tensor {name} holds NaN or an infinity"
+        );
     }
     slots::check(model)?;
     let is_unbounded = options.precision == Precision::Int8 && needs_calibration(model);
-    let mut model = if is_unbounded { calibrate::bounded(model, &options)? } else { model.clone() };
+    let mut model = if is_unbounded {
+        calibrate::bounded(model, &options)?
+    } else {
+        model.clone()
+    };
     vocabulary::count(&mut model, options.calibration);
     budget::fit(&model, &options)
 }

@@ -19,7 +19,12 @@ pub struct Options<'a> {
 impl Options<'_> {
     /// With no budget, no calibration data and no rules.
     pub fn new(precision: Precision) -> Self {
-        Self { precision, flash: None, calibration: &[], rules: None }
+        Self {
+            precision,
+            flash: None,
+            calibration: &[],
+            rules: None,
+        }
     }
 }
 

@@ -122,13 +122,13 @@ pub(crate) fn frequencies(parser: &Greedy, attribute: Attribute, count: usize) -
 /// About what share of configurations have the slot's node. Each step away loses most.
 pub(crate) fn occupancy(parser: &Greedy, slot: &Slot) -> f32 {
     let mut number = slot.node;
-let mut share = 1.0;
+    let mut share = 1.0;
     while parser.nodes[number].step > Selector::BUFFER
         && usize::from(parser.nodes[number].from) < number
     {
         let node = parser.nodes[number];
         number = node.from.into();
-share = share * 0.35 / f32::from(node.index).mul_add(1.5, 1.0);
+        share = share * 0.35 / f32::from(node.index).mul_add(1.5, 1.0);
     }
     share
 }

@@ -32,10 +32,11 @@ pub(crate) fn size(model: &Model) -> usize {
 
 /// Adds, to the frequencies that the model's lookups expect, those found in some sentences.
 pub(crate) fn count(model: &mut Model, sentences: &[Sentence]) {
-    let Some(parser) = model.parser.greedy_mut() else { return };
-let words: Vec<_> = sentences.iter().flat_map(Sentence::words).collect();
-for Lookup { recipe, entries } in &mut parser.lookups
-    {
+    let Some(parser) = model.parser.greedy_mut() else {
+        return;
+    };
+    let words: Vec<_> = sentences.iter().flat_map(Sentence::words).collect();
+    for Lookup { recipe, entries } in &mut parser.lookups {
         let Key::Column(column) = recipe.key else {
             continue;
         };
@@ -47,7 +48,9 @@ for Lookup { recipe, entries } in &mut parser.lookups
                 .apply(word.column(column), &mut |character| key.push(character));
             *shares.entry(exact_hash(key.chars())).or_default() += 1.0 / words.len() as f32;
         }
-        for entry in entries { entry.frequency += shares.get(&entry.hash).unwrap_or(&0.0); }
+        for entry in entries {
+            entry.frequency += shares.get(&entry.hash).unwrap_or(&0.0);
+        }
     }
 }
 
@@ -106,7 +109,9 @@ fn renumber(parser: &mut Greedy, weights: &mut Weights, number: usize) -> Result
     );
     kept.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
     let renamed: HashMap<_, _> = kept.iter().map(|&old| old as u32).zip(0..).collect();
-    for value in values { *value = renamed[value]; }
+    for value in values {
+        *value = renamed[value];
+    }
     weights.set(
         TensorName::GreedyEmbeddings(attribute),
         table.select_rows(kept),

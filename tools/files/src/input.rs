@@ -29,7 +29,10 @@ pub(crate) fn name(path: &Path) -> String {
 }
 
 /// Calls `read` with a file's bytes. An error gets the file's name.
-pub fn with_file(path: &Path, read: impl FnOnce(Box<dyn Read + Send>) -> Result<()>) -> Result<()> {
+pub fn with_file<T>(
+    path: &Path,
+    read: impl FnOnce(Box<dyn Read + Send>) -> Result<T>,
+) -> Result<T> {
     open(path).and_then(read).with_context(|| name(path))
 }
 

@@ -1,8 +1,7 @@
 //! Models, by name or by content.
 
 use anyhow::{Context, Result};
-use arclet::Architecture;
-use arclet_core::internal::blob;
+use arclet_core::internal::format::{MAGIC, feature_of};
 
 /// A model that is built into the command.
 pub struct Shipped {
@@ -64,7 +63,7 @@ pub(crate) fn find(name: &str) -> Result<Found> {
         let names = SHIPPED.each_ref().map(|shipped| shipped.name).join(", ");
         format!("{name} is no shipped model ({names}), and cannot be read")
     })?;
-    if !bytes.starts_with(&blob::MAGIC) {
+    if !bytes.starts_with(&MAGIC) {
         return Ok(Found::Other(bytes));
     }
     let blob = arclet::Model::from_bytes(&bytes).with_context(|| name.to_owned())?;
@@ -97,11 +96,7 @@ fn from_float(_: &[u8]) -> Result<arclet::Model> {
 pub fn features(model: &arclet::Model) -> Vec<&'static str> {
     let model = model.core();
     let mut features = vec![model.precision().name()];
-    if blob::find(model.as_bytes(), blob::LOOKUPS).is_some() {
-        features.push("lookups");
-    }
-    if model.architecture() != Architecture::Greedy {
-        features.push("alloc");
-    }
+    let frames = model.blob().frames();
+    features.extend(frames.filter_map(|frame| Some(feature_of(frame.tag)?.name())));
     features
 }

@@ -2,26 +2,19 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use arclet_convert::rules::{Compiler, Rules};
+use anyhow::Result;
+use arclet::internal::compile_rules;
 
-/// Compiles a rules file for a model that gives these tags and labels.
-pub fn rules(
-    path: &Path,
-    tags: impl IntoIterator<Item = impl Into<String>>,
-    labels: impl IntoIterator<Item = impl Into<String>>,
-) -> Result<Rules> {
-    let mut compiler = Compiler::new(
-        tags.into_iter().map(Into::into).collect(),
-        labels.into_iter().map(Into::into).collect(),
-    );
-    crate::input::each_line(path, |line| compiler.add(line))?;
-    compiler
-        .finish()
-        .with_context(|| path.display().to_string())
+use crate::input::with_file;
+
+/// The section that a rules file compiles to, for a model that gives these tags and labels.
+pub fn rules(path: &Path, tags: &[String], labels: &[String]) -> Result<Vec<u8>> {
+    let tags = Vec::from_iter(tags.iter().map(String::as_str));
+    let labels = Vec::from_iter(labels.iter().map(String::as_str));
+    with_file(path, |file| Ok(compile_rules(file, &tags, &labels)?))
 }
 
 /// The same blob, carrying the rules of a file in place of any others.
 pub fn with_rules(model: &arclet::Model, path: &Path) -> Result<arclet::Model> {
-    rules(path, model.core().tags(), model.core().labels())?.add_to(model)
+    with_file(path, |file| Ok(model.with_rules_from(file)?))
 }

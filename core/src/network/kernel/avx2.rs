@@ -96,6 +96,10 @@ pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -
 }
 
 /// For a width that is a multiple of 32, and up to 16 rows, whose sums fit a byte.
+///
+/// # Safety
+///
+/// The processor must have AVX2.
 #[target_feature(enable = "avx2")]
 fn add_nibbles(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
     let vectors = table.as_chunks::<16>().0;

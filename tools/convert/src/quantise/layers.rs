@@ -47,34 +47,65 @@ impl<'a> Quantiser<'a> {
     pub fn names(&self, names: &[impl AsRef<str>]) -> format::Names<'a> {
         let list = arclet::internal::NameList::from_iter(names);
         let names = list.names();
-        format::Names { text: self.arrays.alloc_str(names.text), bounds: self.array(names.bounds) }
+        format::Names {
+            text: self.arrays.alloc_str(names.text),
+            bounds: self.array(names.bounds),
+        }
     }
 
     /// What `quantise` makes of a layer, if the model has it.
-    pub fn optional<T>(&self, layer: Layer, quantise: impl FnOnce(Layer) -> Result<T>) -> Result<Option<T>> {
-        self.weights.has_layer(layer).then(|| quantise(layer)).transpose()
+    pub fn optional<T>(
+        &self,
+        layer: Layer,
+        quantise: impl FnOnce(Layer) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.weights
+            .has_layer(layer)
+            .then(|| quantise(layer))
+            .transpose()
     }
 
     fn activation(&self, function: Function, units: Units) -> format::Activation<'a> {
-        let entries = if self.precision == Precision::Int8 { LOOKUP } else { 0 };
+        let entries = if self.precision == Precision::Int8 {
+            LOOKUP
+        } else {
+            0
+        };
         let entry = |index| {
             let sum = (index as f32 - (LOOKUP / 2) as f32) * units.sum;
             byte(function.at(sum) / units.value)
         };
-        format::Activation { function, sum_unit: units.sum, table: self.arrays.alloc_slice_fill_with(entries, entry) }
+        format::Activation {
+            function,
+            sum_unit: units.sum,
+            table: self.arrays.alloc_slice_fill_with(entries, entry),
+        }
     }
 
     /// Rows to be summed, in these units. See [`format::Table::packing`] for `packing`.
-    pub fn rows(&self, table: &Linear, function: Function, units: Units, packing: u8) -> Result<format::Table<'a>> {
+    pub fn rows(
+        &self,
+        table: &Linear,
+        function: Function,
+        units: Units,
+        packing: u8,
+    ) -> Result<format::Table<'a>> {
         let rows = match packing {
             0 => numbers(self.precision, &table.weight.values, units.sum, 128),
             _ => pack(&table.weight.values, units.sum * f32::from(packing)),
         };
         let bias: Vec<_> = if self.precision == Precision::Int8 {
-            let steps = table.bias.iter().map(|bias| (bias / units.sum).round() as i16);
+            let steps = table
+                .bias
+                .iter()
+                .map(|bias| (bias / units.sum).round() as i16);
             steps.flat_map(i16::to_le_bytes).collect()
         } else {
-            table.bias.iter().flat_map(|bias| bias.to_le_bytes()).collect()
+            table
+                .bias
+                .iter()
+                .flat_map(|bias| bias.to_le_bytes())
+                .collect()
         };
         Ok(format::Table {
             width: dimension(table.weight.columns)?,
@@ -86,7 +117,12 @@ impl<'a> Quantiser<'a> {
     }
 
     /// [`Self::rows`] in the units that suit them. One that `is_packed` was trained to four bits.
-    pub fn table(&self, layer: Layer, function: Function, is_packed: bool) -> Result<Quantised<format::Table<'a>>> {
+    pub fn table(
+        &self,
+        layer: Layer,
+        function: Function,
+        is_packed: bool,
+    ) -> Result<Quantised<format::Table<'a>>> {
         let table = self.weights.layer(layer)?;
         let (units, packing) = match self.precision {
             Precision::Int8 if is_packed => (Units::of(function), PACKING),
@@ -99,7 +135,12 @@ impl<'a> Quantiser<'a> {
     }
 
     /// `inputs` has the unit of each input, here and below.
-    pub fn matrix(&self, layer: &Linear, inputs: &[f32], sum_unit: f32) -> Result<format::Matrix<'a>> {
+    pub fn matrix(
+        &self,
+        layer: &Linear,
+        inputs: &[f32],
+        sum_unit: f32,
+    ) -> Result<format::Matrix<'a>> {
         Ok(format::Matrix {
             rows: dimension(layer.bias.len())?,
             sum_unit,
@@ -110,17 +151,29 @@ impl<'a> Quantiser<'a> {
     /// A matrix whose outputs are only compared with each other.
     pub fn scorer(&self, layer: Layer, inputs: &[f32]) -> Result<format::Matrix<'a>> {
         let layer = self.weights.layer(layer)?;
-        self.matrix(&layer, inputs, score_unit([&layer], largest(inputs.iter().copied())))
+        self.matrix(
+            &layer,
+            inputs,
+            score_unit([&layer], largest(inputs.iter().copied())),
+        )
     }
 
-    pub fn dense(&self, layer: Layer, inputs: &[f32], function: Function) -> Result<Quantised<format::Dense<'a>>> {
+    pub fn dense(
+        &self,
+        layer: Layer,
+        inputs: &[f32],
+        function: Function,
+    ) -> Result<Quantised<format::Dense<'a>>> {
         let layer = self.weights.layer(layer)?;
         let units = Units::of(function);
         let stored = format::Dense {
             matrix: self.matrix(&layer, inputs, units.sum)?,
             activation: self.activation(function, units),
         };
-        Ok(Quantised { stored, outputs: vec![units.value; layer.bias.len()] })
+        Ok(Quantised {
+            stored,
+            outputs: vec![units.value; layer.bias.len()],
+        })
     }
 
     pub fn lstm(&self, layer: Layer, inputs: &[f32]) -> Result<Quantised<format::Lstm<'a>>> {
@@ -129,7 +182,9 @@ impl<'a> Quantiser<'a> {
         ensure!(count > 0, "an LSTM has no units");
         // A float model has all the input gates, then the forget, candidate and output gates. A blob
         // has each unit's four together.
-        let order: Vec<_> = (0..4 * count).map(|row| row % 4 * count + row / 4).collect();
+        let order: Vec<_> = (0..4 * count)
+            .map(|row| row % 4 * count + row / 4)
+            .collect();
         let mut gates = by_gate.select(&order);
 
         let sigmoid = Units::of(SIGMOID);
@@ -151,11 +206,19 @@ impl<'a> Quantiser<'a> {
         Ok(Quantised { stored, outputs })
     }
 
-    pub fn bilstm(&self, layer: impl Fn(Direction) -> Layer, inputs: &[f32]) -> Result<Quantised<format::BiLstm<'a>>> {
+    pub fn bilstm(
+        &self,
+        layer: impl Fn(Direction) -> Layer,
+        inputs: &[f32],
+    ) -> Result<Quantised<format::BiLstm<'a>>> {
         let mut outputs = Vec::new();
         let stored = format::BiLstm {
-            forward: self.lstm(layer(Direction::Forward), inputs)?.feed(&mut outputs),
-            backward: self.lstm(layer(Direction::Backward), inputs)?.feed(&mut outputs),
+            forward: self
+                .lstm(layer(Direction::Forward), inputs)?
+                .feed(&mut outputs),
+            backward: self
+                .lstm(layer(Direction::Backward), inputs)?
+                .feed(&mut outputs),
         };
         Ok(Quantised { stored, outputs })
     }

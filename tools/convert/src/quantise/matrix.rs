@@ -8,9 +8,18 @@ use arclet_float::{Linear, Tensor};
 use super::numbers::{FRACTION, MOST, byte, largest, numbers, share_rounding};
 
 /// `inputs` has the unit of each input, and `output` is that of the sums.
-pub(crate) fn bytes(precision: Precision, layer: &Linear, inputs: &[f32], output: f32) -> Result<Vec<u8>> {
+pub(crate) fn bytes(
+    precision: Precision,
+    layer: &Linear,
+    inputs: &[f32],
+    output: f32,
+) -> Result<Vec<u8>> {
     let height = layer.weight.height();
-    ensure!(height == inputs.len(), "a layer has {height} inputs where the one before it gives {}", inputs.len());
+    ensure!(
+        height == inputs.len(),
+        "a layer has {height} inputs where the one before it gives {}",
+        inputs.len()
+    );
     let rows = layer.bias.len().next_multiple_of(TILE_ROWS);
     let columns = height.next_multiple_of(TILE_COLUMNS);
     let Linear { weight, bias } = layer.clone().padded(columns, rows);
@@ -25,11 +34,21 @@ pub(crate) fn bytes(precision: Precision, layer: &Linear, inputs: &[f32], output
     let mut bytes = Vec::new();
     let groups = weights.values.chunks_mut(TILE_ROWS * columns);
     for (group, biases) in groups.zip(bias.chunks(TILE_ROWS)) {
-        let multipliers: Vec<_> = group.chunks_mut(columns).map(|row| fit_row(row, inputs, output)).collect();
+        let multipliers: Vec<_> = group
+            .chunks_mut(columns)
+            .map(|row| fit_row(row, inputs, output))
+            .collect();
         write_tiles(group, columns, &mut bytes);
         // The half turns the kernel's shift into rounding.
-        let biases = biases.iter().map(|bias| ((bias / output + 0.5) * FRACTION) as i32);
-        bytes.extend(multipliers.into_iter().chain(biases).flat_map(i32::to_le_bytes));
+        let biases = biases
+            .iter()
+            .map(|bias| ((bias / output + 0.5) * FRACTION) as i32);
+        bytes.extend(
+            multipliers
+                .into_iter()
+                .chain(biases)
+                .flat_map(i32::to_le_bytes),
+        );
     }
     Ok(bytes)
 }

@@ -124,4 +124,3 @@ pub(super) fn pack(values: &[f32], step: f32) -> Vec<u8> {
         |eight: &[f32; 8]| [0, 1, 2, 3].map(|at| nibble(eight[at]) | nibble(eight[at + 4]) << 4);
     values.as_chunks().0.iter().flat_map(bytes).collect()
 }
-

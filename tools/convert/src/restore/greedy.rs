@@ -26,7 +26,11 @@ pub(super) fn parser(
     restorer: &mut Restorer,
 ) -> Result<Greedy> {
     let labels = names(stored.labels);
-    let hidden = Hidden { stored: &stored.hidden, table: restorer.rows(&stored.hidden.table), vector };
+    let hidden = Hidden {
+        stored: &stored.hidden,
+        table: restorer.rows(&stored.hidden.table),
+        vector,
+    };
     let mut slots = Vec::new();
     for (number, slot) in stored.hidden.slots.iter().enumerate() {
         let values = match slot.attribute {
@@ -37,12 +41,19 @@ pub(super) fn parser(
                 None => BINS,
             },
         };
-        slots.push(hidden.slot(number, values, restorer).with_context(|| format!("slot {number}"))?);
+        slots.push(
+            hidden
+                .slot(number, values, restorer)
+                .with_context(|| format!("slot {number}"))?,
+        );
     }
 
     let activation = &stored.hidden.table.activation;
     let inputs = vec![restorer.units(activation).value; hidden.table.bias.len()];
-    restorer.weights.set(TensorName::GreedyHiddenBias, Tensor::from_row(hidden.table.bias));
+    restorer.weights.set(
+        TensorName::GreedyHiddenBias,
+        Tensor::from_row(hidden.table.bias),
+    );
     restorer.matrix(Layer::GreedyActions, &stored.actions, &inputs);
     let mut arc_labels = Vec::new();
     for (number, labeller) in stored.labellers.0.iter().enumerate() {
@@ -74,15 +85,23 @@ impl Hidden<'_> {
         let mut slot = Slot::new(stored.selector.into(), stored.attribute);
         let embeddings = TensorName::GreedyEmbeddings(stored.attribute);
         let layer = match self.weights(stored, restorer) {
-            weights if stored.attribute == Attribute::VECTOR => weights.context("it has no weights")?,
+            weights if stored.attribute == Attribute::VECTOR => {
+                weights.context("it has no weights")?
+            }
             Some(weights) if values > FEW_VALUES => {
-                restorer.weights.set(embeddings, self.embeddings(stored, restorer));
+                restorer
+                    .weights
+                    .set(embeddings, self.embeddings(stored, restorer));
                 weights
             }
             weights => {
-                ensure!(values <= MOST_REBUILT, "it has only rows, for over {MOST_REBUILT} values");
+                ensure!(
+                    values <= MOST_REBUILT,
+                    "it has only rows, for over {MOST_REBUILT} values"
+                );
                 let rows = self.all_rows(stored, values, weights, &mut slot.ignored, restorer);
-                let one_hot = Tensor::from_fn(values, values, |row, column| f32::from(row == column));
+                let one_hot =
+                    Tensor::from_fn(values, values, |row, column| f32::from(row == column));
                 restorer.weights.set(embeddings, one_hot);
                 Linear::from(rows)
             }
@@ -90,7 +109,9 @@ impl Hidden<'_> {
         if layer.bias.iter().any(|bias| bias.abs() > LEAST_BIAS) {
             restorer.weights.set_layer(Layer::GreedySlot(number), layer);
         } else {
-            restorer.weights.set(Layer::GreedySlot(number).weight(), layer.weight);
+            restorer
+                .weights
+                .set(Layer::GreedySlot(number).weight(), layer.weight);
         }
         Ok(slot)
     }
@@ -113,12 +134,22 @@ impl Hidden<'_> {
         let columns = usize::from(slot.columns);
         let length = slot.embedded as usize * columns * restorer.precision.weight_bytes();
         let bytes = &self.stored.embeddings[slot.embeddings as usize..][..length];
-        Tensor { columns, values: restorer.numbers(bytes, EMBEDDING_UNIT, 0) }
+        Tensor {
+            columns,
+            values: restorer.numbers(bytes, EMBEDDING_UNIT, 0),
+        }
     }
 
     /// What each value adds: its precomputed row, or else its product. One that has neither adds
     /// zeros, and is `ignored`.
-    fn all_rows(&self, slot: &format::Slot, values: usize, weights: Option<Linear>, ignored: &mut Vec<u32>, restorer: &Restorer) -> Tensor {
+    fn all_rows(
+        &self,
+        slot: &format::Slot,
+        values: usize,
+        weights: Option<Linear>,
+        ignored: &mut Vec<u32>,
+        restorer: &Restorer,
+    ) -> Tensor {
         let index = &self.stored.index[slot.index as usize..][..slot.indexed as usize];
         let product = weights.map(|weights| (weights, self.embeddings(slot, restorer)));
         let columns = self.table.bias.len();
@@ -126,7 +157,11 @@ impl Hidden<'_> {
         for value in 0..values {
             match (index.get(value), &product) {
                 (Some(&row), _) if row != NO_ROW => {
-                    rows.extend(self.table.weight.row(slot.first_row as usize + usize::from(row)));
+                    rows.extend(
+                        self.table
+                            .weight
+                            .row(slot.first_row as usize + usize::from(row)),
+                    );
                 }
                 (_, Some((weights, embeddings))) if value < embeddings.height() => {
                     rows.extend(weights.apply(embeddings.row(value)));
@@ -135,13 +170,20 @@ impl Hidden<'_> {
             }
             rows.resize((value + 1) * columns, 0.0);
         }
-        Tensor { columns, values: rows }
+        Tensor {
+            columns,
+            values: rows,
+        }
     }
 }
 
 pub(super) fn lookups(stored: &format::Lookups) -> Vec<Lookup> {
     // Values are numbered by falling frequency, so Zipf's law gives that back roughly.
-    let entry = |(&hash, &value)| Entry { hash, value, frequency: 0.1 / (1.0 + value as f32) };
+    let entry = |(&hash, &value): (&u32, &u32)| Entry {
+        hash,
+        value,
+        frequency: 0.1 / (1.0 + value as f32),
+    };
     let lookup = |stored: &format::Lookup| Lookup {
         recipe: stored.recipe,
         entries: stored.keys.0.iter().zip(stored.values).map(entry).collect(),

@@ -9,7 +9,11 @@ use super::layers::{Restorer, names};
 pub(super) fn parser(stored: &format::Joint, restorer: &mut Restorer) -> Joint {
     let string = restorer.table(Layer::JointStrings, &stored.strings);
     let character = restorer.bilstm(Layer::JointGrams, &stored.grams, &string.repeat(GRAMS));
-    let focus = restorer.dense(Layer::JointFirstContext, &stored.focus, &character.repeat(FOCUS));
+    let focus = restorer.dense(
+        Layer::JointFirstContext,
+        &stored.focus,
+        &character.repeat(FOCUS),
+    );
     let mut context_and_top = restorer.dense(Layer::JointSecondContext, &stored.context, &focus);
     if let Some(stored) = &stored.stack {
         context_and_top.extend(stack(stored, string, restorer));
@@ -18,7 +22,10 @@ pub(super) fn parser(stored: &format::Joint, restorer: &mut Restorer) -> Joint {
     restorer.matrix(Layer::JointMoves, &stored.moves, &hidden);
     restorer.matrix(Layer::JointLeftLabels, &stored.left_labels, &hidden);
     restorer.matrix(Layer::JointRightLabels, &stored.right_labels, &hidden);
-    Joint { tags: names(stored.tags), labels: names(stored.labels) }
+    Joint {
+        tags: names(stored.tags),
+        labels: names(stored.labels),
+    }
 }
 
 /// Returns the unit of each number of an element's output.
@@ -30,9 +37,17 @@ fn stack(stored: &format::StackLstm, string: Vec<f32>, restorer: &mut Restorer) 
     let word = restorer.dense(Layer::JointWord, &stored.word, &string_and_tag);
     let element = restorer.lstm(Layer::JointStack, &stored.cell, &word);
     if let Some(tree) = &stored.tree {
-        let inputs = [restorer.table(Layer::JointArcs, &tree.arcs), element.repeat(2)].concat();
+        let inputs = [
+            restorer.table(Layer::JointArcs, &tree.arcs),
+            element.repeat(2),
+        ]
+        .concat();
         restorer.lstm(Layer::JointTree, &tree.cell, &inputs);
-        restorer.matrix(Layer::JointForget, &tree.forget, &[&inputs[..], &element].concat());
+        restorer.matrix(
+            Layer::JointForget,
+            &tree.forget,
+            &[&inputs[..], &element].concat(),
+        );
     }
     element
 }

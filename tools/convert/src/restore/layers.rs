@@ -36,8 +36,14 @@ impl Restorer {
     /// Those of a float blob are 1.
     pub fn units(&self, activation: &format::Activation) -> Units {
         match self.precision {
-            Precision::Int8 => Units { sum: activation.sum_unit, ..Units::of(activation.function) },
-            _ => Units { sum: 1.0, value: 1.0 },
+            Precision::Int8 => Units {
+                sum: activation.sum_unit,
+                ..Units::of(activation.function)
+            },
+            _ => Units {
+                sum: 1.0,
+                value: 1.0,
+            },
         }
     }
 
@@ -49,7 +55,9 @@ impl Restorer {
         } else {
             let unpack = |four: &[u8; 4]| [four.map(|byte| byte & 15), four.map(|byte| byte >> 4)];
             let nibbles = table.rows.as_chunks().0.iter().flat_map(unpack).flatten();
-            nibbles.map(|nibble| (f32::from(nibble) - 8.0) * f32::from(table.packing) * unit).collect()
+            nibbles
+                .map(|nibble| (f32::from(nibble) - 8.0) * f32::from(table.packing) * unit)
+                .collect()
         };
         let bias = if self.precision == Precision::Int8 {
             let sums: Vec<i16> = bytemuck::pod_collect_to_vec(table.bias);
@@ -57,7 +65,13 @@ impl Restorer {
         } else {
             bytemuck::pod_collect_to_vec(table.bias)
         };
-        Linear { weight: Tensor { columns: table.width.into(), values }, bias }
+        Linear {
+            weight: Tensor {
+                columns: table.width.into(),
+                values,
+            },
+            bias,
+        }
     }
 
     /// The layer whose matrix starts the stored data.
@@ -67,9 +81,15 @@ impl Restorer {
         let columns = inputs.len().next_multiple_of(TILE_COLUMNS);
         if self.precision != Precision::Int8 {
             let (bias, weights) = matrix.data.split_at(4 * rows);
-            let weights = self.numbers(&weights[..rows * columns * self.precision.weight_bytes()], 1.0, 0);
+            let weights = self.numbers(
+                &weights[..rows * columns * self.precision.weight_bytes()],
+                1.0,
+                0,
+            );
             return Linear {
-                weight: Tensor::from_fn(inputs.len(), outputs, |input, row| weights[row * columns + input]),
+                weight: Tensor::from_fn(inputs.len(), outputs, |input, row| {
+                    weights[row * columns + input]
+                }),
                 bias: bytemuck::pod_collect_to_vec(&bias[..4 * outputs]),
             };
         }
@@ -84,10 +104,17 @@ impl Restorer {
         let weight = |input: usize, row: usize| {
             let line = input / TILE_COLUMNS * TILE_ROWS + row % TILE_ROWS;
             let byte = group(row)[line * TILE_COLUMNS + input % TILE_COLUMNS];
-            let steps = if input.is_multiple_of(2) { byte.wrapping_sub(128) } else { byte };
+            let steps = if input.is_multiple_of(2) {
+                byte.wrapping_sub(128)
+            } else {
+                byte
+            };
             f32::from(steps.cast_signed()) * multiplier(row) * matrix.sum_unit / inputs[input]
         };
-        Linear { weight: Tensor::from_fn(inputs.len(), outputs, weight), bias: (0..outputs).map(bias).collect() }
+        Linear {
+            weight: Tensor::from_fn(inputs.len(), outputs, weight),
+            bias: (0..outputs).map(bias).collect(),
+        }
     }
 
     pub fn table(&mut self, layer: Layer, table: &format::Table) -> Vec<f32> {
@@ -114,12 +141,19 @@ impl Restorer {
         for candidate in numbers.skip(2).step_by(4) {
             *candidate *= candidate_scale;
         }
-        let by_gate: Vec<_> = (0..4 * count).map(|row| row % count * 4 + row / count).collect();
+        let by_gate: Vec<_> = (0..4 * count)
+            .map(|row| row % count * 4 + row / count)
+            .collect();
         self.weights.set_layer(layer, gates.select(&by_gate));
         outputs
     }
 
-    pub fn bilstm(&mut self, layer: impl Fn(Direction) -> Layer, bilstm: &format::BiLstm, inputs: &[f32]) -> Vec<f32> {
+    pub fn bilstm(
+        &mut self,
+        layer: impl Fn(Direction) -> Layer,
+        bilstm: &format::BiLstm,
+        inputs: &[f32],
+    ) -> Vec<f32> {
         let forward = self.lstm(layer(Direction::Forward), &bilstm.forward, inputs);
         let backward = self.lstm(layer(Direction::Backward), &bilstm.backward, inputs);
         [forward, backward].concat()

@@ -19,24 +19,44 @@ pub fn restore(blob: &arclet::Model) -> Result<Model> {
 
 fn read(core: &arclet_core::Model) -> Result<Model> {
     let blob = core.blob();
-    let mut restorer = Restorer { precision: core.precision(), weights: Weights::default(), is_packed: false };
-    let segmenter = blob.read()?.map(|stored| words::segmenter(&stored, &mut restorer));
+    let mut restorer = Restorer {
+        precision: core.precision(),
+        weights: Weights::default(),
+        is_packed: false,
+    };
+    let segmenter = blob
+        .read()?
+        .map(|stored| words::segmenter(&stored, &mut restorer));
     // The unit of each number of a word's vector.
     let mut vector = Vec::new();
-    let tagger = blob.read()?.map(|stored| words::tagger(&stored, &mut vector, &mut restorer));
+    let tagger = blob
+        .read()?
+        .map(|stored| words::tagger(&stored, &mut vector, &mut restorer));
     let parser = if let Some(stored) = blob.read()? {
         Parser::Biaffine(biaffine::parser(&stored, vector, &mut restorer))
     } else if let Some(stored) = blob.read()? {
         Parser::Joint(joint::parser(&stored, &mut restorer))
     } else {
         let stored = blob.read()?.context("it has no parser")?;
-        let lookups = blob.read()?.map_or_else(Vec::new, |stored| greedy::lookups(&stored));
+        let lookups = blob
+            .read()?
+            .map_or_else(Vec::new, |stored| greedy::lookups(&stored));
         let tags = core.tags().count();
-        Parser::Greedy(greedy::parser(&stored, lookups, tags, &vector, &mut restorer)?)
+        Parser::Greedy(greedy::parser(
+            &stored,
+            lookups,
+            tags,
+            &vector,
+            &mut restorer,
+        )?)
     };
 
     let mut model = Model {
-        about: About { name: core.name().into(), version: core.version().into(), licence: core.licence().into() },
+        about: About {
+            name: core.name().into(),
+            version: core.version().into(),
+            licence: core.licence().into(),
+        },
         vocabulary: Vec::new(),
         segmenter,
         tagger,
@@ -44,7 +64,9 @@ fn read(core: &arclet_core::Model) -> Result<Model> {
         is_packed: restorer.is_packed,
         weights: restorer.weights,
     };
-    if let Some(stored) = blob.read()? && let Ok(embeddings) = model.weights.get(model.embeddings()) {
+    if let Some(stored) = blob.read()?
+        && let Ok(embeddings) = model.weights.get(model.embeddings())
+    {
         model.vocabulary = vocabulary(&stored, embeddings);
     }
     Ok(model)
@@ -57,7 +79,10 @@ fn vocabulary(stored: &format::Vocabulary, embeddings: &Tensor) -> Vec<Form> {
     let rows = embeddings.rows().skip(embeddings.height() - hashes.len());
     let form = |(&hash, row): (&u32, &[f32])| {
         let squared_length: f32 = row.iter().map(|value| value * value).sum();
-        Form { hash, count: ((100.0 * squared_length) as u32).saturating_add(10) }
+        Form {
+            hash,
+            count: ((100.0 * squared_length) as u32).saturating_add(10),
+        }
     };
     hashes.iter().zip(rows).map(form).collect()
 }

@@ -9,7 +9,11 @@ pub(super) fn segmenter(stored: &format::Segmenter, restorer: &mut Restorer) -> 
     let hidden = restorer.table(Layer::SegmenterHidden, &stored.hidden);
     restorer.matrix(Layer::SegmenterOutput, &stored.output, &hidden);
 
-    let format::Expansions { tokens, runs, pieces } = stored.expansions;
+    let format::Expansions {
+        tokens,
+        runs,
+        pieces,
+    } = stored.expansions;
     let pieces = names(pieces);
     let words = runs.iter().map(|run| pieces[run.pieces()].to_vec());
     Segmenter {
@@ -21,16 +25,32 @@ pub(super) fn segmenter(stored: &format::Segmenter, restorer: &mut Restorer) -> 
 }
 
 /// Leaves in `vector` the unit of each number of a word's vector.
-pub(super) fn tagger(stored: &format::Tagger, vector: &mut Vec<f32>, restorer: &mut Restorer) -> Tagger {
+pub(super) fn tagger(
+    stored: &format::Tagger,
+    vector: &mut Vec<f32>,
+    restorer: &mut Restorer,
+) -> Tagger {
     let embedding = restorer.table(Layer::TaggerEmbeddings, &stored.embeddings);
-    let hidden = restorer.dense(Layer::TaggerHidden, &stored.hidden, &embedding.repeat(WINDOW));
+    let hidden = restorer.dense(
+        Layer::TaggerHidden,
+        &stored.hidden,
+        &embedding.repeat(WINDOW),
+    );
     restorer.matrix(Layer::TaggerOutput, &stored.output, &hidden);
     if let Some(projection) = &stored.projection {
-        *vector = restorer.dense(Layer::TaggerProjection, projection, &[hidden, embedding].concat());
+        *vector = restorer.dense(
+            Layer::TaggerProjection,
+            projection,
+            &[hidden, embedding].concat(),
+        );
     }
     if let Some(lstm) = &stored.lstm {
         let ahead = restorer.lstm(Layer::TaggerLstm, lstm, vector);
         vector.extend(ahead);
     }
-    Tagger { tags: names(stored.tags), features: stored.features, buckets: stored.buckets }
+    Tagger {
+        tags: names(stored.tags),
+        features: stored.features,
+        buckets: stored.buckets,
+    }
 }

@@ -12,8 +12,15 @@ use crate::quantise::numbers::{Units, fraction, score_unit};
 const ARC_UNIT: f32 = 1.0 / 64.0;
 
 /// `vector` has the unit of each number of a word's vector.
-pub(super) fn section<'a>(quantiser: &Quantiser<'a>, parser: &Biaffine, vector: Vec<f32>) -> Result<format::Biaffine<'a>> {
-    ensure!(parser.layers <= MAX_LAYERS, "the BiLSTM has more than the limit of {MAX_LAYERS} layers");
+pub(super) fn section<'a>(
+    quantiser: &Quantiser<'a>,
+    parser: &Biaffine,
+    vector: Vec<f32>,
+) -> Result<format::Biaffine<'a>> {
+    ensure!(
+        parser.layers <= MAX_LAYERS,
+        "the BiLSTM has more than the limit of {MAX_LAYERS} layers"
+    );
     let mut layers = Vec::new();
     let mut state = vector;
     for number in 0..parser.layers {
@@ -39,11 +46,17 @@ pub(super) fn section<'a>(quantiser: &Quantiser<'a>, parser: &Biaffine, vector: 
         label_unit: fraction(label_unit),
         arc_multiplier: fraction(ARC_SCALE * steps_of_a_product),
         layers: format::Counted(layers.into_iter().collect()),
-        arc_head: quantiser.dense(Layer::BiaffineArcHead, &state, RELU)?.stored,
+        arc_head: quantiser
+            .dense(Layer::BiaffineArcHead, &state, RELU)?
+            .stored,
         arc_dependent: arc_dependent.stored,
         query: query.stored,
-        label_head: quantiser.dense(Layer::BiaffineLabelHead, &state, TANH)?.stored,
-        label_dependent: quantiser.dense(Layer::BiaffineLabelDependent, &state, TANH)?.stored,
+        label_head: quantiser
+            .dense(Layer::BiaffineLabelHead, &state, TANH)?
+            .stored,
+        label_dependent: quantiser
+            .dense(Layer::BiaffineLabelDependent, &state, TANH)?
+            .stored,
         labeller: quantiser.matrix(&labeller, &factors, label_unit)?,
     })
 }

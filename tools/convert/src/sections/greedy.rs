@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use arclet_core::Precision;
-use arclet_core::internal::{Attribute, MAX_LOOKUPS, NO_ROW, Selector, TABLE_STEP, TILE_COLUMNS, format};
+use arclet_core::internal::{
+    Attribute, MAX_LOOKUPS, NO_ROW, Selector, TABLE_STEP, TILE_COLUMNS, format,
+};
 use arclet_float::{Greedy, Layer, Linear, Lookup, Model, Tensor, TensorName};
 use bytemuck::Zeroable;
 
@@ -21,12 +23,22 @@ pub(super) fn section<'a>(
     vector: &[f32],
     precomputed: &[Vec<u32>],
 ) -> Result<format::Greedy<'a>> {
-    let mut bias = model.weights.get(TensorName::GreedyHiddenBias)?.values.clone();
+    let mut bias = model
+        .weights
+        .get(TensorName::GreedyHiddenBias)?
+        .values
+        .clone();
     let hidden_units = bias.len();
     let width = hidden_units.next_multiple_of(TABLE_STEP);
     bias.resize(width, 0.0);
 
-    let mut layout = Layout { model, parser, precision: quantiser.precision, width, arrays: Arrays::default() };
+    let mut layout = Layout {
+        model,
+        parser,
+        precision: quantiser.precision,
+        width,
+        arrays: Arrays::default(),
+    };
     for (number, values) in precomputed.iter().enumerate() {
         layout.add_slot(number, values)?;
     }
@@ -39,8 +51,21 @@ pub(super) fn section<'a>(
     for (number, values) in precomputed.iter().enumerate() {
         layout.add_product(number, values.len(), vector, units.sum)?;
     }
-    let Arrays { slots, index, rows, weights, embeddings, .. } = layout.arrays;
-    let table = Linear { weight: Tensor { columns: width, values: rows }, bias };
+    let Arrays {
+        slots,
+        index,
+        rows,
+        weights,
+        embeddings,
+        ..
+    } = layout.arrays;
+    let table = Linear {
+        weight: Tensor {
+            columns: width,
+            values: rows,
+        },
+        bias,
+    };
     let hidden = format::Hidden {
         selectors: &parser.nodes,
         slots: quantiser.array(&slots),
@@ -52,19 +77,30 @@ pub(super) fn section<'a>(
 
     let padded = |name: Layer| {
         let layer = model.weights.layer(name)?;
-        ensure!(layer.weight.height() == hidden_units, "{name} does not fit the hidden layer");
+        ensure!(
+            layer.weight.height() == hidden_units,
+            "{name} does not fit the hidden layer"
+        );
         let outputs = layer.bias.len();
         Ok(layer.padded(width, outputs))
     };
     let actions = padded(Layer::GreedyActions)?;
-    let scorers = (0..parser.arc_labels.len()).map(Layer::GreedyLabels).map(padded);
+    let scorers = (0..parser.arc_labels.len())
+        .map(Layer::GreedyLabels)
+        .map(padded);
     let scorers = scorers.collect::<Result<Vec<_>>>()?;
     let unit = score_unit(scorers.iter().chain([&actions]), units.value);
     let inputs = vec![units.value; width];
     let mut labellers = format::ToEnd(Default::default());
     for (labels, scorer) in parser.arc_labels.iter().zip(&scorers) {
-        let labeller = format::Labeller { labels, scorer: quantiser.matrix(scorer, &inputs, unit)? };
-        ensure!(labellers.0.push(labeller).is_ok(), "the parser has labels for too many actions");
+        let labeller = format::Labeller {
+            labels,
+            scorer: quantiser.matrix(scorer, &inputs, unit)?,
+        };
+        ensure!(
+            labellers.0.push(labeller).is_ok(),
+            "the parser has labels for too many actions"
+        );
     }
     Ok(format::Greedy {
         labels: quantiser.names(&parser.labels),
@@ -76,13 +112,22 @@ pub(super) fn section<'a>(
     })
 }
 
-pub(super) fn lookups<'a>(quantiser: &Quantiser<'a>, lookups: &[Lookup]) -> Result<format::Lookups<'a>> {
-    ensure!(lookups.len() <= MAX_LOOKUPS, "the parser has more than the limit of {MAX_LOOKUPS} lookups");
+pub(super) fn lookups<'a>(
+    quantiser: &Quantiser<'a>,
+    lookups: &[Lookup],
+) -> Result<format::Lookups<'a>> {
+    ensure!(
+        lookups.len() <= MAX_LOOKUPS,
+        "the parser has more than the limit of {MAX_LOOKUPS} lookups"
+    );
     let list = lookups.iter().map(|lookup| {
         // Where two keys share a hash, the more frequent comes later, and stays.
         let mut entries: Vec<_> = lookup.entries.iter().collect();
         entries.sort_by(|a, b| a.frequency.total_cmp(&b.frequency));
-        let listed: BTreeMap<_, _> = entries.iter().map(|entry| (entry.hash, entry.value)).collect();
+        let listed: BTreeMap<_, _> = entries
+            .iter()
+            .map(|entry| (entry.hash, entry.value))
+            .collect();
         let (keys, values): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
         format::Lookup {
             recipe: lookup.recipe,
@@ -90,7 +135,9 @@ pub(super) fn lookups<'a>(quantiser: &Quantiser<'a>, lookups: &[Lookup]) -> Resu
             values: quantiser.array(&values),
         }
     });
-    Ok(format::Lookups { list: format::ToEnd(list.collect()) })
+    Ok(format::Lookups {
+        list: format::ToEnd(list.collect()),
+    })
 }
 
 /// Lays the hidden layer out, a slot at a time.
@@ -129,7 +176,9 @@ impl Layout<'_> {
     fn add_slot(&mut self, number: usize, values: &[u32]) -> Result<()> {
         let slot = &self.parser.slots[number];
         let weights = &self.model.weights;
-        let Arrays { slots, index, rows, .. } = &mut self.arrays;
+        let Arrays {
+            slots, index, rows, ..
+        } = &mut self.arrays;
         let first_entry = index.len();
         let first_row = rows.len() / self.width;
         let indexed = values.iter().max().map_or(0, |last| last + 1);
@@ -140,7 +189,11 @@ impl Layout<'_> {
         for (row, &value) in (0..NO_ROW).zip(values) {
             index[first_entry + value as usize] = row;
             if let Ok(stored) = slot.stored.binary_search(&value) {
-                rows.extend(weights.get(TensorName::GreedyStoredRows(number))?.row(stored));
+                rows.extend(
+                    weights
+                        .get(TensorName::GreedyStoredRows(number))?
+                        .row(stored),
+                );
             } else if let Some(embeddings) = embeddings {
                 rows.extend(layer.apply(embeddings.row(value as usize)));
             }
@@ -158,7 +211,13 @@ impl Layout<'_> {
     }
 
     /// Gives a slot its weights, unless its `rows` precomputed rows cover all its values.
-    fn add_product(&mut self, number: usize, rows: usize, vector: &[f32], sum_unit: f32) -> Result<()> {
+    fn add_product(
+        &mut self,
+        number: usize,
+        rows: usize,
+        vector: &[f32],
+        sum_unit: f32,
+    ) -> Result<()> {
         let mut slot = self.arrays.slots[number];
         slot.first_way = self.arrays.ways;
         let values = slots::values(self.model, number).len();
@@ -169,7 +228,10 @@ impl Layout<'_> {
                 let Embeddings { offset, units } = self.place(slot.attribute, table);
                 slot.embeddings = offset;
                 slot.embedded = table.height() as u32;
-                (units, slot.attribute >= Attribute::LOOKUP && table.height() > FEW_VALUES)
+                (
+                    units,
+                    slot.attribute >= Attribute::LOOKUP && table.height() > FEW_VALUES,
+                )
             }
             _ => {
                 self.arrays.slots[number] = slot;
@@ -185,7 +247,9 @@ impl Layout<'_> {
             slot.ways = ways_for(self.parser.nodes[self.parser.slots[number].node]);
         }
         let layer = layer.padded(height, self.width);
-        self.arrays.weights.extend(matrix::bytes(self.precision, &layer, &inputs, sum_unit)?);
+        self.arrays
+            .weights
+            .extend(matrix::bytes(self.precision, &layer, &inputs, sum_unit)?);
         self.arrays.ways += u16::from(slot.ways);
         self.arrays.slots[number] = slot;
         Ok(())
@@ -193,12 +257,17 @@ impl Layout<'_> {
 
     /// Adds an attribute's embeddings, if no earlier slot has.
     fn place(&mut self, attribute: Attribute, table: &Tensor) -> Embeddings {
-        let Arrays { placed, embeddings: bytes, .. } = &mut self.arrays;
+        let Arrays {
+            placed,
+            embeddings: bytes,
+            ..
+        } = &mut self.arrays;
         let embeddings = placed.entry(attribute).or_insert_with(|| {
             let offset = bytes.len() as u32;
             let unit_of = |column| byte_unit(&table.select_columns(&[column]).values);
             let units: Vec<_> = (0..table.columns).map(unit_of).collect();
-            let padded = table.resized(table.height(), table.columns.next_multiple_of(TILE_COLUMNS));
+            let padded =
+                table.resized(table.height(), table.columns.next_multiple_of(TILE_COLUMNS));
             for row in padded.rows() {
                 for (&value, &unit) in row.iter().zip(units.iter().cycle()) {
                     bytes.extend(numbers(self.precision, &[value], unit, 0));
@@ -212,5 +281,9 @@ impl Layout<'_> {
 
 /// How many products a slot caches. Words come back to the top of the stack, but pass the buffer once.
 fn ways_for(node: Selector) -> u8 {
-    if node.step == Selector::STACK && node.index < 2 { 4 } else { 1 }
+    if node.step == Selector::STACK && node.index < 2 {
+        4
+    } else {
+        1
+    }
 }

@@ -8,13 +8,19 @@ use arclet_float::{EMBEDDING, Joint, Layer, RELU, SIGMOID};
 use crate::quantise::numbers::{Units, fraction, score_unit};
 use crate::quantise::{Quantised, Quantiser};
 
-pub(super) fn section<'a>(quantiser: &Quantiser<'a>, joint: &Joint, is_packed: bool) -> Result<format::Joint<'a>> {
+pub(super) fn section<'a>(
+    quantiser: &Quantiser<'a>,
+    joint: &Joint,
+    is_packed: bool,
+) -> Result<format::Joint<'a>> {
     let strings = quantiser.table(Layer::JointStrings, EMBEDDING, is_packed)?;
     let grams = quantiser.bilstm(Layer::JointGrams, &strings.outputs.repeat(GRAMS))?;
     let focus = quantiser.dense(Layer::JointFirstContext, &grams.outputs.repeat(FOCUS), RELU)?;
 
     let mut context_and_top = Vec::new();
-    let context = quantiser.dense(Layer::JointSecondContext, &focus.outputs, RELU)?.feed(&mut context_and_top);
+    let context = quantiser
+        .dense(Layer::JointSecondContext, &focus.outputs, RELU)?
+        .feed(&mut context_and_top);
     let stack = quantiser.optional(Layer::JointWord, |_| {
         Ok(stack(quantiser, strings.outputs)?.feed(&mut context_and_top))
     })?;
@@ -42,16 +48,29 @@ pub(super) fn section<'a>(quantiser: &Quantiser<'a>, joint: &Joint, is_packed: b
 }
 
 /// `string` has the unit of each number of a string's embedding. The output is an element's.
-fn stack<'a>(quantiser: &Quantiser<'a>, string: Vec<f32>) -> Result<Quantised<format::StackLstm<'a>>> {
+fn stack<'a>(
+    quantiser: &Quantiser<'a>,
+    string: Vec<f32>,
+) -> Result<Quantised<format::StackLstm<'a>>> {
     let mut string_and_tag = string;
     let tags = quantiser.optional(Layer::JointTags, |layer| {
-        Ok(quantiser.table(layer, EMBEDDING, false)?.feed(&mut string_and_tag))
+        Ok(quantiser
+            .table(layer, EMBEDDING, false)?
+            .feed(&mut string_and_tag))
     })?;
     let word = quantiser.dense(Layer::JointWord, &string_and_tag, RELU)?;
     let cell = quantiser.lstm(Layer::JointStack, &word.outputs)?;
     let tree = quantiser.optional(Layer::JointArcs, |_| tree_cell(quantiser, &cell.outputs))?;
-    let stored = format::StackLstm { tags, word: word.stored, cell: cell.stored, tree };
-    Ok(Quantised { stored, outputs: cell.outputs })
+    let stored = format::StackLstm {
+        tags,
+        word: word.stored,
+        cell: cell.stored,
+        tree,
+    };
+    Ok(Quantised {
+        stored,
+        outputs: cell.outputs,
+    })
 }
 
 /// `element` has the unit of each number of an element's output.

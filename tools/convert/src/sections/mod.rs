@@ -17,11 +17,17 @@ use crate::quantise::Quantiser;
 
 /// `precomputed` lists, for each of the parser's slots, the values that get rows.
 pub(crate) fn write(model: &Model, options: &Options, precomputed: &[Vec<u32>]) -> Result<Vec<u8>> {
-    let quantiser = &Quantiser { precision: options.precision, weights: &model.weights, arrays: &Bump::new() };
+    let quantiser = &Quantiser {
+        precision: options.precision,
+        weights: &model.weights,
+        arrays: &Bump::new(),
+    };
     let mut blob = BlobBuilder::default();
     blob.set(&info(&model.about, options.precision));
     if !model.vocabulary.is_empty() {
-        blob.set(&format::Vocabulary { forms: format::Lexicon(&model.lexicon()) });
+        blob.set(&format::Vocabulary {
+            forms: format::Lexicon(&model.lexicon()),
+        });
     }
     if let Some(segmenter) = &model.segmenter {
         blob.set(&words::segmenter(quantiser, segmenter, model.is_packed)?);
@@ -35,7 +41,13 @@ pub(crate) fn write(model: &Model, options: &Options, precomputed: &[Vec<u32>]) 
         blob.set(&greedy::lookups(quantiser, model.parser.lookups())?);
     }
     match &model.parser {
-        Parser::Greedy(parser) => blob.set(&greedy::section(quantiser, model, parser, &vector, precomputed)?),
+        Parser::Greedy(parser) => blob.set(&greedy::section(
+            quantiser,
+            model,
+            parser,
+            &vector,
+            precomputed,
+        )?),
         Parser::Biaffine(parser) => blob.set(&biaffine::section(quantiser, parser, vector)?),
         Parser::Joint(parser) => blob.set(&joint::section(quantiser, parser, model.is_packed)?),
     }
@@ -46,5 +58,10 @@ pub(crate) fn write(model: &Model, options: &Options, precomputed: &[Vec<u32>]) 
 }
 
 pub(crate) fn info(about: &About, precision: Precision) -> format::Info<'_> {
-    format::Info { name: &about.name, version: &about.version, licence: &about.licence, precision }
+    format::Info {
+        name: &about.name,
+        version: &about.version,
+        licence: &about.licence,
+        precision,
+    }
 }

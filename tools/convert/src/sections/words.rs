@@ -6,7 +6,11 @@ use arclet_float::{EMBEDDING, Layer, RELU, Segmenter, TANH, Tagger};
 
 use crate::quantise::{Quantised, Quantiser};
 
-pub(super) fn segmenter<'a>(quantiser: &Quantiser<'a>, segmenter: &Segmenter, is_packed: bool) -> Result<format::Segmenter<'a>> {
+pub(super) fn segmenter<'a>(
+    quantiser: &Quantiser<'a>,
+    segmenter: &Segmenter,
+    is_packed: bool,
+) -> Result<format::Segmenter<'a>> {
     let hidden = quantiser.table(Layer::SegmenterHidden, RELU, is_packed)?;
     let output = quantiser.scorer(Layer::SegmenterOutput, &hidden.outputs)?;
 
@@ -33,9 +37,17 @@ pub(super) fn segmenter<'a>(quantiser: &Quantiser<'a>, segmenter: &Segmenter, is
 }
 
 /// Its output is a word's vector.
-pub(super) fn tagger<'a>(quantiser: &Quantiser<'a>, tagger: &Tagger, is_packed: bool) -> Result<Quantised<format::Tagger<'a>>> {
+pub(super) fn tagger<'a>(
+    quantiser: &Quantiser<'a>,
+    tagger: &Tagger,
+    is_packed: bool,
+) -> Result<Quantised<format::Tagger<'a>>> {
     let embeddings = quantiser.table(Layer::TaggerEmbeddings, EMBEDDING, is_packed)?;
-    let hidden = quantiser.dense(Layer::TaggerHidden, &embeddings.outputs.repeat(WINDOW), RELU)?;
+    let hidden = quantiser.dense(
+        Layer::TaggerHidden,
+        &embeddings.outputs.repeat(WINDOW),
+        RELU,
+    )?;
     let output = quantiser.scorer(Layer::TaggerOutput, &hidden.outputs)?;
 
     let both = [hidden.outputs, embeddings.outputs].concat();
@@ -56,5 +68,8 @@ pub(super) fn tagger<'a>(quantiser: &Quantiser<'a>, tagger: &Tagger, is_packed: 
         projection,
         lstm,
     };
-    Ok(Quantised { stored, outputs: vector })
+    Ok(Quantised {
+        stored,
+        outputs: vector,
+    })
 }

@@ -14,7 +14,7 @@ pub(crate) struct State {
 impl State {
     /// The first choice in a parse of words with these tags, counted from 0.
     pub fn new(system: System, tags: &[u8]) -> Self {
-        let mut nodes = vec![Node::LOOSE; tags.len() + 1];
+        let mut nodes = vec![Node::UNATTACHED; tags.len() + 1];
         for (node, tag) in nodes[1..].iter_mut().zip(tags) {
             node.tag = tag + 1;
         }
