@@ -34,7 +34,7 @@ macro_rules! architectures {
         }
 
         impl<'a> AnyDriver<'a> {
-            #[inline(never)]
+            #[inline(always)]
             pub fn load(parts: &Parts<'a>) -> Result<Self> {
                 $(if let Some(driver) = Driver::load(parts)? {
                     return Ok(Self::$variant(driver));

@@ -23,6 +23,9 @@ pub const LOOKUP: usize = 512;
 /// The shape of an activation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "the usual functions")]
+// An `Option` of any layer keeps its flag here. A flag narrower than a word would split every copy
+// of the layer in three, at a cost of 800 bytes of code.
+#[repr(u32)]
 pub enum Curve {
     Identity,
     Relu,

@@ -37,7 +37,7 @@ enum Stage {
 }
 
 impl<'a> Preprocessor<'a> {
-    #[inline(never)]
+    #[inline(always)]
     pub fn load(blob: &Blob<'a>, precision: Precision, vocabulary: Lexicon<'a>) -> Result<Self> {
         Ok(Self {
             segmenter: blob.load(|stored| Segmenter::new(stored, precision, vocabulary))?,
