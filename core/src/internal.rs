@@ -2,15 +2,15 @@
 //! cannot drift apart. This is no part of the stable API.
 
 pub use crate::format::{
-    Attribute, Curve, Function, Key, LOOKUP, Lexicon, MAX_LAYERS, MAX_LOOKUPS, NO_ROW, Policy,
-    Recipe, Rewrite, Selector, System, TABLE_STEP, TILE_COLUMNS, TILE_ROWS,
+    ACTIVATION_ENTRIES, Attribute, Curve, Function, Key, Lexicon, MAX_LAYERS, MAX_LOOKUPS, NO_ROW,
+    Policy, Recipe, Rewrite, Route, Selector, System, TABLE_STEP, TILE_COLUMNS, TILE_ROWS,
 };
 pub use crate::network::Picked;
 pub use crate::network::arithmetic::CELL_LIMIT;
 pub use crate::parsers::greedy::feature::{BINS, select};
 #[cfg(feature = "lookups")]
 pub use crate::parsers::greedy::lookup::{Found, exact_hash};
-pub use crate::parsers::greedy::transition::{Action, Configuration, Cursor};
+pub use crate::parsers::greedy::transition::{Action, Arc, Configuration, Cursor};
 pub use crate::words::node::{NONE, Node, Position, ROOT, ROOT_LABEL};
 pub use crate::words::tagger::{REACH, WINDOW};
 

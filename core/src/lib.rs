@@ -47,7 +47,7 @@ compile_error!(
 // The floors, from the top down. Each imports only those below it.
 //
 // | `internal` | What Arclet's own tools share with the core |
-// | `api` | `Model`, `Parser`, `Job`, `Tree`: the only floor that knows every architecture |
+// | `api` | `Model`, `Parser`, `Job`, `Tree`: the only floor that chooses among the architectures |
 // | `rules` | Patterns over a tree |
 // | `parsers` | The greedy, biaffine and joint parsers, each a driver with the same few methods |
 // | `words` | The segmenter and the tagger |

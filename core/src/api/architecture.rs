@@ -3,7 +3,7 @@
 use crate::format::memory::Budget;
 use crate::format::{self, Error, Names, Result, Section};
 use crate::network::{Arithmetic, Needs};
-use crate::parsers::{self, Driver, Parts, Search, Work};
+use crate::parsers::{self, Driver, Parts, SearchOptions, Work};
 use crate::words::Milestone;
 
 /// Makes the enums that hold any driver, and passes each call on to the one that they hold. A line
@@ -66,7 +66,7 @@ macro_rules! architectures {
                 }
             }
 
-            pub fn declare(&self, needs: &mut Needs, search: Search) -> Budget {
+            pub fn declare(&self, needs: &mut Needs, search: SearchOptions) -> Budget {
                 match self {
                     $(Self::$variant(driver) => driver.declare(needs, search),)+
                 }
@@ -107,7 +107,7 @@ macro_rules! architectures {
 }
 
 architectures! {
-    /// Transition-based: the fastest, and the only one that needs no heap.
+    /// One move after another: the fastest, and the only one that needs no heap.
     Greedy => greedy,
     /// Graph-based: it scores every possible arc.
     Biaffine => biaffine,

@@ -7,7 +7,7 @@ use crate::format::{ALIGNMENT, Decoder};
 
 impl Model<'_> {
     /// The one block of heap that a sentence needs. Its `length` is in words, but for a joint model
-    /// in characters. A transition-based model needs none.
+    /// in characters. A greedy model needs none.
     pub fn heap_bytes(&self, length: usize) -> usize {
         let bytes = self.driver.heap_bytes(self.precision(), length);
         bytes

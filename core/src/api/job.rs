@@ -15,7 +15,8 @@ use crate::text::source::Source;
 use crate::words::segmenter::scan::Scan;
 use crate::words::{Milestone, Sentence};
 
-/// A parse in progress. Dropping it abandons the parse.
+/// A parse in progress. Dropping it abandons the parse. Any heap that it took is then freed by
+/// the parser's next sentence, or when the parser is dropped.
 pub struct Job<'p, 'a> {
     parser: &'p mut Parser<'a>,
     input: Input<'p>,
@@ -88,6 +89,9 @@ impl<'p> Job<'p, '_> {
         if self.reached? != Milestone::Parsed {
             self.reached =
                 with_arithmetic!(self.parser.model.precision(), A => self.run_in::<A>(goal));
+            if self.reached.is_err() {
+                self.parser.heap.release();
+            }
         }
         self.reached
     }

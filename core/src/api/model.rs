@@ -4,7 +4,7 @@ use super::architecture::{AnyDriver, Architecture};
 use super::workspace::Layout;
 use crate::format::{self, Blob, Info, Names, Precision, Result, Section};
 use crate::network::Needs;
-use crate::parsers::{Parts, Search};
+use crate::parsers::{Parts, SearchOptions};
 use crate::rules::Program;
 use crate::words::Preprocessor;
 
@@ -19,7 +19,8 @@ pub struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    /// Checks a blob, reading each byte about once, so that nothing later can fail because of it.
+    /// Checks a blob, reading each byte about once, so that nothing later can fail because of it,
+    /// unless one of its rules takes [too many steps](crate::Error::TooManySteps) on a sentence.
     /// Bytes after the blob's end are ignored.
     ///
     /// `bytes` must start at a multiple of 4: see [`include_model!`](crate::include_model).
@@ -112,7 +113,7 @@ impl<'a> Model<'a> {
 
     /// The exact size of the workspace for sentences of up to `words` words, on any processor.
     pub fn workspace_bytes(&self, words: usize) -> usize {
-        self.layout(Search::default()).bytes(words)
+        self.layout(SearchOptions::default()).bytes(words)
     }
 
     pub(super) fn tag_names(&self) -> &Names<'a> {
@@ -120,7 +121,7 @@ impl<'a> Model<'a> {
     }
 
     #[inline(never)]
-    pub(super) fn layout(&self, search: Search) -> Layout {
+    pub(super) fn layout(&self, search: SearchOptions) -> Layout {
         let mut needs = Needs::default();
         self.preprocessor.declare(&mut needs);
         let driver = self.driver.declare(&mut needs, search);

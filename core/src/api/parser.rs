@@ -6,14 +6,14 @@ use super::model::Model;
 use super::workspace::Memory;
 use crate::format::Result;
 use crate::format::memory::Heap;
-use crate::parsers::Search;
+use crate::parsers::SearchOptions;
 
 /// Parses sentences, one at a time, in memory that the caller owns.
 pub struct Parser<'a> {
     pub(super) model: &'a Model<'a>,
     pub(super) memory: Memory<'a>,
     pub(super) heap: Heap<'a>,
-    pub(super) search: Search,
+    pub(super) search: SearchOptions,
 }
 
 impl<'a> Parser<'a> {
@@ -21,14 +21,14 @@ impl<'a> Parser<'a> {
     ///
     /// `workspace` must start at a multiple of 4, as a [`Workspace`](crate::Workspace) does.
     pub fn new(model: &'a Model<'a>, workspace: &'a mut [u8]) -> Result<Self> {
-        Self::with_search(model, workspace, Search::default())
+        Self::with_search(model, workspace, SearchOptions::default())
     }
 
     #[inline(never)]
     pub(super) fn with_search(
         model: &'a Model<'a>,
         workspace: &'a mut [u8],
-        search: Search,
+        search: SearchOptions,
     ) -> Result<Self> {
         let memory = model.layout(search).divide(workspace)?;
         Ok(Self {

@@ -43,7 +43,7 @@ impl<'a> Tree<'a> {
         (1..self.analysis.nodes.len()).filter_map(|id| self.word(id))
     }
 
-    /// The word that depends on no other.
+    /// The word that depends on no other. Some imported models give several, and this is the first.
     pub fn root(&self) -> Option<Word<'_, 'a>> {
         self.words().find(|word| word.head() == 0)
     }

@@ -1,7 +1,7 @@
 //! The pieces of a network, as a blob stores them.
 //!
-//! A *unit* is what one step of a fixed-point number is worth. Parsing has no use for units: they
-//! are there to turn a blob back into a float model.
+//! A layer's *unit* is its quantisation scale: what a fixed-point 1 is worth. Parsing has no use for
+//! it. It is there to turn a blob back into a float model.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,8 +17,8 @@ pub const TILE_COLUMNS: usize = 16;
 /// A matrix has fewer rows and columns than this, so that its size cannot overflow. Checking for
 /// overflow is a long call on a Cortex-M0.
 pub(crate) const MAX_SIZE: usize = 1 << 14;
-/// An int8 activation has an entry for each sum in `-LOOKUP / 2..LOOKUP / 2`.
-pub const LOOKUP: usize = 512;
+/// An int8 activation has an entry for each sum in `-ACTIVATION_ENTRIES / 2..ACTIVATION_ENTRIES / 2`.
+pub const ACTIVATION_ENTRIES: usize = 512;
 
 /// The shape of an activation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ record! {
         pub function: Function,
         /// The unit of the sums.
         pub sum_unit: f32,
-        /// What fixed point looks up: [`LOOKUP`] entries, or none in a float blob.
+        /// What fixed point looks up: [`ACTIVATION_ENTRIES`] entries, or none in a float blob.
         pub table: &'a [i8],
     }
 }

@@ -20,13 +20,13 @@ pub use directory::{Frame, feature_of};
 pub use error::{Error, Feature, Result};
 pub(crate) use layers::MAX_SIZE;
 pub use layers::{
-    Activation, BiLstm, Curve, Dense, Function, LOOKUP, Lstm, Matrix, TABLE_STEP, TILE_COLUMNS,
-    TILE_ROWS, Table,
+    ACTIVATION_ENTRIES, Activation, BiLstm, Curve, Dense, Function, Lstm, Matrix, TABLE_STEP,
+    TILE_COLUMNS, TILE_ROWS, Table,
 };
 pub use precision::Precision;
 pub use sections::biaffine::{Biaffine, Decoder, MAX_LAYERS};
 pub use sections::greedy::{
-    Attribute, Greedy, Hidden, Labeller, NO_ROW, Policy, Selector, Slot, System,
+    Attribute, Greedy, Hidden, Labeller, NO_ROW, Policy, Route, Selector, Slot, System,
 };
 pub use sections::info::Info;
 pub use sections::joint::{Joint, StackLstm, TreeCell};

@@ -7,7 +7,7 @@ use super::arithmetic::Arithmetic;
 use super::scratch::Scratch;
 use super::slices::copy_aligned;
 use crate::format::{
-    self, Activation, LOOKUP, Precision, TABLE_STEP, TILE_COLUMNS, TILE_ROWS, require,
+    self, ACTIVATION_ENTRIES, Activation, Precision, TABLE_STEP, TILE_COLUMNS, TILE_ROWS, require,
 };
 
 /// Row numbers that wait to be summed: the kernels are fastest on many at once.
@@ -16,7 +16,7 @@ pub type Picked = heapless::Vec<u32, 32>;
 #[inline(never)]
 pub(super) fn check_activation(activation: &Activation, precision: Precision) -> Option<()> {
     let entries = if precision == Precision::Int8 {
-        LOOKUP
+        ACTIVATION_ENTRIES
     } else {
         0
     };
@@ -195,10 +195,10 @@ mod tests {
     use crate::network::arithmetic::int8::Int8;
 
     /// Each sum as it is, as far as a value can hold it.
-    static IDENTITY: [i8; LOOKUP] = {
-        let mut table = [0; LOOKUP];
+    static IDENTITY: [i8; ACTIVATION_ENTRIES] = {
+        let mut table = [0; ACTIVATION_ENTRIES];
         let mut index = 0;
-        while index < LOOKUP {
+        while index < ACTIVATION_ENTRIES {
             let sum = index as i32 - 256;
             table[index] = if sum.abs() > 127 {
                 127 * sum.signum()
@@ -289,7 +289,7 @@ mod tests {
             activation: activation(&[0; 8]),
             ..table(0, &[])
         }));
-        let lowest = activation(&[i8::MIN; LOOKUP]);
+        let lowest = activation(&[i8::MIN; ACTIVATION_ENTRIES]);
         assert!(is_refused(format::Table {
             activation: lowest,
             ..table(0, &[])

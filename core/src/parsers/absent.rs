@@ -4,7 +4,7 @@
 use core::convert::Infallible;
 use core::marker::PhantomData;
 
-use super::driver::{Driver, Parts, Search, Work};
+use super::driver::{Driver, Parts, SearchOptions, Work};
 use crate::format::memory::Budget;
 use crate::format::{Error, Feature, Names, Result};
 use crate::network::{Arithmetic, Needs};
@@ -29,7 +29,7 @@ impl<'a> Driver<'a> for Parser<'a> {
         match self.0 {}
     }
 
-    fn declare(&self, _: &mut Needs, _: Search) -> Budget {
+    fn declare(&self, _: &mut Needs, _: SearchOptions) -> Budget {
         match self.0 {}
     }
 

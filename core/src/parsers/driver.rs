@@ -26,7 +26,7 @@ pub(crate) trait Driver<'a>: Sized {
     }
 
     /// Adds to `needs` what its layers need. Returns what it takes from [`Work::arena`].
-    fn declare(&self, needs: &mut Needs, search: Search) -> Budget;
+    fn declare(&self, needs: &mut Needs, search: SearchOptions) -> Budget;
 
     /// The heap that a sentence of this length needs.
     #[cfg(feature = "alloc")]
@@ -71,7 +71,7 @@ pub(crate) struct Parts<'a> {
 
 /// How the caller wants trees to be searched for. Each architecture heeds what concerns it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Search {
+pub(crate) struct SearchOptions {
     /// How many hypotheses a transition-based parser keeps, or 0 for no beam.
     pub beam: u8,
     /// The decoder of a graph-based parser, in place of the one that suits its treebank.
@@ -90,7 +90,7 @@ pub(crate) struct Work<'w, 'h, A: Arithmetic> {
     pub arena: Arena<'w>,
     #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
     pub heap: &'w mut Heap<'h>,
-    pub search: Search,
+    pub search: SearchOptions,
 }
 
 impl<A: Arithmetic> Work<'_, '_, A> {

@@ -15,4 +15,4 @@ pub(crate) mod absent;
 pub(crate) use {absent as biaffine, absent as joint};
 
 pub(crate) use analysis::Analysis;
-pub(crate) use driver::{Driver, Parts, Search, Work};
+pub(crate) use driver::{Driver, Parts, SearchOptions, Work};

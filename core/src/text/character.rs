@@ -21,19 +21,28 @@ pub enum Class {
     Other,
 }
 
-/// The class of a character, and the character as models see it: in lower case, with
-/// typographic quotes made plain, and any white space as a space.
+/// A character, as models see it.
+#[derive(Clone, Copy, Debug)]
+pub struct Classified {
+    /// Its kind.
+    pub class: Class,
+    /// Its code in lower case, with typographic quotes made plain, and any white space as a space.
+    pub folded: u32,
+}
+
+/// What models see of a character.
 #[inline(always)]
-pub fn classify(character: char) -> (Class, u32) {
+pub fn classify(character: char) -> Classified {
     let code = character as u32;
-    match character {
+    let (class, folded) = match character {
         'a'..='z' => (Class::Lower, code),
         'A'..='Z' => (Class::Upper, code | 0x20),
         '0'..='9' => (Class::Number, code),
         '\t'..='\r' => (Class::Other, ' '.into()),
         '\0'..='\x7f' => (Class::Other, code),
         _ => classify_beyond_ascii(character),
-    }
+    };
+    Classified { class, folded }
 }
 
 #[inline(never)]
@@ -79,14 +88,15 @@ pub fn folded_hash(text: &str) -> u32 {
 /// Extends such a hash by a string.
 #[inline(never)]
 pub(crate) fn extend_hash(hash: u32, text: &str) -> u32 {
-    text.chars()
-        .fold(hash, |hash, character| mix(hash, classify(character).1))
+    text.chars().fold(hash, |hash, character| {
+        mix(hash, classify(character).folded)
+    })
 }
 
 /// Unicode's `White_Space`, in less flash than `char::is_whitespace` takes.
 #[inline(always)]
 pub(crate) fn is_space(character: char) -> bool {
-    classify(character).1 == ' '.into()
+    classify(character).folded == ' '.into()
 }
 
 /// Maps a hash onto `0..buckets` without a division, which a Cortex-M0 lacks.

@@ -1,6 +1,6 @@
 //! A word's spelling, as rows of the embedding table.
 
-use super::character::{Class, SEED, bucket, classify, mix};
+use super::character::{Class, Classified, SEED, bucket, classify, mix};
 use crate::format::Lexicon;
 
 /// The hashed features that a model may use. Bit `i` of [`Speller::features`] turns on the `i`th.
@@ -33,7 +33,7 @@ impl Ignore {
 /// Whether a word shows that its sentence is not written all in capitals.
 pub fn has_lower_case(form: &str) -> bool {
     form.chars()
-        .any(|character| classify(character).0 == Class::Lower)
+        .any(|character| classify(character).class == Class::Lower)
 }
 
 /// The layout of the embedding table: the hash buckets, a row for what lies beyond the sentence,
@@ -74,7 +74,7 @@ impl Speller<'_> {
         let mut suffixes = [SEED; 4];
         let mut previous = 0;
         for character in form.chars() {
-            let (mut class, folded) = classify(character);
+            let Classified { mut class, folded } = classify(character);
             // A word with a space in it is the same word when a line ends there.
             if core::mem::replace(&mut previous, folded) == folded && folded == ' '.into() {
                 continue;

@@ -9,7 +9,7 @@ use crate::network::{Arithmetic, Needs, Scratch};
 use crate::text::character::MAX_WORD_BYTES;
 use crate::text::spelling::{Ignore, has_lower_case};
 
-/// Imported models have neither part, and a joint model has no tagger.
+/// An imported model may have neither part, and a joint model has no tagger.
 #[derive(Clone)]
 pub(crate) struct Preprocessor<'a> {
     pub segmenter: Option<Segmenter<'a>>,

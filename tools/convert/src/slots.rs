@@ -1,7 +1,7 @@
 //! What the parser's slots can take, and how often each value is expected.
 
 use anyhow::{Result, ensure};
-use arclet_core::internal::{Attribute, MAX_LOOKUPS, Selector};
+use arclet_core::internal::{Attribute, MAX_LOOKUPS};
 use arclet_float::{Greedy, Layer, Model, Slot, Tensor, TensorName};
 
 /// An attribute with more values than this is made of words, and one with fewer of tags or the like.
@@ -123,8 +123,7 @@ pub(crate) fn frequencies(parser: &Greedy, attribute: Attribute, count: usize) -
 pub(crate) fn occupancy(parser: &Greedy, slot: &Slot) -> f32 {
     let mut number = slot.node;
     let mut share = 1.0;
-    while parser.nodes[number].step > Selector::BUFFER
-        && usize::from(parser.nodes[number].from) < number
+    while parser.nodes[number].step.is_relative() && usize::from(parser.nodes[number].from) < number
     {
         let node = parser.nodes[number];
         number = node.from.into();

@@ -1,6 +1,6 @@
 //! The description of a transition-based parser.
 
-use arclet_core::internal::{Attribute, Function, Policy, Recipe, Selector};
+use arclet_core::internal::{Attribute, Function, Policy, Recipe, Route, Selector};
 use serde::{Deserialize, Serialize};
 
 /// A transition-based parser.
@@ -82,35 +82,35 @@ impl Slot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
     /// One of [`Selector`]'s constants.
-    pub kind: u8,
+    pub kind: Route,
     /// Which of the nodes of that kind, from 0.
     pub index: u8,
 }
 
 impl Step {
     /// A step of any kind.
-    pub const fn new(kind: u8, index: u8) -> Self {
+    pub const fn new(kind: Route, index: u8) -> Self {
         Self { kind, index }
     }
 
     /// To the node so far down the stack.
     pub const fn stack(index: u8) -> Self {
-        Self::new(Selector::STACK, index)
+        Self::new(Route::Stack, index)
     }
 
     /// To the node so far into the buffer.
     pub const fn buffer(index: u8) -> Self {
-        Self::new(Selector::BUFFER, index)
+        Self::new(Route::Buffer, index)
     }
 
     /// To a dependent on the left, from the outermost.
     pub const fn left(index: u8) -> Self {
-        Self::new(Selector::LEFT, index)
+        Self::new(Route::Left, index)
     }
 
     /// To a dependent on the right, from the outermost.
     pub const fn right(index: u8) -> Self {
-        Self::new(Selector::RIGHT, index)
+        Self::new(Route::Right, index)
     }
 }
 

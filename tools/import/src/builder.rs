@@ -78,7 +78,7 @@ impl Builder {
             policy: Policy {
                 system,
                 root_label: root.map(|root| root as u16 + 1),
-                is_joint: true,
+                scores_labelled_actions: true,
             },
             arc_labels: Vec::new(),
             activation: Function {

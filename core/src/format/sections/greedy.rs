@@ -1,6 +1,6 @@
 //! The section of a transition-based parser.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use crate::format::layers::{Matrix, Table};
@@ -73,7 +73,8 @@ pub struct Policy {
     pub root_label: Option<u16>,
     /// Whether an arc's action scores as its best label does. Otherwise the action is chosen first,
     /// and only its own labels are scored.
-    pub is_joint: bool,
+    #[serde(rename = "is_joint")]
+    pub scores_labelled_actions: bool,
 }
 
 /// A set of moves.
@@ -90,32 +91,61 @@ pub enum System {
 }
 
 /// Picks a node: from the stack or the buffer, or one step from a node picked earlier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern, NoUninit, Serialize, Deserialize,
+)]
 #[repr(C)]
 pub struct Selector {
-    /// One of the constants of this type.
-    pub step: u8,
+    /// Which way it goes.
+    pub step: Route,
     /// Which node of that kind, from 0.
     pub index: u8,
     /// The number of the earlier selector to step from.
     pub from: u8,
 }
 
-impl Selector {
+/// Where a [`Selector`] looks. Blobs and checkpoints hold its number.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern, NoUninit, Serialize, Deserialize,
+)]
+#[serde(into = "u8", try_from = "u8")]
+#[repr(u8)]
+pub enum Route {
     /// Down from the top of the stack.
-    pub const STACK: u8 = 0;
+    Stack = 0,
     /// Back from the front of the buffer.
-    pub const BUFFER: u8 = 1;
+    Buffer = 1,
     /// The dependents to the left, leftmost first.
-    pub const LEFT: u8 = 2;
+    Left = 2,
     /// The dependents to the right, rightmost first.
-    pub const RIGHT: u8 = 3;
+    Right = 3,
     /// All dependents, leftmost first.
-    pub const FIRST: u8 = 4;
+    First = 4,
     /// All dependents, rightmost first.
-    pub const LAST: u8 = 5;
+    Last = 5,
     /// The head, unless that is the root.
-    pub const HEAD: u8 = 6;
+    Head = 6,
+}
+
+impl Route {
+    /// Whether it starts from a node that an earlier selector picked.
+    pub const fn is_relative(self) -> bool {
+        !matches!(self, Self::Stack | Self::Buffer)
+    }
+}
+
+impl From<Route> for u8 {
+    fn from(route: Route) -> Self {
+        route as Self
+    }
+}
+
+impl TryFrom<u8> for Route {
+    type Error = bytemuck::checked::CheckedCastError;
+
+    fn try_from(number: u8) -> Result<Self, Self::Error> {
+        bytemuck::checked::try_cast(number)
+    }
 }
 
 /// What a slot reads from its node. Each gives a small number.

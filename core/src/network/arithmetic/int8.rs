@@ -1,7 +1,7 @@
 //! Fixed point: 8-bit weights and values, 16-bit sums, and no floating point at all.
 
 use super::operations::{Arithmetic, CELL_LIMIT, CellActivations, MAX_GAP};
-use crate::format::{Activation, LOOKUP, Precision};
+use crate::format::{ACTIVATION_ENTRIES, Activation, Precision};
 use crate::network::kernel::ranking::TopTwo;
 use crate::network::kernel::{self, portable::look_up};
 
@@ -66,8 +66,8 @@ impl Arithmetic for Int8 {
         inherited: i16,
     ) -> Option<i8> {
         const LIMIT: i32 = (CELL_LIMIT * 2048.0) as i32;
-        let sigmoid: &[i8; LOOKUP] = with.sigmoid.table.first_chunk()?;
-        let tanh: &[i8; LOOKUP] = with.tanh.table.first_chunk()?;
+        let sigmoid: &[i8; ACTIVATION_ENTRIES] = with.sigmoid.table.first_chunk()?;
+        let tanh: &[i8; ACTIVATION_ENTRIES] = with.tanh.table.first_chunk()?;
         let [input, forget, candidate, output] = gates;
         let gate = |sum| i32::from(look_up(sigmoid, sum));
         let squash = |sum| i32::from(look_up(tanh, sum));
@@ -160,11 +160,11 @@ mod tests {
             table,
         };
         for (tanh, inherited, limit) in [
-            (&[127; LOOKUP], i16::MAX, 32_512),
-            (&[-127; LOOKUP], i16::MIN, -32_512),
+            (&[127; ACTIVATION_ENTRIES], i16::MAX, 32_512),
+            (&[-127; ACTIVATION_ENTRIES], i16::MIN, -32_512),
         ] {
             let with = CellActivations {
-                sigmoid: constant(&[127; LOOKUP]),
+                sigmoid: constant(&[127; ACTIVATION_ENTRIES]),
                 tanh: constant(tanh),
             };
             let mut cell = 0;

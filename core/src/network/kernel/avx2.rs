@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 
 use super::portable::{self, GROUP_TRAILER, TILE_BYTES};
 use super::ranking::TopTwo;
-use crate::format::{LOOKUP, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
+use crate::format::{ACTIVATION_ENTRIES, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
 
 pub const NAME: &str = "avx2";
 /// For these, `multiply` keeps two bytes each on the stack.
@@ -231,8 +231,8 @@ unsafe fn two_groups(
 ///
 /// `sums` and `output` are [vectors](super::dispatch) of one length.
 #[target_feature(enable = "avx2")]
-pub unsafe fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
-    const HALF: i16 = LOOKUP as i16 / 2;
+pub unsafe fn activate(table: &[i8; ACTIVATION_ENTRIES], sums: &[i16], output: &mut [i8]) {
+    const HALF: i16 = ACTIVATION_ENTRIES as i16 / 2;
     for (values, sums) in output
         .as_chunks_mut::<8>()
         .0

@@ -2,7 +2,7 @@
 //! that firmware can run it too.
 
 use super::{dispatch, portable};
-use crate::format::LOOKUP;
+use crate::format::ACTIVATION_ENTRIES;
 use crate::network::slices::copy;
 
 /// The fewest words of memory that [`run`] can work in. More allows wider matrices.
@@ -48,7 +48,7 @@ fn round(random: &mut Random, memory: &mut [u32]) -> Option<Result<(), &'static 
     const WIDEST: usize = 136;
     let mut bytes: &mut [u8] = bytemuck::try_cast_slice_mut(memory).ok()?;
     let mut take = |length: usize| bytes.split_off_mut(..length);
-    let input = take(2 * LOOKUP)?;
+    let input = take(2 * ACTIVATION_ENTRIES)?;
     let ours = take(2 * WIDEST)?;
     let theirs = take(2 * WIDEST)?;
     let weights = bytes;

@@ -8,7 +8,7 @@
 pub(crate) use super::back_end::{add_packed_rows, top_two};
 use super::portable::GROUP_TRAILER;
 use super::{back_end, portable};
-use crate::format::{LOOKUP, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
+use crate::format::{ACTIVATION_ENTRIES, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
 
 /// Sixteen-bit lanes hold the sum of this many bytes without carrying into each other.
 const MAX_ROWS: usize = 256;
@@ -90,7 +90,11 @@ pub fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) -> Option<()> {
 
 /// See [`portable::activate`]. `None` if `output` is too short.
 #[inline(never)]
-pub(crate) fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) -> Option<()> {
+pub(crate) fn activate(
+    table: &[i8; ACTIVATION_ENTRIES],
+    sums: &[i16],
+    output: &mut [i8],
+) -> Option<()> {
     let output = output.get_mut(..sums.len())?;
     if are_vectors(address(sums) | address(output), sums.len()) {
         // SAFETY: these are vectors of one length.

@@ -1,13 +1,13 @@
 //! The DSP extension of the Cortex-M4, M7 and M33: two 16-bit lanes in a register.
 //!
-//! The loops are whole functions
-//! of assembly because they need all fourteen registers, and `asm!` keeps some back.
+//! The loops are whole functions of assembly because they need all fourteen registers, and `asm!`
+//! keeps some back.
 
 use core::mem::MaybeUninit;
 
 // The portable kernel's lanes already fill a register.
 pub(crate) use super::portable::{add_packed_rows, top_two};
-use crate::format::LOOKUP;
+use crate::format::ACTIVATION_ENTRIES;
 
 pub const NAME: &str = "dsp";
 /// [`multiply`] works at 256 times the dot product, which must fit in 32 bits.
@@ -297,11 +297,11 @@ unsafe extern "C" fn dot_tiles(matrix: *const u8, sums: *mut i16, frame: &Frame)
 ///
 /// `sums` and `output` are [vectors](super::dispatch) of one length.
 #[inline(always)]
-pub unsafe fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
+pub unsafe fn activate(table: &[i8; ACTIVATION_ENTRIES], sums: &[i16], output: &mut [i8]) {
     // SAFETY: both have the same length, a multiple of 8, and `ssat` keeps an index in the table.
     unsafe {
         look_up_eights(
-            table.as_ptr().add(LOOKUP / 2),
+            table.as_ptr().add(ACTIVATION_ENTRIES / 2),
             sums.as_ptr(),
             output.as_mut_ptr(),
             sums.len(),
@@ -342,6 +342,6 @@ unsafe extern "C" fn look_up_eights(
         "bne 2b",
         "pop {{r4-r7, pc}}",
         ".purgem look_up",
-        bits = const LOOKUP.ilog2(),
+        bits = const ACTIVATION_ENTRIES.ilog2(),
     )
 }

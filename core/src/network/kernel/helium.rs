@@ -1,12 +1,11 @@
 //! Helium, the vector extension of the Cortex-M55.
 //!
-//! Stable Rust has no Helium
-//! intrinsics, so the loops are functions of assembly.
+//! Stable Rust has no Helium intrinsics, so the loops are functions of assembly.
 
 use super::portable;
 pub(crate) use super::portable::add_packed_rows;
 use super::ranking::TopTwo;
-use crate::format::{LOOKUP, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
+use crate::format::{ACTIVATION_ENTRIES, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
 
 pub const NAME: &str = "helium";
 pub const MAX_COLUMNS: usize = usize::MAX;
@@ -233,7 +232,7 @@ unsafe extern "C" fn dot_tiles(
 ///
 /// `sums` and `output` are [vectors](super::dispatch) of one length.
 #[inline(always)]
-pub unsafe fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
+pub unsafe fn activate(table: &[i8; ACTIVATION_ENTRIES], sums: &[i16], output: &mut [i8]) {
     // SAFETY: both have the same length, a multiple of 8, and saturation keeps an index in the table.
     unsafe {
         look_up_blocks(
@@ -268,8 +267,8 @@ unsafe extern "C" fn look_up_blocks(
         "vstrb.16 q1, [r2], #8",
         "le lr, 2b",
         "pop {{pc}}",
-        half = const LOOKUP / 2,
-        spare = const 16 - LOOKUP.ilog2(),
+        half = const ACTIVATION_ENTRIES / 2,
+        spare = const 16 - ACTIVATION_ENTRIES.ilog2(),
     )
 }
 

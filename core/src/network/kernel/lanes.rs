@@ -1,12 +1,12 @@
-//! The Cortex-M0, which has no vector instructions and faults on an unaligned load. Bytes are read
-//! a word at a time, and summed two 16-bit lanes to a register.
+//! Cortex-M processors with no vector instructions: the M0, M3 and M23. The M0 faults on an unaligned
+//! load, so bytes are read a word at a time, and summed two 16-bit lanes to a register.
 
 use core::arch::naked_asm;
 use core::mem::MaybeUninit;
 
 use super::portable;
 pub(crate) use super::portable::{add_packed_rows, top_two};
-use crate::format::{LOOKUP, TABLE_STEP};
+use crate::format::{ACTIVATION_ENTRIES, TABLE_STEP};
 
 pub const NAME: &str = "lanes";
 /// Each column takes four bytes of stack.
@@ -68,7 +68,7 @@ pub unsafe fn add(other: &[i16], sums: &mut [i16]) {
 ///
 /// `sums` and `output` are [vectors](super::dispatch) of one length.
 #[inline(always)]
-pub unsafe fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
+pub unsafe fn activate(table: &[i8; ACTIVATION_ENTRIES], sums: &[i16], output: &mut [i8]) {
     let blocks = output.as_chunks_mut::<TABLE_STEP>().0;
     for (output, sums) in blocks.iter_mut().zip(sums.as_chunks::<TABLE_STEP>().0) {
         portable::activate(table, sums, output);

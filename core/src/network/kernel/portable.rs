@@ -1,7 +1,7 @@
 //! The specification of every kernel, in plain Rust.
 
 use super::ranking::{Score, TopTwo};
-use crate::format::{LOOKUP, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
+use crate::format::{ACTIVATION_ENTRIES, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
 
 pub const TILE_BYTES: usize = TILE_ROWS * TILE_COLUMNS;
 /// What follows the tiles of four rows: four multipliers and four biases.
@@ -99,8 +99,8 @@ pub fn multiply(mut matrix: &[u8], input: &[i8], sums: &mut [i16]) {
 
 /// A sum's entry in an activation's table. Sums beyond its ends take the nearest entry.
 #[inline(always)]
-pub fn look_up(table: &[i8; LOOKUP], sum: i16) -> i8 {
-    const HALF: i32 = LOOKUP as i32 / 2;
+pub fn look_up(table: &[i8; ACTIVATION_ENTRIES], sum: i16) -> i8 {
+    const HALF: i32 = ACTIVATION_ENTRIES as i32 / 2;
     table
         .get((i32::from(sum).clamp(-HALF, HALF - 1) + HALF) as usize)
         .copied()
@@ -108,7 +108,7 @@ pub fn look_up(table: &[i8; LOOKUP], sum: i16) -> i8 {
 }
 
 /// Looks up each sum.
-pub fn activate(table: &[i8; LOOKUP], sums: &[i16], output: &mut [i8]) {
+pub fn activate(table: &[i8; ACTIVATION_ENTRIES], sums: &[i16], output: &mut [i8]) {
     for (value, &sum) in output.iter_mut().zip(sums) {
         *value = look_up(table, sum);
     }

@@ -5,7 +5,7 @@ use super::network::Parser;
 use crate::format::memory::Budget;
 use crate::format::{self, Error, Names, Precision, Result, Section};
 use crate::network::{Arithmetic, Needs};
-use crate::parsers::driver::{Driver, Parts, Search, Work, until};
+use crate::parsers::driver::{Driver, Parts, SearchOptions, Work, until};
 use crate::words::{self, Milestone};
 
 /// The next piece of work.
@@ -57,7 +57,7 @@ impl<'a> Driver<'a> for Parser<'a> {
         &self.labels
     }
 
-    fn declare(&self, needs: &mut Needs, _: Search) -> Budget {
+    fn declare(&self, needs: &mut Needs, _: SearchOptions) -> Budget {
         self.declare_layers(needs);
         Budget::default()
     }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::hidden::{Hidden, SlotMemory};
-use super::transition::{Action, Configuration, MAX_ACTIONS};
+use super::transition::{Action, Arc, Configuration, MAX_ACTIONS};
 use crate::format::{self, Policy, Precision, System, require};
 use crate::network::{Arithmetic, Matrix, Needs, Scratch, TopTwo};
 
@@ -38,7 +38,7 @@ pub(super) struct Classifier<'a> {
 }
 
 impl<'a> Classifier<'a> {
-    /// `vector` is the width of the tagger's vectors, and `lookups` how many of those there are.
+    /// `vector` is the width of the tagger's vectors, and `lookups` the number of the model's lookups.
     pub fn new(
         stored: &format::Greedy<'a>,
         precision: Precision,
@@ -141,7 +141,7 @@ impl<'a> Classifier<'a> {
         for (number, (&action, labeller)) in actions.iter().zip(&self.labellers).enumerate() {
             if configuration.is_legal(action, self.policy.root_label.is_some()) {
                 let score = match labeller {
-                    Some(labeller) if self.policy.is_joint => {
+                    Some(labeller) if self.policy.scores_labelled_actions => {
                         A::top_two(labeller.scorer.apply::<A>(values, scores)?)?.best
                     }
                     _ => *unlabelled.get(number)?,
@@ -189,7 +189,7 @@ impl<'a> Classifier<'a> {
                 .get_mut(usize::from(position))?
                 .note_margin(chosen.margin);
         }
-        if let Some((_, dependent)) = configuration.arc(action) {
+        if let Some(Arc { dependent, .. }) = configuration.arc(action) {
             configuration
                 .nodes
                 .get_mut(usize::from(dependent))?

@@ -8,7 +8,7 @@ use super::transition::{Configuration, Cursor};
 use crate::format::memory::Budget;
 use crate::format::{self, Error, Names, Result, Section};
 use crate::network::{Arithmetic, Needs};
-use crate::parsers::driver::{Driver, Parts, Search, Work, until};
+use crate::parsers::driver::{Driver, Parts, SearchOptions, Work, until};
 use crate::words::{self, Milestone};
 
 #[derive(Clone)]
@@ -61,7 +61,7 @@ impl<'a> Driver<'a> for Parser<'a> {
         &self.labels
     }
 
-    fn declare(&self, needs: &mut Needs, search: Search) -> Budget {
+    fn declare(&self, needs: &mut Needs, search: SearchOptions) -> Budget {
         self.classifier.declare(needs);
         let found = Budget::per_node(self.lookups.len() * size_of::<u32>());
         found

@@ -4,7 +4,7 @@ use core::cell::Cell;
 
 use super::lookup::Found;
 use super::transition::Configuration;
-use crate::format::{Attribute, Selector};
+use crate::format::{Attribute, Route, Selector};
 use crate::words::node::{NONE, Node, Position, ROOT};
 
 impl Selector {
@@ -22,16 +22,17 @@ impl Selector {
         };
         let first = || sibling(start.first_child, |node| node.next_sibling);
         let last = || sibling(start.last_child, |node| node.previous_sibling);
-        // Most nodes have no dependents, and are dealt with first.
         match self.step {
-            ..Self::HEAD if start.first_child == NONE => None,
-            Self::LEFT | Self::FIRST => {
-                Some(first()).filter(|&child| child < from || self.step == Self::FIRST)
+            Route::Head => Some(start.head).filter(|&head| head != ROOT),
+            // Most nodes have no dependents, and are dealt with first.
+            _ if start.first_child == NONE => None,
+            Route::Left | Route::First => {
+                Some(first()).filter(|&child| child < from || self.step == Route::First)
             }
-            Self::RIGHT | Self::LAST => {
-                Some(last()).filter(|&child| child > from || self.step == Self::LAST)
+            Route::Right | Route::Last => {
+                Some(last()).filter(|&child| child > from || self.step == Route::Last)
             }
-            _ => Some(start.head).filter(|&head| head != ROOT),
+            Route::Stack | Route::Buffer => None,
         }
         .unwrap_or(NONE)
     }
@@ -45,8 +46,8 @@ pub fn select(configuration: &Configuration, selectors: &[Selector], selected: &
     let nodes = &*configuration.nodes;
     for (selector, place) in selectors.iter().zip(selected) {
         place.set(match selector.step {
-            Selector::STACK => configuration.stack(selector.index.into()),
-            Selector::BUFFER => configuration.buffer(selector.index.into()),
+            Route::Stack => configuration.stack(selector.index.into()),
+            Route::Buffer => configuration.buffer(selector.index.into()),
             _ => {
                 let from = selected
                     .get(usize::from(selector.from))

@@ -56,7 +56,7 @@ struct Picks<'p> {
 }
 
 impl<'a> Hidden<'a> {
-    /// `vector` is the width of the tagger's vectors, and `lookups` how many of those there are.
+    /// `vector` is the width of the tagger's vectors, and `lookups` the number of the model's lookups.
     #[inline(never)]
     pub fn new(
         stored: &format::Hidden<'a>,
@@ -75,9 +75,7 @@ impl<'a> Hidden<'a> {
         let table = Table::new(&stored.table, precision)?;
         require(table.packing == 0)?;
         for (number, selector) in selectors.iter().enumerate() {
-            let has_origin =
-                selector.step <= Selector::BUFFER || usize::from(selector.from) < number;
-            require(selector.step <= Selector::HEAD && has_origin)?;
+            require(!selector.step.is_relative() || usize::from(selector.from) < number)?;
         }
 
         let mut hidden = Self {

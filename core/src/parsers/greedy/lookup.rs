@@ -153,7 +153,7 @@ impl Rewrite {
         let mut is_empty = true;
         for (index, character) in text.chars().enumerate() {
             let rewritten = match (self, character) {
-                (Self::Fold, _) => char::from_u32(classify(character).1).unwrap_or(character),
+                (Self::Fold, _) => char::from_u32(classify(character).folded).unwrap_or(character),
                 (Self::FullWidthInitial, ' ') if index == 0 => return emit('\u{3000}'),
                 (Self::FullWidthInitial, '!'..='~') if index == 0 => {
                     return emit(char::from_u32(character as u32 + 0xfee0).unwrap_or(character));

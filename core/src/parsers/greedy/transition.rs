@@ -42,10 +42,35 @@ impl Action {
     }
 }
 
+/// The two ends of an arc.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Arc {
+    /// The node that governs.
+    pub head: Position,
+    /// The word that depends on it.
+    pub dependent: Position,
+}
+
 /// The most actions that a system has.
 pub const MAX_ACTIONS: usize = 5;
 
 impl System {
+    /// Whether it joins the stack's top to the buffer's front, and not two words of the stack.
+    pub const fn is_eager(self) -> bool {
+        match self {
+            Self::ArcStandard | Self::Swap | Self::Link2 => false,
+            Self::ArcEager => true,
+        }
+    }
+
+    /// Whether it builds only trees whose arcs do not cross.
+    pub const fn is_projective(self) -> bool {
+        match self {
+            Self::ArcStandard | Self::ArcEager => true,
+            Self::Swap | Self::Link2 => false,
+        }
+    }
+
     /// The system's actions, in the order of the classifier's outputs.
     pub const fn actions(self) -> &'static [Action] {
         use Action::*;
@@ -131,7 +156,7 @@ impl Configuration<'_> {
     pub fn forced(&self, system: System, single_root: bool) -> Option<Action> {
         let depth = self.cursor.depth;
         let has_input = self.buffer(0) != NONE;
-        if system != System::ArcEager {
+        if !system.is_eager() {
             let action = if has_input {
                 Action::Shift
             } else {
@@ -170,7 +195,7 @@ impl Configuration<'_> {
     pub fn focus(&self, system: System) -> [Position; 2] {
         [
             self.stack(0),
-            if system == System::ArcEager {
+            if system.is_eager() {
                 self.buffer(0)
             } else {
                 self.stack(1)
@@ -178,24 +203,25 @@ impl Configuration<'_> {
         ]
     }
 
-    /// The head and the dependent that `action` would join, or `None` if it joins nothing.
+    /// The arc that `action` would add, or `None` if it joins nothing.
     #[inline(always)]
-    pub fn arc(&self, action: Action) -> Option<(Position, Position)> {
+    pub fn arc(&self, action: Action) -> Option<Arc> {
         let top = self.stack(0);
+        let arc = |head, dependent| Some(Arc { head, dependent });
         match action {
             Action::Shift | Action::Swap | Action::Reduce | Action::Unshift => None,
-            Action::Left => Some((top, self.stack(1))),
-            Action::Right => Some((self.stack(1), top)),
-            Action::Left2 => Some((top, self.stack(2))),
-            Action::Right2 => Some((self.stack(2), top)),
-            Action::EagerLeft => Some((self.buffer(0), top)),
-            Action::EagerRight => Some((top, self.buffer(0))),
+            Action::Left => arc(top, self.stack(1)),
+            Action::Right => arc(self.stack(1), top),
+            Action::Left2 => arc(top, self.stack(2)),
+            Action::Right2 => arc(self.stack(2), top),
+            Action::EagerLeft => arc(self.buffer(0), top),
+            Action::EagerRight => arc(top, self.buffer(0)),
         }
     }
 
     /// Takes a legal action. `label` counts from 1, and matters only for an arc.
     pub fn apply(&mut self, action: Action, label: u16) -> Option<()> {
-        if let Some((head, dependent)) = self.arc(action) {
+        if let Some(Arc { head, dependent }) = self.arc(action) {
             attach(self.nodes, head, dependent, label)?;
         }
         if matches!(action, Action::Shift | Action::EagerRight) {

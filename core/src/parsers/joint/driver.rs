@@ -6,7 +6,7 @@ use super::network::Parser;
 use crate::format::memory::Budget;
 use crate::format::{self, Column, Error, Names, Precision, Result, Section};
 use crate::network::{Arithmetic, Needs, Scratch};
-use crate::parsers::driver::{Driver, Parts, Search, Work, until};
+use crate::parsers::driver::{Driver, Parts, SearchOptions, Work, until};
 use crate::text::character::MAX_WORD_BYTES;
 use crate::text::input::Input;
 use crate::text::source::Span;
@@ -58,7 +58,7 @@ impl<'a> Driver<'a> for Parser<'a> {
         Some(&self.tags)
     }
 
-    fn declare(&self, needs: &mut Needs, _: Search) -> Budget {
+    fn declare(&self, needs: &mut Needs, _: SearchOptions) -> Budget {
         self.declare_layers(needs);
         Budget::default()
     }

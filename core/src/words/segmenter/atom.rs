@@ -4,7 +4,7 @@
 //! is then a run of letters or digits, or a punctuation mark; in Chinese it is one character.
 
 use crate::format::Pairs;
-use crate::text::character::{Class, MAX_WORD_BYTES, SEED, classify, is_space, mix};
+use crate::text::character::{Class, Classified, MAX_WORD_BYTES, SEED, classify, is_space, mix};
 use crate::text::unicode::{self, Category};
 
 impl Pairs {
@@ -100,7 +100,7 @@ impl Atoms {
         }
         let mut is_glued = false;
         for character in text.get(start..).unwrap_or_default().chars() {
-            let (class, folded) = classify(character);
+            let Classified { class, folded } = classify(character);
             if folded == ' '.into() {
                 break;
             }

@@ -228,7 +228,8 @@ fn marks(text: &[u8], mut at: usize, step: isize) -> u32 {
 
 #[inline(never)]
 fn pick(hash: u32, buckets: u16, rows: &mut Picked) {
-    // There are fewer features than places.
+    // A chunk with some twenty different marks has more rows than there are places. The last ones
+    // are left out, in training too.
     _ = rows.push(bucket(hash, buckets));
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use arclet_core::Precision;
-use arclet_core::internal::{Function, LOOKUP, format};
+use arclet_core::internal::{ACTIVATION_ENTRIES, Function, format};
 use arclet_float::{Direction, Layer, Linear, SIGMOID, TANH, Weights};
 use bumpalo::Bump;
 
@@ -67,12 +67,12 @@ impl<'a> Quantiser<'a> {
 
     fn activation(&self, function: Function, units: Units) -> format::Activation<'a> {
         let entries = if self.precision == Precision::Int8 {
-            LOOKUP
+            ACTIVATION_ENTRIES
         } else {
             0
         };
         let entry = |index| {
-            let sum = (index as f32 - (LOOKUP / 2) as f32) * units.sum;
+            let sum = (index as f32 - (ACTIVATION_ENTRIES / 2) as f32) * units.sum;
             byte(function.at(sum) / units.value)
         };
         format::Activation {

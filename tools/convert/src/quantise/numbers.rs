@@ -1,7 +1,7 @@
 //! Single numbers in fixed point, and the choice of their units.
 
 use arclet_core::Precision;
-use arclet_core::internal::{Curve, Function, LOOKUP};
+use arclet_core::internal::{ACTIVATION_ENTRIES, Curve, Function};
 use arclet_float::Linear;
 use half::f16;
 
@@ -27,7 +27,7 @@ impl Units {
             _ => (function.limit, function.at(function.limit) / MOST),
         };
         Self {
-            sum: reach / (LOOKUP / 2) as f32,
+            sum: reach / (ACTIVATION_ENTRIES / 2) as f32,
             value,
         }
     }

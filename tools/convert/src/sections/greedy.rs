@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 use arclet_core::Precision;
 use arclet_core::internal::{
-    Attribute, MAX_LOOKUPS, NO_ROW, Selector, TABLE_STEP, TILE_COLUMNS, format,
+    Attribute, MAX_LOOKUPS, NO_ROW, Route, Selector, TABLE_STEP, TILE_COLUMNS, format,
 };
 use arclet_float::{Greedy, Layer, Linear, Lookup, Model, Tensor, TensorName};
 use bytemuck::Zeroable;
@@ -281,7 +281,7 @@ impl Layout<'_> {
 
 /// How many products a slot caches. Words come back to the top of the stack, but pass the buffer once.
 fn ways_for(node: Selector) -> u8 {
-    if node.step == Selector::STACK && node.index < 2 {
+    if node.step == Route::Stack && node.index < 2 {
         4
     } else {
         1

@@ -1,7 +1,7 @@
 //! The fields of an unpacked Parsito parser.
 
 use anyhow::{Context, Result, bail, ensure};
-use arclet_core::internal::{Action, Curve, Selector, System};
+use arclet_core::internal::{Action, Curve, Route, System};
 use arclet_float::{Linear, Step, Tensor};
 
 use crate::builder::Path;
@@ -142,7 +142,7 @@ fn path(line: &str) -> Option<Path> {
     }];
     for step in steps {
         path.push(match step[..] {
-            ["parent"] => Step::new(Selector::HEAD, 0),
+            ["parent"] => Step::new(Route::Head, 0),
             ["child", index] => child(index)?,
             _ => return None,
         });
@@ -153,8 +153,8 @@ fn path(line: &str) -> Option<Path> {
 /// Children count from 0 at the left, and from -1 at the right.
 fn child(index: &str) -> Option<Step> {
     Some(match index.strip_prefix('-') {
-        Some(back) => Step::new(Selector::LAST, back.parse::<u8>().ok()?.checked_sub(1)?),
-        None => Step::new(Selector::FIRST, index.parse().ok()?),
+        Some(back) => Step::new(Route::Last, back.parse::<u8>().ok()?.checked_sub(1)?),
+        None => Step::new(Route::First, index.parse().ok()?),
     })
 }
 

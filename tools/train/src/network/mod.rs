@@ -103,7 +103,7 @@ fn is_native(parser: &Greedy) -> bool {
     let reads_forms = |lookup: &Lookup| {
         lookup.recipe.key == Key::Column(Column::Form) && lookup.recipe.rewrite == Rewrite::Fold
     };
-    !parser.policy.is_joint
+    !parser.policy.scores_labelled_actions
         && parser.policy.root_label == Some(ROOT_LABEL)
         && parser.lookups.iter().all(reads_forms)
 }

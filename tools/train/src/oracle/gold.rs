@@ -1,6 +1,6 @@
 //! Static oracles: the one sequence of moves that builds a gold tree.
 
-use arclet_core::internal::{Action, Configuration, NONE, Position, System};
+use arclet_core::internal::{Action, Arc, Configuration, NONE, Position, System};
 
 use crate::oracle::projective::lift;
 use crate::oracle::swap::SwapOracle;
@@ -19,7 +19,7 @@ impl Oracle {
     /// The oracle for the nearest tree to `heads` that the system can build.
     pub fn new(system: System, heads: &[usize]) -> Self {
         let mut reachable = heads.to_vec();
-        if system != System::Swap {
+        if system.is_projective() {
             lift(&mut reachable);
         }
         let mut heads = vec![NONE];
@@ -87,7 +87,7 @@ impl Oracle {
 
     /// The dependent of the arc that an action adds, if that arc is gold.
     fn gold_dependent(&self, configuration: &Configuration, action: Action) -> Option<Position> {
-        let (head, dependent) = configuration.arc(action)?;
+        let Arc { head, dependent } = configuration.arc(action)?;
         (self.head(dependent) == head).then_some(dependent)
     }
 

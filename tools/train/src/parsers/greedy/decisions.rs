@@ -1,6 +1,6 @@
 //! The choices that a sentence gives the classifier to learn.
 
-use arclet_core::internal::{Action, Found, ROOT, ROOT_LABEL, select};
+use arclet_core::internal::{Action, Arc, Found, ROOT, ROOT_LABEL, select};
 use arclet_float::Greedy;
 
 use crate::corpus::example::Example;
@@ -96,7 +96,7 @@ impl Walk<'_> {
     /// The label to take an action with. A word's own is the likeliest that the parser would give
     /// it in a wrong place, but only the root gives its label.
     fn label(&self, state: &mut State, action: Action) -> u16 {
-        let Some((_, dependent)) = state.configuration().arc(action) else {
+        let Some(Arc { dependent, .. }) = state.configuration().arc(action) else {
             return 0;
         };
         let labels = match &self.example.explored {
@@ -112,7 +112,7 @@ impl Walk<'_> {
         let actions = self.parser.policy.system.actions().iter();
         for (labeller, action) in actions.filter(|action| action.is_arc()).enumerate() {
             if right.contains(action)
-                && let Some((head, dependent)) = configuration.arc(*action)
+                && let Some(Arc { head, dependent }) = configuration.arc(*action)
                 && gold.head(dependent) == head
                 && head != ROOT
             {

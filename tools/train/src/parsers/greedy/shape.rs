@@ -29,7 +29,7 @@ pub(crate) fn create(
         policy: Policy {
             system,
             root_label: Some(ROOT_LABEL),
-            is_joint: false,
+            scores_labelled_actions: false,
         },
         arc_labels: vec![Vec::new(); arcs.count()],
         activation: CUBE,

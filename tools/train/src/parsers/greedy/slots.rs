@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use arclet_core::Column;
-use arclet_core::internal::{Attribute, Key, Recipe, Rewrite, Selector, System};
+use arclet_core::internal::{Attribute, Key, Recipe, Rewrite, Route};
 use arclet_float::{Entry, Form, Greedy, Lookup, Slot, Step};
 
 use crate::corpus::Corpus;
@@ -86,7 +86,7 @@ fn add_node(
     of_words: &[Attribute],
     settings: &Settings,
 ) {
-    let is_eager = parser.policy.system == System::ArcEager;
+    let is_eager = parser.policy.system.is_eager();
     let mut path = path.to_vec();
     if is_eager {
         path[0] = one_word_on(path[0]);
@@ -94,7 +94,7 @@ fn add_node(
 
     let mut attributes = vec![Attribute::TAG];
     // Only arc-eager leaves words on the stack that have their arcs.
-    if path.len() > 1 || (is_eager && path[0].kind == Selector::STACK) {
+    if path.len() > 1 || (is_eager && path[0].kind == Route::Stack) {
         attributes.push(Attribute::LABEL);
     }
     if settings.counts && rank < 2 {
@@ -117,8 +117,8 @@ fn add_node(
 /// further on.
 fn one_word_on(start: Step) -> Step {
     match start.kind {
-        Selector::STACK if start.index == 0 => Step::buffer(0),
-        Selector::STACK => Step::stack(start.index - 1),
+        Route::Stack if start.index == 0 => Step::buffer(0),
+        Route::Stack => Step::stack(start.index - 1),
         _ => Step::buffer(start.index + 1),
     }
 }

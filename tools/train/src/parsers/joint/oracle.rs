@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use arclet_core::internal::joint::{APPEND, Character, LEFT, RIGHT, SHIFT};
-use arclet_core::internal::{Action, ROOT_LABEL, System};
+use arclet_core::internal::{Action, Arc, ROOT_LABEL, System};
 
 use crate::corpus::example::Example;
 use crate::oracle::gold::Oracle;
@@ -80,7 +80,7 @@ pub(super) fn moves(example: &Example, words: &[Range<usize>]) -> Vec<Move> {
             return moves;
         }
         let action = oracle.action(&state.configuration());
-        if let Some((_, dependent)) = state.configuration().arc(action) {
+        if let Some(Arc { dependent, .. }) = state.configuration().arc(action) {
             let label = usize::from(example.labels[usize::from(dependent) - 1] - ROOT_LABEL - 1);
             moves.push(match action {
                 Action::Left => Move::Left { label },

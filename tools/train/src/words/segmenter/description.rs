@@ -122,7 +122,7 @@ fn count_pairs(sentences: &[Sentence]) -> BTreeMap<u32, PairCount> {
             if left.is_whitespace() || right.is_whitespace() {
                 continue;
             }
-            let bit = Pairs::bit(classify(left).0, classify(right).0);
+            let bit = Pairs::bit(classify(left).class, classify(right).class);
             let is_parted = matches!(
                 paragraph.boundary_at(at),
                 Boundary::Token | Boundary::Sentence
