@@ -21,6 +21,13 @@ fn golden_model() -> Model {
     Model::from_checkpoint(&golden_bytes()).unwrap()
 }
 
+/// The JSON of a safetensors file, and the bytes of its tensors.
+fn header_and_data(bytes: &[u8]) -> (&str, &[u8]) {
+    let (length, rest) = bytes.split_first_chunk().unwrap();
+    let (header, data) = rest.split_at(u64::from_le_bytes(*length) as usize);
+    (str::from_utf8(header).unwrap().trim_end(), data)
+}
+
 /// Why the model's checkpoint does not open, and why the model does not convert.
 fn refusals(model: &Model) -> [String; 2] {
     let opened = Model::from_checkpoint(&model.to_checkpoint().unwrap());
@@ -30,7 +37,13 @@ fn refusals(model: &Model) -> [String; 2] {
 
 #[test]
 fn a_checkpoint_is_read_and_written_whole() {
-    assert!(golden_model().to_checkpoint().unwrap() == golden_bytes());
+    // But for its checksum, what is written is what the first release wrote.
+    let written = golden_model().to_checkpoint().unwrap();
+    let (header, data) = header_and_data(&written);
+    let (before, after) = header.split_once(r#",\"checksum\":"#).unwrap();
+    let header = [before, after.trim_start_matches(char::is_numeric)].concat();
+    assert!((header.as_str(), data) == header_and_data(&golden_bytes()));
+
     for model in models() {
         assert!(Model::from_checkpoint(&model.to_checkpoint().unwrap()).unwrap() == model);
     }
@@ -80,8 +93,29 @@ fn a_snapshot_opens_as_its_model() {
     let mut moments = Weights::default();
     moments.set(Layer::TaggerOutput.bias(), Tensor::zeros(2, 8));
     let model = golden_model();
-    let snapshot = Checkpoint { model, moments };
+    let snapshot = Checkpoint {
+        model,
+        moments,
+        run: None,
+    };
     let bytes = snapshot.to_bytes().unwrap();
     assert!(Checkpoint::from_bytes(&bytes).unwrap() == snapshot);
     assert!(Model::from_checkpoint(&bytes).unwrap() == snapshot.model);
+}
+
+#[test]
+fn a_flipped_bit_is_refused() {
+    let sound = golden_model().to_checkpoint().unwrap();
+    let (header, _) = header_and_data(&sound);
+    let checksum = 8 + header.find("checksum").unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut bits = Vec::from_iter(8 * checksum..8 * (checksum + 24));
+    for end in [8 + header.len(), sound.len()] {
+        bits.extend((0..300).map(|_| random.usize(..8 * end)));
+    }
+    for bit in bits {
+        let mut damaged = sound.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        assert!(Checkpoint::from_bytes(&damaged).is_err(), "bit {bit}");
+    }
 }

@@ -16,7 +16,7 @@ mod tensor;
 mod weights;
 
 pub use crate::activation::{ARC_SCALE, CUBE, EMBEDDING, PACKED, QUERY, RELU, SIGMOID, TANH};
-pub use crate::checkpoint::Checkpoint;
+pub use crate::checkpoint::{Checkpoint, Run};
 pub use crate::greedy::{Entry, Greedy, Lookup, Slot, Step};
 pub use crate::model::{About, Form, Model, Segmenter, Tagger};
 pub use crate::name::{Direction, HasBias, Layer, TensorName};
