@@ -2,8 +2,9 @@
 //! cannot drift apart. This is no part of the stable API.
 
 pub use crate::format::{
-    ACTIVATION_ENTRIES, Attribute, Curve, Function, Key, Lexicon, MAX_LAYERS, MAX_LOOKUPS, NO_ROW,
-    Policy, Recipe, Rewrite, Route, Selector, System, TABLE_STEP, TILE_COLUMNS, TILE_ROWS,
+    ACTIVATION_ENTRIES, Attribute, Curve, Function, Key, Lexicon, MAX_LAYERS, MAX_LOOKUPS,
+    MAX_SIZE, NO_ROW, Policy, Recipe, Rewrite, Route, Selector, System, TABLE_STEP, TILE_COLUMNS,
+    TILE_ROWS,
 };
 pub use crate::network::Picked;
 pub use crate::network::arithmetic::CELL_LIMIT;
@@ -11,6 +12,7 @@ pub use crate::parsers::greedy::feature::{BINS, select};
 #[cfg(feature = "lookups")]
 pub use crate::parsers::greedy::lookup::{Found, exact_hash};
 pub use crate::parsers::greedy::transition::{Action, Arc, Configuration, Cursor};
+pub use crate::rules::MAX_STEPS;
 pub use crate::words::node::{NONE, Node, Position, ROOT, ROOT_LABEL};
 pub use crate::words::tagger::{REACH, WINDOW};
 

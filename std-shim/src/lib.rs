@@ -48,10 +48,11 @@ pub use write::Output;
 pub mod internal {
     pub use crate::blob::{BlobBuilder, NameList};
     pub use crate::columns::{Columns, composed};
-    pub use crate::read::decoded;
+    pub use crate::read::decoder::{Decoding, whole_text};
     pub use crate::read::source::Source;
     pub use crate::read::text::{Piece, sentence_of};
     #[cfg(feature = "rules")]
     pub use crate::rules::compile_rules;
     pub use crate::word::Prediction;
+    pub use crate::write::visible;
 }

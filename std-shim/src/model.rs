@@ -4,7 +4,7 @@ use std::path::Path;
 
 use arclet_core::Model as View;
 
-use crate::{Input, Parser, Reader, Result, Sentence};
+use crate::{Parser, Reader, Result, Sentence};
 
 enum Blob {
     Static(&'static [u8]),
@@ -68,7 +68,7 @@ impl Model {
     /// Splits running text into sentences, and parses them.
     pub fn parse_text(&self, text: &str) -> Result<Vec<Sentence>> {
         let mut parser = self.parser();
-        let mut reader = Reader::new(text.as_bytes(), Input::Text, self);
+        let mut reader = Reader::of_string(text.as_bytes(), self);
         let mut sentences = Vec::new();
         while let Some(pending) = reader.next_for(&mut parser, |_| true)? {
             sentences.push(pending.parse(&mut parser, false)?);

@@ -14,7 +14,14 @@ pub struct Parser<'m> {
     workspace: Vec<u32>,
     beam: u8,
     decoder: Option<Decoder>,
-    is_matching: bool,
+    matching: Matching,
+}
+
+/// What a parser does about its model's rules.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Matching {
+    is_on: bool,
+    keeps_going: bool,
 }
 
 impl<'m> Parser<'m> {
@@ -24,7 +31,10 @@ impl<'m> Parser<'m> {
             workspace: Vec::new(),
             beam: 0,
             decoder: None,
-            is_matching: false,
+            matching: Matching {
+                is_on: false,
+                keeps_going: false,
+            },
         }
     }
 
@@ -45,11 +55,16 @@ impl<'m> Parser<'m> {
     }
 
     /// Whether to run the model's rules on each tree, and leave the [matches](Sentence::matches) with it.
-    pub fn matching(self, is_matching: bool) -> Self {
-        Self {
-            is_matching,
-            ..self
-        }
+    pub fn matching(mut self, is_matching: bool) -> Self {
+        self.matching.is_on = is_matching;
+        self
+    }
+
+    /// Whether a rule that reaches the matcher's step limit is only
+    /// [noted in its sentence](Sentence::exhausted_rule). Otherwise that is an error.
+    pub fn keep_going(mut self, keeps_going: bool) -> Self {
+        self.matching.keeps_going = keeps_going;
+        self
     }
 
     /// Predicts the sentence's tags and its tree, from its forms alone.
@@ -63,23 +78,24 @@ impl<'m> Parser<'m> {
     }
 
     pub(crate) fn annotate(&mut self, sentence: &mut Sentence, keep_tags: bool) -> Result<()> {
-        let is_matching = self.is_matching;
+        let matching = self.matching;
+        let model = self.model;
         let columns = Columns::new(sentence, keep_tags, self.model.core());
         let mut parser = self.core(sentence.words.len())?;
         let tree = parser
             .parse(&columns)
             .map_err(Error::in_sentence(sentence.line))?;
-        let analysis = Analysis::of(&tree, is_matching, sentence.line)?;
+        let analysis = Analysis::of(&tree, model, matching, sentence.line)?;
         analysis.apply_to(sentence);
         Ok(())
     }
 
-    pub(crate) fn model(&self) -> &Model {
+    pub(crate) fn model(&self) -> &'m Model {
         self.model
     }
 
-    pub(crate) fn is_matching(&self) -> bool {
-        self.is_matching
+    pub(crate) fn matching_options(&self) -> Matching {
+        self.matching
     }
 
     /// The core's parser, with room for `words` words or the most allowed.
@@ -103,26 +119,40 @@ impl<'m> Parser<'m> {
 pub(crate) struct Analysis {
     predictions: Vec<Prediction>,
     matches: Vec<Match>,
+    exhausted_rule: Option<String>,
 }
 
 impl Analysis {
-    /// Copies the tree of the sentence on `line`, and runs the model's rules on it if `is_matching`.
-    pub fn of(tree: &arclet_core::Tree, is_matching: bool, line: usize) -> Result<Self> {
+    /// Copies the tree of the sentence on `line`, and runs the rules on it as `matching` says.
+    pub fn of(
+        tree: &arclet_core::Tree,
+        model: &Model,
+        matching: Matching,
+        line: usize,
+    ) -> Result<Self> {
         let mut predictions = Vec::with_capacity(tree.len());
         predictions.extend(tree.words().map(Prediction::from));
-        let matches = if is_matching {
-            Match::all_in(tree).map_err(Error::in_sentence(line))?
-        } else {
-            Vec::new()
-        };
-        Ok(Self {
+        let mut analysis = Self {
             predictions,
-            matches,
-        })
+            matches: Vec::new(),
+            exhausted_rule: None,
+        };
+        if matching.is_on {
+            match Match::all_in(tree) {
+                Ok(matches) => analysis.matches = matches,
+                Err(arclet_core::Error::TooManySteps { rule, .. }) if matching.keeps_going => {
+                    let name = model.core().rules().nth(rule - 1);
+                    analysis.exhausted_rule = name.map(String::from);
+                }
+                Err(cause) => return Err(Error::Sentence { line, cause }),
+            }
+        }
+        Ok(analysis)
     }
 
     pub fn apply_to(self, sentence: &mut Sentence) {
         sentence.accept(self.predictions);
         sentence.matches = self.matches;
+        sentence.exhausted_rule = self.exhausted_rule;
     }
 }

@@ -21,6 +21,7 @@ pub struct Sentence {
     pub(crate) line: usize,
     pub(crate) was_cut: bool,
     pub(crate) matches: Vec<Match>,
+    pub(crate) exhausted_rule: Option<String>,
     pub(crate) file_tags: FileTags,
 }
 
@@ -160,6 +161,12 @@ impl Sentence {
     /// What the model's rules found, if a [matching](crate::Parser::matching) parser parsed this.
     pub fn matches(&self) -> &[Match] {
         &self.matches
+    }
+
+    /// The name of the rule that reached the matcher's step limit on this sentence, which then has
+    /// no matches. Only a parser that [keeps going](crate::Parser::keep_going) leaves one.
+    pub fn exhausted_rule(&self) -> Option<&str> {
+        self.exhausted_rule.as_deref()
     }
 
     /// Takes on a parser's output.

@@ -55,6 +55,12 @@ impl Word {
         self.id
     }
 
+    /// The line of the input that has the word in CoNLL-U, and otherwise its sentence's.
+    #[doc(hidden)]
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
     /// The word as written, or as a multiword token spells it out (`di` in `della`).
     pub fn form(&self) -> &str {
         &self.form

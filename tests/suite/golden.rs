@@ -1,7 +1,7 @@
 //! Blobs and a checkpoint of the first released format. They are never to change: each later release
 //! must open them, and give the same trees. A new format version adds files of its own.
 
-use crate::support::{Folder, TOY, data};
+use crate::support::{Folder, TOY, TOY_BIAFFINE, TOY_JOINT, data};
 
 pub const TEXT: &str =
     "Dim the red lamp in the hall. open a door now near the shed! stop\n\nthe 灯 isn't 10%?\n";
@@ -67,16 +67,20 @@ fn write_the_golden_files() {
     );
     let keep = |name: &str, content: Vec<u8>| folder.shell.write_file(path(name), content).unwrap();
     let recipes = [
-        ("--set lstm=16", "--rules rules"),
-        ("--set lstm=16", "--precision f16"),
-        ("--system arc-eager --set rounding=int4", "--precision int8"),
-        ("--system swap --set projection=0", "--precision int8"),
-        ("--arch biaffine --set layers=2", "--precision int8"),
-        ("--arch biaffine", "--precision f16"),
-        ("--arch joint --set epochs=15", "--precision int8"),
+        (TOY, "--set lstm=16", "--rules rules"),
+        (TOY, "--set lstm=16", "--precision f16"),
+        (
+            TOY,
+            "--system arc-eager --set rounding=int4",
+            "--precision int8",
+        ),
+        (TOY, "--system swap --set projection=0", "--precision int8"),
+        (TOY_BIAFFINE, "--set layers=2", "--precision int8"),
+        (TOY_BIAFFINE, "--set layers=1", "--precision f16"),
+        (TOY_JOINT, "--set epochs=15", "--precision int8"),
     ];
-    for (name, (training, conversion)) in BLOBS.into_iter().zip(recipes) {
-        folder.output(&format!("{TOY} -o {name} {training}"), "");
+    for (name, (toy, training, conversion)) in BLOBS.into_iter().zip(recipes) {
+        folder.output(&format!("{toy} -o {name} {training}"), "");
         folder.output(&format!("convert {name} -o blob {conversion}"), "");
         keep(&format!("{name}.arclet"), folder.read("blob"));
         keep(

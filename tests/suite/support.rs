@@ -41,18 +41,20 @@ impl Folder {
         self.shell.read_binary_file(name).unwrap()
     }
 
-    /// Whether `arclet` succeeded, its output, and its messages. Arguments are parted by spaces.
+    /// `arclet` with these arguments, which are parted by spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let program = self.shell.cmd(env!("CARGO_BIN_EXE_arclet-tested"));
+        program.args(arguments.split(' ')).into()
+    }
+
+    /// Whether `arclet` succeeded, its output, and its messages.
     pub fn run(&self, arguments: &str, input: impl AsRef<[u8]>) -> (bool, String, String) {
-        let command = self
-            .shell
-            .cmd(env!("CARGO_BIN_EXE_arclet-tested"))
-            .args(arguments.split(' '));
         // A pipe would break if the command refused its arguments without reading.
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(input.as_ref())
             .and_then(|()| file.rewind())
             .unwrap();
-        let output = Command::from(command).stdin(file).output().unwrap();
+        let output = self.command(arguments).stdin(file).output().unwrap();
         assert!(
             matches!(output.status.code(), Some(0..=2)),
             "{arguments}: {output:?}"
@@ -69,6 +71,14 @@ impl Folder {
         let (is_ok, output, messages) = self.run(arguments, input);
         assert!(is_ok, "{arguments}: {messages}");
         output
+    }
+
+    /// The messages of a command that succeeds.
+    #[track_caller]
+    pub fn messages(&self, arguments: &str, input: impl AsRef<[u8]>) -> String {
+        let (is_ok, _, messages) = self.run(arguments, input);
+        assert!(is_ok, "{arguments}: {messages}");
+        messages
     }
 
     /// Holds that the command fails, with a message that has each of `parts`.
@@ -209,7 +219,15 @@ pub fn toy_treebank(seed: u64, sentences: usize) -> String {
     text
 }
 
-/// Settings that train on the toy treebank in a moment.
+/// Settings that train a greedy parser on the toy treebank in a moment.
 pub const TOY: &str = "train train --dev dev --preset tiny --set epochs=5 \
     --set buckets=32 --set segmenter-buckets=128 --set embedding=8 --set tagger=16 \
+    --set hidden=32 --set projection=16 --set rate=0.01";
+/// The same for a biaffine parser.
+pub const TOY_BIAFFINE: &str = "train train --dev dev --arch biaffine --preset tiny --set epochs=10 \
+    --set buckets=32 --set segmenter-buckets=128 --set embedding=8 --set tagger=16 \
     --set hidden=32 --set projection=16 --set units=16 --set label-projection=8 --set rate=0.01";
+/// The same for a joint model.
+pub const TOY_JOINT: &str = "train train --dev dev --arch joint --preset tiny --set epochs=10 \
+    --set segmenter-buckets=128 --set embedding=8 --set hidden=32 --set projection=16 \
+    --set units=16 --set rate=0.01";

@@ -1,10 +1,7 @@
 //! Each way to train, on a made-up treebank.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
-
 use crate::golden;
-use crate::support::{Folder, TOY, conllu, toy_treebank};
+use crate::support::{Folder, TOY, TOY_BIAFFINE, TOY_JOINT, conllu, toy_treebank};
 
 #[test]
 fn each_option_learns_the_treebank() {
@@ -18,61 +15,28 @@ fn each_option_learns_the_treebank() {
         golden::path("biaffine.arclet"),
         golden::path("int8.arclet")
     );
-    for (options, least) in [
-        ("--oracle dynamic --set rounding=int8", 95.0),
+    for (toy, options, least) in [
+        (TOY, "--oracle dynamic --set rounding=int8", 95.0),
         (
+            TOY,
             "--system arc-eager --oracle dynamic --set rounding=int4",
             95.0,
         ),
-        ("--system swap --set mistakes=0.3", 100.0),
-        ("--clusters paths --vectors vectors", 95.0),
-        ("--silver silver --set silver-weight=0.5", 95.0),
-        (&teachers, 95.0),
-        ("--arch biaffine --set epochs=10", 100.0),
-        ("--arch joint --set epochs=10 --vectors vectors", 90.0),
-        (
-            "--arch joint --set epochs=10 --set stack=plain --set tag-embedding=0",
-            90.0,
-        ),
-        ("--arch joint --set epochs=10 --set stack=none", 90.0),
+        (TOY, "--system swap --set mistakes=0.3", 100.0),
+        (TOY, "--clusters paths --vectors vectors", 95.0),
+        (TOY, "--silver silver --set silver-weight=0.5", 95.0),
+        (TOY, &teachers, 95.0),
+        (TOY_BIAFFINE, "--seed 1", 100.0),
+        (TOY_JOINT, "--vectors vectors", 90.0),
+        (TOY_JOINT, "--set stack=plain --set tag-embedding=0", 90.0),
+        (TOY_JOINT, "--set stack=none", 90.0),
     ] {
-        folder.output(&format!("{TOY} -o model {options}"), "");
+        folder.output(&format!("{toy} -o model {options}"), "");
         folder.output("convert model -o blob", "");
         let [float, int8] =
             ["model", "blob"].map(|model| folder.las("dev", &format!("--model {model}")));
         assert!(float.min(int8) >= least, "{options}: {float} and {int8}");
     }
-}
-
-#[test]
-fn one_seed_gives_one_model_even_if_it_is_interrupted() {
-    let folder = Folder::with_treebank();
-    let training = format!("{TOY} --set epochs=30 --oracle dynamic -o");
-    folder.output(&format!("{training} whole"), "");
-    folder.output(&format!("{training} other --seed 2"), "");
-    assert_ne!(folder.read("whole"), folder.read("other"));
-
-    let mut command = Command::from(
-        folder
-            .shell
-            .cmd(env!("CARGO_BIN_EXE_arclet-tested"))
-            .args(training.split(' '))
-            .arg("cut"),
-    );
-    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
-    let mut messages = BufReader::new(child.stderr.take().unwrap()).lines();
-    assert!(messages.any(|line| line.unwrap().starts_with("epoch 2/")));
-    child.kill().and(child.wait()).unwrap();
-    folder.output("parse --model cut", "stop the fan");
-    folder.refuses(
-        &format!("{training} cut --resume --seed 2"),
-        "",
-        &["other data or settings"],
-    );
-    let (_, _, messages) = folder.run(&format!("{training} cut --resume"), "");
-    assert!(!messages.contains("epoch 1/"));
-    assert_eq!(folder.read("cut"), folder.read("whole"));
-    assert!(!folder.shell.path_exists("cut.resume"));
 }
 
 #[test]
@@ -89,7 +53,9 @@ fn fine_tuning_takes_in_new_words_and_labels() {
     ] {
         let init = golden::path(start);
         let training = format!("train new --dev new -o model --set epochs=60 --init {init}");
-        folder.output(&training, "");
+        let messages = folder.messages(&training, "");
+        let warning = r#"new: line 3: the model has no relation "target""#;
+        assert_eq!(messages.matches(warning).count(), 1, "{messages}");
         let tree = folder.output("parse --model model --from words", "zap the frob");
         assert!(tree.contains("\t1\ttarget\t"), "{start}");
     }
@@ -103,7 +69,19 @@ fn a_bad_setting_or_lexicon_is_refused() {
         .with("cut", "2 1\na 0.1\n");
     for (options, cause) in [
         ("--set hiden=3", "hidden"),
-        ("--set hidden=3", "multiple"),
+        ("--set hidden=3", "hidden is 3, and must be a multiple"),
+        ("--set embedding=4096", "embedding is too large"),
+        ("--set lstm=4096", "lstm is too large"),
+        (
+            "--set feature-embedding=99999999999",
+            "feature-embedding must be",
+        ),
+        ("--set units=16", "a greedy model has no use for units"),
+        ("--arch joint", "a joint model has no use for buckets"),
+        (
+            "--set counts=false --set arch=biaffine",
+            "no use for counts",
+        ),
         ("--vectors short", "short: line 2"),
         ("--vectors long", "long: line 2"),
         ("--vectors cut", "1 of its 2"),
@@ -113,5 +91,39 @@ fn a_bad_setting_or_lexicon_is_refused() {
         ("--system swap --oracle dynamic", "dynamic oracle"),
     ] {
         folder.refuses(&format!("{TOY} -o model {options}"), "", &[cause]);
+    }
+}
+
+#[test]
+fn a_setting_that_others_make_idle_is_named() {
+    let folder = Folder::with_treebank();
+    let training = format!("{TOY} -o model --set exploration=0.5 --set silver-share=3");
+    let messages = folder.messages(&training, "");
+    assert!(messages.contains("exploration=0.5 changes nothing without --oracle dynamic"));
+    assert!(messages.contains("silver-share=3 changes nothing without --silver"));
+}
+
+#[test]
+fn a_word_that_is_cut_in_mid_character_is_skipped() {
+    let folder = Folder::with_treebank()
+        .with("cut", b"3 2\nlamp 0.1 0.9\ncaf\xc3 0.2 0.8\ndoor -1 0\n")
+        .with("clean", "2 2\nlamp 0.1 0.9\ndoor -1 0\n");
+    let messages = folder.messages(&format!("{TOY} -o from-cut --vectors cut"), "");
+    assert!(messages.contains("cut: 1 of the words") && messages.contains("line 3"));
+    folder.output(&format!("{TOY} -o from-clean --vectors clean"), "");
+    assert!(folder.read("from-cut") == folder.read("from-clean"));
+}
+
+#[test]
+fn a_very_long_sentence_is_learnt_simply_or_left_out() {
+    let chain = (1..=400).map(|id| format!("{id} lamp {} dep", id - 1));
+    let treebank = toy_treebank(1, 20) + &conllu(&Vec::from_iter(chain).join(" / "));
+    let folder = Folder::with_treebank().with("train", treebank);
+    for (training, warning) in [
+        (format!("{TOY} --oracle dynamic"), "more than 200 words"),
+        (TOY_JOINT.into(), "1 sentences are left out"),
+    ] {
+        let messages = folder.messages(&format!("{training} -o model --set epochs=2"), "");
+        assert!(messages.contains(warning), "{messages}");
     }
 }

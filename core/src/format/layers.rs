@@ -16,7 +16,7 @@ pub const TILE_ROWS: usize = 4;
 pub const TILE_COLUMNS: usize = 16;
 /// A matrix has fewer rows and columns than this, so that its size cannot overflow. Checking for
 /// overflow is a long call on a Cortex-M0.
-pub(crate) const MAX_SIZE: usize = 1 << 14;
+pub const MAX_SIZE: usize = 1 << 14;
 /// An int8 activation has an entry for each sum in `-ACTIVATION_ENTRIES / 2..ACTIVATION_ENTRIES / 2`.
 pub const ACTIVATION_ENTRIES: usize = 512;
 

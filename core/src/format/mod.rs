@@ -18,10 +18,9 @@ mod wire;
 pub use container::{Blob, HEADER_BYTES, MAGIC, checksum, header};
 pub use directory::{Frame, feature_of};
 pub use error::{Error, Feature, Result};
-pub(crate) use layers::MAX_SIZE;
 pub use layers::{
-    ACTIVATION_ENTRIES, Activation, BiLstm, Curve, Dense, Function, Lstm, Matrix, TABLE_STEP,
-    TILE_COLUMNS, TILE_ROWS, Table,
+    ACTIVATION_ENTRIES, Activation, BiLstm, Curve, Dense, Function, Lstm, MAX_SIZE, Matrix,
+    TABLE_STEP, TILE_COLUMNS, TILE_ROWS, Table,
 };
 pub use precision::Precision;
 pub use sections::biaffine::{Biaffine, Decoder, MAX_LAYERS};

@@ -5,4 +5,5 @@ mod program;
 mod search;
 
 pub(crate) use program::Program;
+pub use search::MAX_STEPS;
 pub(crate) use search::{Found, Search};

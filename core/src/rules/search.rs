@@ -12,7 +12,7 @@ use crate::parsers::Analysis;
 use crate::words::node::{NONE, Position, ROOT};
 
 /// The most steps that one rule may take on one sentence.
-const MAX_STEPS: usize = 1 << 16;
+pub const MAX_STEPS: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Port {

@@ -39,11 +39,6 @@ impl Block {
     /// A sentence from what is buffered, if that completes one.
     pub fn take(&mut self, source: &mut Source<impl Read>) -> Result<Option<Sentence>> {
         while let Some(line) = source.line()? {
-            // Files that were joined have a byte-order mark at each joint.
-            let line = Line {
-                text: line.text.trim_start_matches('\u{feff}'),
-                ..line
-            };
             if !line.text.trim_start().is_empty() {
                 self.add(line)
                     .map_err(|problem| Error::at(line.number, problem))?;
@@ -91,6 +86,7 @@ impl Block {
             ));
         }
         if line.text.starts_with('#') {
+            check_declared_columns(line.text)?;
             self.sentence.comments.push(comment(line.text));
             return Ok(());
         }
@@ -196,7 +192,7 @@ impl<'l> Row<'l> {
         let mut columns = [""; COLUMNS.len()];
         let mut start = 0;
         for (index, column) in columns.iter_mut().enumerate() {
-            *column = &line[start..ends[index]];
+            *column = without_stray_spaces(&line[start..ends[index]]);
             if column.is_empty() {
                 let name = COLUMNS[index];
                 return Err(format!(
@@ -218,6 +214,32 @@ impl<'l> Row<'l> {
             deps,
             misc,
         })
+    }
+}
+
+/// A column that is all spaces stays so, because a form may be a space.
+#[inline]
+fn without_stray_spaces(column: &str) -> &str {
+    match column.trim_ascii() {
+        "" => column,
+        trimmed => trimmed,
+    }
+}
+
+/// Refuses a file in [CoNLL-U Plus](https://universaldependencies.org/ext-format.html), unless
+/// its columns are the usual ones.
+fn check_declared_columns(comment: &str) -> Result<(), String> {
+    match comment[1..].split_once('=') {
+        Some((key, names))
+            if key.trim() == "global.columns" && !names.split_whitespace().eq(COLUMNS) =>
+        {
+            Err(format!(
+                "this is CoNLL-U Plus, with columns of its own; only these can be read, in this \
+                 order: {}",
+                COLUMNS.join(" ")
+            ))
+        }
+        _ => Ok(()),
     }
 }
 

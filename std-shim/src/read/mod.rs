@@ -1,6 +1,7 @@
 //! From a stream to sentences that are ready to be parsed.
 
 mod conllu;
+pub(crate) mod decoder;
 mod joint;
 pub(crate) mod source;
 pub(crate) mod text;
@@ -8,8 +9,7 @@ pub(crate) mod text;
 use std::fmt;
 use std::io::Read;
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-
+use self::decoder::Decoding;
 use self::joint::Passage;
 use self::source::Source;
 use crate::{Architecture, Model, Parser, Result, Sentence};
@@ -30,21 +30,11 @@ pub enum Input {
 
 /// An iterator over the sentences of a stream. It ends after an error.
 pub struct Reader<'m, R> {
-    source: Source<Decoded<R>>,
+    source: Source<R>,
     format: Format<'m>,
     /// How many sentences it has given.
     sentences: usize,
     has_failed: bool,
-}
-
-type Decoded<R> = DecodeReaderBytes<R, Vec<u8>>;
-
-/// The stream as UTF-8, if it `may_be_utf16` and starts with that encoding's byte-order mark.
-pub fn decoded<R: Read>(stream: R, may_be_utf16: bool) -> Decoded<R> {
-    DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .bom_sniffing(may_be_utf16)
-        .build(stream)
 }
 
 enum Format<'m> {
@@ -92,19 +82,31 @@ impl<'m, R: Read> Reader<'m, R> {
             return Self::conllu(stream);
         }
         let segmenter = model.parser();
-        Self::start(stream, Format::Raw { input, segmenter })
+        Self::start(stream, Decoding::Text, Format::Raw { input, segmenter })
     }
 
     /// Reads CoNLL-U, which needs no model.
     pub fn conllu(stream: R) -> Self {
-        Self::start(stream, Format::Conllu(conllu::Block::default()))
+        // CoNLL-U is UTF-8 by definition.
+        Self::start(
+            stream,
+            Decoding::Utf8,
+            Format::Conllu(conllu::Block::default()),
+        )
     }
 
-    fn start(stream: R, format: Format<'m>) -> Self {
-        // Text may be UTF-16 with a byte-order mark. CoNLL-U is UTF-8 by definition.
-        let is_text = matches!(format, Format::Raw { .. });
+    /// Reads running text whose encoding is beyond doubt, so that a NUL is a character like any other.
+    pub(crate) fn of_string(text: R, model: &'m Model) -> Self {
+        let format = Format::Raw {
+            input: Input::Text,
+            segmenter: model.parser(),
+        };
+        Self::start(text, Decoding::Utf8, format)
+    }
+
+    fn start(stream: R, decoding: Decoding, format: Format<'m>) -> Self {
         Self {
-            source: Source::new(decoded(stream, is_text)),
+            source: Source::new(stream, decoding),
             format,
             sentences: 0,
             has_failed: false,

@@ -2,11 +2,13 @@
 
 use std::io::{ErrorKind, Read};
 
+use super::decoder::{Decoder, Decoding, Fault};
 use crate::{Error, Result};
 
 /// The longest line, in bytes. Running text has no lines, and no such limit.
 const MAX_LINE_BYTES: usize = 8 << 20;
 const CHUNK_BYTES: usize = 64 << 10;
+pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Buffered UTF-8. Only [`fill`](Self::fill) waits for input.
 #[derive(Debug)]
@@ -15,12 +17,13 @@ pub struct Source<R> {
     text: String,
     /// How much of `text` is consumed.
     start: usize,
-    /// Bytes that follow `text`: part of a character, or what is not UTF-8.
-    undecoded: Vec<u8>,
+    decoder: Decoder,
+    /// Room for one read.
+    chunk: Vec<u8>,
     /// How much of what is buffered is known to hold no line end.
     searched: usize,
-    /// Whether what follows `text` is not UTF-8.
-    is_invalid: bool,
+    /// Why what follows `text` is not text.
+    fault: Option<Fault>,
     /// Whether the last byte consumed was a CR, so that an LF next ends no further line.
     was_carriage_return: bool,
     /// Whether the last read took all that there was, so that the next may wait long.
@@ -35,14 +38,15 @@ pub struct Source<R> {
 
 impl<R: Read> Source<R> {
     /// At the start of `input`.
-    pub fn new(input: R) -> Self {
+    pub fn new(input: R, decoding: Decoding) -> Self {
         Self {
             input,
             text: String::new(),
             start: 0,
-            undecoded: Vec::new(),
+            decoder: Decoder::new(decoding),
+            chunk: vec![0; CHUNK_BYTES],
             searched: 0,
-            is_invalid: false,
+            fault: None,
             was_carriage_return: false,
             is_drained: false,
             has_ended: false,
@@ -56,56 +60,25 @@ impl<R: Read> Source<R> {
         &self.text[self.start..]
     }
 
-    /// Reads once more. Invalid UTF-8 is an error only when all before it has been offered.
+    /// Reads once more. What is not text is an error only when all before it has been offered.
     pub fn fill(&mut self) -> Result<()> {
-        if self.is_invalid {
+        if let Some(fault) = self.fault {
             self.consume(self.buffered().len());
-            let problem = format!(
-                "invalid UTF-8 at byte {}: the file may be compressed, binary, UTF-16 or in a \
-                 legacy encoding; save it as UTF-8",
-                self.offset
-            );
-            return Err(Error::at(self.line, problem));
+            return Err(Error::at(self.line, fault.explain(self.offset)));
         }
         self.text.drain(..self.start);
         self.start = 0;
-        let count = self.read_chunk()?;
-        self.decode(count == 0);
-        self.is_drained = count < CHUNK_BYTES / 2;
-        self.has_ended = count == 0 && !self.is_invalid;
-        if self.offset == 0 && self.text.starts_with('\u{feff}') {
-            self.consume('\u{feff}'.len_utf8());
-        }
-        Ok(())
-    }
-
-    /// Adds one read's bytes to `undecoded`, and returns how many they are.
-    fn read_chunk(&mut self) -> Result<usize> {
-        let kept = self.undecoded.len();
-        self.undecoded.resize(kept + CHUNK_BYTES, 0);
         let count = loop {
-            match self.input.read(&mut self.undecoded[kept..]) {
+            match self.input.read(&mut self.chunk) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 result => break result?,
             }
         };
-        self.undecoded.truncate(kept + count);
-        Ok(count)
-    }
-
-    /// Moves the valid start of `undecoded` to `text`.
-    fn decode(&mut self, is_last: bool) {
-        let valid = match std::str::from_utf8(&self.undecoded) {
-            Ok(all) => all,
-            Err(error) => {
-                // A character that is only cut short may be completed by the next read.
-                self.is_invalid = error.error_len().is_some() || is_last;
-                let first = self.undecoded.utf8_chunks().next();
-                first.map_or("", |chunk| chunk.valid())
-            }
-        };
-        self.text.push_str(valid);
-        self.undecoded.drain(..valid.len());
+        self.fault = self.decoder.decode(&self.chunk[..count], &mut self.text);
+        self.is_drained = count < CHUNK_BYTES / 2;
+        self.has_ended = count == 0 && self.fault.is_none();
+        self.offset = self.offset.max(self.decoder.first_offset());
+        Ok(())
     }
 
     /// Passes `count` buffered bytes.
@@ -129,7 +102,8 @@ impl<R: Read> Source<R> {
 
     /// Passes the white space at the start of what is buffered.
     pub(crate) fn skip_white_space(&mut self) {
-        self.consume(self.buffered().len() - self.buffered().trim_start().len());
+        let rest = self.buffered().trim_start_matches(is_blank);
+        self.consume(self.buffered().len() - rest.len());
     }
 
     /// Passes `count` buffered bytes, whose line ends the caller counts.
@@ -164,12 +138,18 @@ impl<R: Read> Source<R> {
         let number = self.line;
         self.advance(length + usize::from(end.is_some()));
         self.line += 1;
+        // Files that were joined have a byte-order mark at each joint.
+        let text = self.text[start..][..length].trim_start_matches(BYTE_ORDER_MARK);
         Ok(Some(Line {
-            text: &self.text[start..][..length],
+            text,
             number,
-            offset,
+            offset: offset + length - text.len(),
         }))
     }
+}
+
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || character == BYTE_ORDER_MARK
 }
 
 /// A line, without its end.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use arclet_core::Tree;
 use compact_str::CompactString;
 
-use super::source::{Line, Source};
+use super::source::{BYTE_ORDER_MARK, Line, Source};
 use crate::sentence::{Multiword, NO_SPACE_AFTER};
 use crate::word::{BLANK, as_column};
 use crate::{Error, Input, MAX_WORDS, Parser, Result, Sentence, Word};
@@ -181,6 +181,7 @@ pub fn sentence_of<'t>(
 /// The MISC column of the token that `rest` follows.
 #[inline]
 fn spacing_before(rest: &str) -> CompactString {
+    let rest = rest.trim_start_matches(BYTE_ORDER_MARK);
     if rest.starts_with(|next: char| !next.is_whitespace()) {
         CompactString::const_new(NO_SPACE_AFTER)
     } else {

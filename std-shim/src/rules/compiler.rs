@@ -8,6 +8,7 @@ use arclet_core::internal::format::{
 
 use super::automaton::Automaton;
 use super::fault::{Fault, Outcome};
+use super::names::Names;
 use super::pattern::{Pattern, Value};
 use super::syntax;
 use crate::blob::{NameList, to_bytes};
@@ -166,9 +167,15 @@ impl<'m> Compiler<'m> {
         // The core reads words in the same way.
         let expression = expression.replace('’', "'");
         let automaton = Automaton::new(&expression)?;
+        let written = match value {
+            Value::Literal(text) => text.into(),
+            Value::Regex { expression, .. } => format!("/{expression}/"),
+        };
         match operation {
-            Operation::Upos => check_names(value, &expression, &automaton, "tag", self.tags)?,
-            Operation::Deprel => check_names(value, &expression, &automaton, "label", self.labels)?,
+            Operation::Upos => Names::tags(self.tags).check(&expression, &automaton, &written)?,
+            Operation::Deprel => {
+                Names::labels(self.labels).check(&expression, &automaton, &written)?
+            }
             _ => {}
         }
         if let Some(&start) = self.automata.get(&expression) {
@@ -178,36 +185,4 @@ impl<'m> Compiler<'m> {
         self.automata.insert(expression, start);
         Ok(start)
     }
-}
-
-/// Refuses a tag or a label that the model lacks, which would never match.
-fn check_names(
-    value: Value,
-    expression: &str,
-    automaton: &Automaton,
-    kind: &str,
-    known: &[&str],
-) -> Result<(), String> {
-    let is_list = expression
-        .chars()
-        .all(|next| next.is_alphanumeric() || "|:_".contains(next));
-    let lacking = match value {
-        _ if known.is_empty() => None,
-        _ if is_list => expression
-            .split('|')
-            .find(|name| !known.contains(name))
-            .map(String::from),
-        _ if known.iter().any(|name| automaton.accepts(name)) => None,
-        Value::Literal(text) => Some(text.into()),
-        Value::Regex { expression, .. } => Some(format!("/{expression}/")),
-    };
-    let Some(lacking) = lacking else {
-        return Ok(());
-    };
-    let mut known = known.to_vec();
-    known.sort_unstable();
-    Err(format!(
-        "the model has no {kind} {lacking}; it has {}",
-        known.join(" ")
-    ))
 }

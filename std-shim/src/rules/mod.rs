@@ -3,6 +3,7 @@
 mod automaton;
 mod compiler;
 mod fault;
+mod names;
 mod pattern;
 mod syntax;
 
@@ -13,7 +14,7 @@ use arclet_core::internal::format::{self, Section};
 use self::compiler::Compiler;
 use crate::blob::BlobBuilder;
 use crate::columns::composed;
-use crate::read::decoded;
+use crate::read::decoder::Decoding;
 use crate::read::source::Source;
 use crate::{Error, Model, Result};
 
@@ -31,24 +32,32 @@ impl Model {
     /// # Ok::<(), arclet::Error>(())
     /// ```
     pub fn with_rules(&self, rules: &str) -> Result<Self> {
-        self.with_rules_from(rules.as_bytes())
+        self.with_rules_from(rules.as_bytes(), Decoding::Utf8)
     }
 
-    /// The same, from a file's bytes, which may be UTF-16.
+    /// The same, from a file's bytes.
     #[doc(hidden)]
-    pub fn with_rules_from(&self, rules: impl Read) -> Result<Self> {
+    pub fn with_rules_from(&self, rules: impl Read, decoding: Decoding) -> Result<Self> {
         let tags = Vec::from_iter(self.core().tags());
         let labels = Vec::from_iter(self.core().labels());
         let mut blob = BlobBuilder::copy_of(self.core());
-        blob.set_bytes(format::Rules::TAG, compile_rules(rules, &tags, &labels)?);
+        blob.set_bytes(
+            format::Rules::TAG,
+            compile_rules(rules, decoding, &tags, &labels)?,
+        );
         Self::from_bytes(&blob.finish()?)
     }
 }
 
 /// The section of a rules file, for a model that gives these tags and labels.
-pub fn compile_rules(rules: impl Read, tags: &[&str], labels: &[&str]) -> Result<Vec<u8>> {
+pub fn compile_rules(
+    rules: impl Read,
+    decoding: Decoding,
+    tags: &[&str],
+    labels: &[&str],
+) -> Result<Vec<u8>> {
     let mut compiler = Compiler::new(tags, labels);
-    let mut source = Source::new(decoded(rules, true));
+    let mut source = Source::new(rules, decoding);
     while !source.has_ended {
         source.fill()?;
         while let Some(line) = source.line()? {

@@ -5,6 +5,10 @@ use arclet_core::internal::format::{MAX_EXPRESSIONS, Operation};
 use super::fault::{Fault, Outcome};
 use super::pattern::{Pattern, Rule, Value};
 
+const RELATION_STARTS: [char; 5] = ['>', '<', '!', '?', '['];
+/// Semgrex's name for any value.
+const WILDCARD: &str = "__";
+
 /// Reads `name: pattern`, unless the line is blank or a comment.
 pub(super) fn rule(line: &str) -> Outcome<Option<Rule<'_>>> {
     let mut scanner = Scanner {
@@ -98,7 +102,13 @@ impl<'p> Scanner<'p> {
 
     /// A node and its relations.
     fn pattern(&mut self) -> Outcome<Pattern<'p>> {
-        Ok(self.node()?.and(self.relations()?))
+        let node = self.node()?;
+        let has_relations = self.rest().starts_with(RELATION_STARTS);
+        let mut alternatives = self.relations()?;
+        while has_relations && self.eat("|") {
+            alternatives = alternatives.or(self.some_relations()?);
+        }
+        Ok(node.and(alternatives))
     }
 
     /// Alternatives, up to a closing bracket.
@@ -195,10 +205,14 @@ impl<'p> Scanner<'p> {
         } else {
             self.literal(belongs)?
         };
-        Ok(value.map(|value| Pattern::Test {
-            operation,
-            value,
-            offset,
+        Ok(value.map(|value| match value {
+            // Released rules can look for a word that is spelt so, and they keep that meaning.
+            Value::Literal(WILDCARD) if operation != Operation::Form => Pattern::ANY,
+            _ => Pattern::Test {
+                operation,
+                value,
+                offset,
+            },
         }))
     }
 
@@ -238,10 +252,15 @@ impl<'p> Scanner<'p> {
     /// Any number of relations, all of which must hold.
     fn relations(&mut self) -> Outcome<Pattern<'p>> {
         let mut all = Pattern::ANY;
-        while self.eat("&") || self.rest().starts_with(['>', '<', '!', '?', '[']) {
+        while self.eat("&") || self.rest().starts_with(RELATION_STARTS) {
             all = all.and(self.relation()?);
         }
         Ok(all)
+    }
+
+    /// One relation or more.
+    fn some_relations(&mut self) -> Outcome<Pattern<'p>> {
+        Ok(self.relation()?.and(self.relations()?))
     }
 
     fn relation(&mut self) -> Outcome<Pattern<'p>> {
@@ -253,7 +272,7 @@ impl<'p> Scanner<'p> {
             return Ok(self.relation()?.under(Operation::Optional));
         }
         if self.eat("[") {
-            return self.either(|scanner| Ok(scanner.relation()?.and(scanner.relations()?)));
+            return self.either(Self::some_relations);
         }
         let Some(arrow) = [">>", "<<", ">", "<"]
             .into_iter()
@@ -262,9 +281,13 @@ impl<'p> Scanner<'p> {
             return self.fail("expected a relation: `>`, `<`, `>>` or `<<`");
         };
         let is_in_label = |next: char| next.is_alphanumeric() || matches!(next, ':' | '_');
-        let label = self
-            .test(Operation::Deprel, is_in_label)?
-            .unwrap_or(Pattern::ANY);
+        // Semgrex has `%` for any label.
+        let label = if self.eat("%") {
+            Pattern::ANY
+        } else {
+            self.test(Operation::Deprel, is_in_label)?
+                .unwrap_or(Pattern::ANY)
+        };
         let other = self.node()?;
         // A label belongs to the lower word of its arc.
         Ok(match arrow {

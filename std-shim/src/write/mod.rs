@@ -92,7 +92,7 @@ fn arcs(sentence: &Sentence) -> Vec<Arc> {
 }
 
 /// Text that is safe to show: a control character would act on a terminal, and XML forbids it.
-fn visible(text: &str) -> String {
+pub fn visible(text: &str) -> String {
     let is_hidden =
         |character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
     text.replace(is_hidden, "\u{fffd}")

@@ -1,13 +1,13 @@
 //! `arclet convert`.
 
+use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anstream::{eprint, eprintln};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use arclet::Sentence;
 use arclet_convert::{Conversion, Options, needs_calibration};
 use arclet_core::internal::format::{Rules, Section};
-use arclet_files::{Destination, Loaded, each_sentence};
+use arclet_files::{Destination, Loaded, each_sentence, say};
 use arclet_float::{About, Model};
 use clap::ValueEnum;
 
@@ -29,7 +29,7 @@ Examples:
 pub struct Arguments {
     /// A checkpoint, a CoreNLP, UDPipe 1, LTP or HanLP model, a blob, or a shipped name
     model: String,
-    /// Where to write the blob
+    /// Where to write the blob, or - for standard output
     #[arg(short, long, value_name = "MODEL.arclet")]
     output: PathBuf,
     /// How to store the numbers [default: int8, but f16 for an f16 blob, or an import with no --calibrate]
@@ -67,7 +67,7 @@ enum Precision {
 }
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
-    let destination = Destination::new(&arguments.output, arguments.inputs())?;
+    let destination = arguments.destination()?;
     let blob = match arclet_files::load(&arguments.model)? {
         Loaded::Float(model) => arguments.convert(*model, None)?,
         Loaded::Blob(blob) if !arguments.changes_numbers() => arguments.amend(&blob)?,
@@ -79,10 +79,30 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
             arguments.convert(arclet_convert::restore(&blob)?, rules)?
         }
     };
-    destination.write(blob.core().as_bytes())
+    let bytes = blob.core().as_bytes();
+    match destination {
+        Some(file) => file.write(bytes),
+        None => {
+            let mut output = std::io::stdout();
+            let written = output.write_all(bytes).and_then(|()| output.flush());
+            written.context("cannot write the output")
+        }
+    }
 }
 
 impl Arguments {
+    /// The file to write, or `None` for standard output.
+    fn destination(&self) -> Result<Option<Destination>> {
+        if self.output != Path::new("-") {
+            return Destination::new(&self.output, self.inputs()).map(Some);
+        }
+        ensure!(
+            !std::io::stdout().is_terminal(),
+            "a blob is not text: send standard output to a file or a pipe, or name a file with -o"
+        );
+        Ok(None)
+    }
+
     /// The files that the output must not replace.
     fn inputs(&self) -> Vec<PathBuf> {
         let mut inputs = vec![PathBuf::from(&self.model)];
@@ -130,7 +150,7 @@ impl Arguments {
         if let Some(path) = &self.rules {
             blob = arclet_files::with_rules(&blob, path)?;
         }
-        eprint!("{}", Report::of(&blob, &LENGTHS).costs());
+        say!("{}", Report::of(&blob, &LENGTHS).costs());
         Ok(blob)
     }
 
@@ -140,7 +160,7 @@ impl Arguments {
         if let Some(name) = &self.tagger {
             let tagger = arclet_files::load(name)?.into_float()?;
             for warning in arclet_import::join_tagger(&mut model, tagger)? {
-                eprintln!("warning: {warning}");
+                say!("warning: {warning}");
             }
         }
         let rules = match &self.rules {
@@ -190,7 +210,7 @@ impl Arguments {
         match self.precision {
             Some(Precision::F16) => arclet_core::Precision::F16,
             None if would_guess => {
-                eprintln!(
+                say!(
                     "note: this becomes f16, because int8 needs --calibrate data to find the \
                      ranges of a network that was trained without bounds"
                 );
@@ -198,7 +218,7 @@ impl Arguments {
             }
             None | Some(Precision::Int8) => {
                 if would_guess {
-                    eprintln!("warning: with no --calibrate data, the ranges of int8 are a guess");
+                    say!("warning: with no --calibrate data, the ranges of int8 are a guess");
                 }
                 arclet_core::Precision::Int8
             }
@@ -206,7 +226,7 @@ impl Arguments {
     }
 
     fn report_agreement(&self, percent: f64) {
-        eprintln!(
+        say!(
             "Agreement: the float model's head and relation on {percent:.2}% of the calibration \
              words"
         );
@@ -215,16 +235,16 @@ impl Arguments {
                 Some(_) => "more --flash, or --precision f16",
                 None => "--precision f16",
             };
-            eprintln!("warning: that agreement is poor; try {remedy}");
+            say!("warning: that agreement is poor; try {remedy}");
         }
     }
 }
 
 /// Says what the blob costs, and what was given up for it to fit.
 fn report(conversion: &Conversion) {
-    eprint!("{}", Report::of(&conversion.model, &LENGTHS).costs());
+    say!("{}", Report::of(&conversion.model, &LENGTHS).costs());
     if conversion.possible_rows > 0 {
-        eprintln!(
+        say!(
             "Precomputed: {} of {} rows, which save about {:.0}% of what all would",
             conversion.rows,
             conversion.possible_rows,
@@ -232,13 +252,13 @@ fn report(conversion: &Conversion) {
         );
     }
     if conversion.dropped_words > 0 {
-        eprintln!(
+        say!(
             "warning: the {} rarest words are dropped to fit the flash",
             conversion.dropped_words
         );
     }
     if conversion.dropped_stored_rows > 0 {
-        eprintln!(
+        say!(
             "warning: {} stored rows are dropped to fit the flash. They differ from the weights' \
              products, so trees will differ from the tool's own",
             conversion.dropped_stored_rows

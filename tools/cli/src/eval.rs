@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use arclet::internal::visible;
 use arclet::{Count, Punctuation, Scores};
 use arclet_files::trees;
 use serde_json::{Map, Value, json};
@@ -95,7 +96,8 @@ fn table<'s>(heading: &str, rows: impl IntoIterator<Item = (&'s str, Count)>) ->
     let mut text = format!("{heading:<12}Precision   Recall       F1     Gold");
     for (name, count) in rows {
         text += &format!(
-            "\n{name:<12}{:>9.2}{:>9.2}{:>9.2}{:>9}",
+            "\n{:<12}{:>9.2}{:>9.2}{:>9.2}{:>9}",
+            visible(name),
             count.precision(),
             count.recall(),
             count.f1(),

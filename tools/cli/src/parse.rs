@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use arclet::{Model, Output, Pipeline, Sentence};
-use arclet_files::{Rendering, Source, warn_of_cuts};
+use arclet_files::{Remarks, Rendering, Source};
 
 /// A picture is drawn whole, so its sentences wait in memory.
 const MOST_PICTURED: usize = 5000;
@@ -90,30 +90,43 @@ pub fn run_match(arguments: Matching) -> Result<()> {
 
 /// Parses the source, and prints the result.
 fn print(source: &Source, model: &Model, output: Output, threads: &Threads) -> Result<()> {
-    let parser = source.parser(model).matching(output == Output::Matches);
+    let parser = source
+        .parser(model)
+        .matching(output == Output::Matches)
+        .keep_going(true);
     let pipeline = Pipeline::new(parser)
         .threads(threads.count())
         .keep_tags(source.keep_tags);
     let reader = source.reader(model)?;
+    let known_tags = source.known_tags(model)?;
     let render = |sentences: Vec<Sentence>| {
-        warn_of_cuts(&sentences);
-        output.render(&sentences)
+        let remarks = Remarks::on(&sentences, known_tags.as_ref());
+        (output.render(&sentences), remarks)
     };
-    if output != Output::Svg {
-        return source.explain(pipeline.run(reader, render, write));
-    }
+    let mut all_remarks = Remarks::default();
+    let mut deliver = |(text, remarks)| {
+        all_remarks.tell(remarks);
+        write(text)
+    };
 
-    let mut pictured = Vec::new();
-    let keep = |batch| {
-        pictured.extend(batch);
-        if pictured.len() > MOST_PICTURED {
-            let problem = format!("a picture holds at most {MOST_PICTURED} sentences");
-            return Err(io::Error::other(problem));
-        }
-        Ok(())
-    };
-    source.explain(pipeline.run(reader, |batch| batch, keep))?;
-    Ok(write(render(pictured))?)
+    if output == Output::Svg {
+        let mut pictured = Vec::new();
+        let keep = |batch| add_to_picture(&mut pictured, batch);
+        source.explain(pipeline.run(reader, |batch| batch, keep))?;
+        deliver(render(pictured))?;
+    } else {
+        source.explain(pipeline.run(reader, render, deliver))?;
+    }
+    all_remarks.conclude()
+}
+
+fn add_to_picture(pictured: &mut Vec<Sentence>, batch: Vec<Sentence>) -> io::Result<()> {
+    pictured.extend(batch);
+    if pictured.len() > MOST_PICTURED {
+        let problem = format!("a picture holds at most {MOST_PICTURED} sentences");
+        return Err(io::Error::other(problem));
+    }
+    Ok(())
 }
 
 fn write(text: String) -> io::Result<()> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use arclet::Architecture;
+use arclet::internal::visible;
 use arclet_core::internal::format::{self, Section};
 use serde::{Serialize, Serializer};
 
@@ -68,7 +69,7 @@ impl<'m> Report<'m> {
 
     /// Everything, as lines for people. A model that has no name goes by its `path`.
     pub fn describe(&self, path: &str) -> String {
-        let title = match self.name {
+        let title: String = match self.name {
             "" => path.into(),
             name => format!("{name}, version {}", self.version),
         };
@@ -80,19 +81,20 @@ impl<'m> Report<'m> {
             "words"
         };
         let mut text = format!(
-            "Model: {title}, in format {}; {}; takes {input}\n",
+            "Model: {}, in format {}; {}; takes {input}\n",
+            visible(&title),
             self.format_version,
             self.architecture.name()
         );
         if !self.licence.is_empty() {
-            text += &format!("Licence: {}\n", self.licence);
+            text += &format!("Licence: {}\n", visible(self.licence));
         }
         text += &self.costs();
         if !self.rules.is_empty() {
-            text += &format!("Rules: {}\n", self.rules.join(" "));
+            text += &format!("Rules: {}\n", visible(&self.rules.join(" ")));
         }
-        text += &format!("Tags: {}\n", self.tags.join(" "));
-        text += &format!("Labels: {}\n", self.labels.join(" "));
+        text += &format!("Tags: {}\n", visible(&self.tags.join(" ")));
+        text += &format!("Labels: {}\n", visible(&self.labels.join(" ")));
         text
     }
 

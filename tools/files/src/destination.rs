@@ -13,6 +13,10 @@ impl Destination {
     /// Finds out now, and not after the work, whether `path` can be written without losing an input.
     pub fn new(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self> {
         let name = path.display();
+        ensure!(
+            path != "-",
+            "this output needs a file, and cannot go to standard output; ./- names a file called -"
+        );
         let existing = path.canonicalize().ok();
         let mut inputs = inputs
             .into_iter()
@@ -36,6 +40,16 @@ impl Destination {
             .and_then(AtomicWriteFile::discard)
             .with_context(|| format!("cannot write {name}"))?;
         Ok(Self(path))
+    }
+
+    /// The file's path.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// Deletes the file.
+    pub fn remove(&self) -> Result<()> {
+        std::fs::remove_file(&self.0).with_context(|| format!("cannot remove {}", self.0.display()))
     }
 
     /// Replaces the file.

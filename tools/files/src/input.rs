@@ -5,8 +5,10 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use arclet::internal::{Source, composed, decoded};
+use arclet::internal::{Decoding, Source, composed};
 use arclet::{Reader, Sentence};
+
+use crate::say;
 
 /// The path that stands for standard input.
 pub(crate) const STANDARD_INPUT: &str = "-";
@@ -37,19 +39,47 @@ pub fn with_file<T>(
 }
 
 /// Calls `visit` with each line that is not blank. An error gets the file and the line.
-pub(crate) fn each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+///
+/// Tools that cut long words short may do so in the middle of a character. A line with such a word
+/// is skipped, with a warning.
+pub(crate) fn each_line(path: &Path, mut visit: impl FnMut(Line) -> Result<()>) -> Result<()> {
+    let mut first_damaged = None;
+    let mut damaged = 0;
     with_file(path, |file| {
-        let mut source = Source::new(decoded(file, true));
+        let mut source = Source::new(file, Decoding::LossyText);
         while !source.has_ended {
             source.fill()?;
             while let Some(line) = source.line()? {
-                if !line.text.trim().is_empty() {
-                    visit(&composed(line.text)).with_context(|| format!("line {}", line.number))?;
+                if line.text.trim().is_empty() {
+                    continue;
                 }
+                let is_damaged = line.text.contains(char::REPLACEMENT_CHARACTER);
+                if is_damaged {
+                    damaged += 1;
+                    first_damaged.get_or_insert(line.number);
+                }
+                let text = &composed(line.text);
+                visit(Line { text, is_damaged })
+                    .with_context(|| format!("line {}", line.number))?;
             }
         }
         Ok(())
-    })
+    })?;
+    if let Some(number) = first_damaged {
+        say!(
+            "warning: {}: {damaged} of the words are not valid UTF-8 and are skipped, the first on \
+             line {number}",
+            name(path)
+        );
+    }
+    Ok(())
+}
+
+/// A line of a list of words.
+pub(crate) struct Line<'l> {
+    pub text: &'l str,
+    /// Whether it has a malformed character, so that its word is to be skipped.
+    pub is_damaged: bool,
 }
 
 /// Calls `visit` with each sentence of a CoNLL-U file.

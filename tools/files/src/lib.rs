@@ -10,9 +10,12 @@
 mod destination;
 #[cfg(feature = "float")]
 mod float;
+mod format;
 mod input;
 mod lexicon;
+mod messages;
 mod model;
+mod remarks;
 mod rendering;
 mod rules;
 mod source;
@@ -21,12 +24,15 @@ mod source;
 pub use destination::Destination;
 #[cfg(feature = "float")]
 pub use float::{Loaded, load};
+pub use format::{Format, in_format};
 pub use input::{each_sentence, trees, with_file};
 pub use lexicon::{each_cluster, each_vector};
+pub use messages::{exit_code, say};
 pub use model::{SHIPPED, Shipped, features, model};
-pub use rendering::{Rendering, exit_code};
+pub use remarks::{KnownTags, Remarks};
+pub use rendering::Rendering;
 pub use rules::{rules, with_rules};
-pub use source::{Format, Source, warn_of_cuts};
+pub use source::Source;
 
 /// What to tell the user of a build that was made without some cargo feature.
 pub const HOW_TO_GET_EVERYTHING: &str = "the default build has everything: in a checkout, use \

@@ -1,7 +1,6 @@
-//! How commands show their results, and their failures.
+//! How commands show their results.
 
-use std::io::{ErrorKind, IsTerminal, Write};
-use std::process::ExitCode;
+use std::io::IsTerminal;
 
 use arclet::Output;
 
@@ -36,23 +35,4 @@ impl Rendering {
             Some(Format::Svg) => Output::Svg,
         }
     }
-}
-
-/// Reports a command's failure, unless that is only that its reader has gone.
-pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
-    match outcome {
-        Err(error) if !error.chain().any(is_closed_pipe) => {
-            _ = writeln!(std::io::stderr(), "error: {error:#}");
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
-    }
-}
-
-fn is_closed_pipe(error: &(dyn std::error::Error + 'static)) -> bool {
-    let io = match error.downcast_ref() {
-        Some(arclet::Error::Io(io)) => Some(io),
-        _ => error.downcast_ref(),
-    };
-    io.is_some_and(|io| io.kind() == ErrorKind::BrokenPipe)
 }

@@ -3,13 +3,15 @@
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use anstream::eprintln;
 use anyhow::{Context, Result, anyhow, ensure};
-use arclet::{Architecture, Error, Input, MAX_WORDS, Reader, Sentence};
+use arclet::{Architecture, Error, Input, Reader};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::format::{Format, in_format};
 use crate::input::{STANDARD_INPUT, name, open};
+use crate::remarks::KnownTags;
+use crate::say;
 
 /// Less than this is parsed before a progress bar could be read.
 const LONG_JOB_BYTES: u64 = 1 << 20;
@@ -22,9 +24,9 @@ pub struct Source {
     /// A shipped model (see `arclet models`), a blob, or a float model
     #[arg(long, default_value = "en", value_name = "NAME|PATH")]
     pub model: String,
-    /// The input's format
-    #[arg(long, default_value = "text")]
-    pub from: Format,
+    /// The input's format [default: text]
+    #[arg(long)]
+    from: Option<Format>,
     /// With --from conllu: use the file's tags, and predict only trees
     #[arg(long)]
     pub keep_tags: bool,
@@ -44,35 +46,11 @@ enum Decoder {
     Mst,
 }
 
-/// A format of input, as a flag names it.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    /// Running text
-    Text,
-    /// One sentence a line
-    Lines,
-    /// One sentence a line, already split at spaces
-    Words,
-    /// The words of a CoNLL-U file
-    Conllu,
-}
-
-impl From<Format> for Input {
-    fn from(format: Format) -> Self {
-        match format {
-            Format::Text => Self::Text,
-            Format::Lines => Self::Lines,
-            Format::Words => Self::Words,
-            Format::Conllu => Self::Conllu,
-        }
-    }
-}
-
 impl Source {
     /// The model, if the other flags suit it.
     pub fn model(&self) -> Result<arclet::Model> {
         ensure!(
-            !self.keep_tags || self.from == Format::Conllu,
+            !self.keep_tags || self.from == Some(Format::Conllu),
             "--keep-tags needs --from conllu: no other input has tags"
         );
         let model = crate::model(&self.model)?;
@@ -107,19 +85,34 @@ impl Source {
         }
     }
 
-    /// The input's bytes. On a terminal, reading a long input moves a progress bar.
-    pub fn stream(&self) -> Result<Box<dyn Read + Send>> {
+    /// What to hold the input's tags against, if they are kept.
+    pub fn known_tags<'m>(&self, model: &'m arclet::Model) -> Result<Option<KnownTags<'m>>> {
+        self.keep_tags.then(|| KnownTags::of(model)).transpose()
+    }
+
+    /// The input's bytes and their format. On a terminal, reading a long input moves a progress bar.
+    pub fn stream(&self) -> Result<(Box<dyn Read + Send>, Input)> {
+        if self.is_typed() && self.from.is_none() {
+            say!(
+                "note: a sentence of running text is known to end only once more follows, or a \
+                 blank line; --from lines answers each line at once"
+            );
+        }
         let stream = open(self.path()).with_context(|| name(self.path()))?;
-        Ok(match self.progress_bar()? {
+        let stream = match self.progress_bar()? {
             Some(bar) => Box::new(bar.wrap_read(stream)),
             None => stream,
-        })
+        };
+        in_format(stream, self.from).with_context(|| name(self.path()))
+    }
+
+    fn is_typed(&self) -> bool {
+        self.path() == STANDARD_INPUT && std::io::stdin().is_terminal()
     }
 
     fn progress_bar(&self) -> Result<Option<ProgressBar>> {
         // A bar would be mixed up with trees, or with typing, on the same terminal.
-        let is_typed = self.path() == STANDARD_INPUT && std::io::stdin().is_terminal();
-        if is_typed || std::io::stdout().is_terminal() {
+        if self.is_typed() || std::io::stdout().is_terminal() {
             return Ok(None);
         }
         let bar = match self.length() {
@@ -150,7 +143,8 @@ impl Source {
         &self,
         model: &'m arclet::Model,
     ) -> Result<Reader<'m, impl Read + Send + use<>>> {
-        Ok(Reader::new(self.stream()?, self.from.into(), model))
+        let (stream, format) = self.stream()?;
+        Ok(Reader::new(stream, format, model))
     }
 
     /// Adds to an error the input's name, and the way out if a flag offers one.
@@ -178,7 +172,7 @@ impl Source {
                  --keep-tags, or give it a segmenter and a tagger with \
                  `arclet convert --tagger MODEL`",
             ),
-            TooManyWords { .. } if self.from == Format::Lines => {
+            TooManyWords { .. } if self.from == Some(Format::Lines) => {
                 Some("--from text finds the sentences in a long line")
             }
             _ => None,
@@ -187,16 +181,5 @@ impl Source {
 
     fn path(&self) -> &Path {
         self.file.as_deref().unwrap_or(STANDARD_INPUT.as_ref())
-    }
-}
-
-/// Says where running text was cut.
-pub fn warn_of_cuts(sentences: &[Sentence]) {
-    for sentence in sentences.iter().filter(|sentence| sentence.was_cut()) {
-        eprintln!(
-            "warning: line {}: a sentence was cut at the limit of {MAX_WORDS} words (or, for a \
-             joint model, of 16 KiB)",
-            sentence.line()
-        );
     }
 }

@@ -11,9 +11,8 @@ mod tagger;
 mod udpipe;
 mod unpack;
 
-use std::io::Read;
-
 use anyhow::{Context, Result};
+use arclet::internal::whole_text;
 use arclet_float::Model;
 
 use crate::bytes::Bytes;
@@ -22,6 +21,8 @@ pub use crate::tagger::join_tagger;
 use crate::unpack::unpack;
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+/// None of these formats records a licence, and a blob that said nothing might seem to be free.
+const UNKNOWN_LICENCE: &str = "unknown";
 
 /// The model in a file, or `None` if its content is of no format that is known here.
 pub fn import(bytes: &[u8]) -> Result<Option<Model>> {
@@ -32,17 +33,17 @@ pub fn import(bytes: &[u8]) -> Result<Option<Model>> {
 }
 
 fn recognise(bytes: &[u8]) -> Result<Option<Model>> {
-    let mut start = Vec::new();
-    arclet::internal::decoded(bytes, true)
-        .take(16)
-        .read_to_end(&mut start)?;
-    let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&start);
+    let start = whole_text(&bytes[..bytes.len().min(32)]);
     let model = if udpipe::is_model(bytes) {
         udpipe::read(bytes).context("UDPipe model")
     } else if start.starts_with(b"nnparser\0") {
         Bytes::new(bytes).within(ltp::read).context("LTP model")
     } else if start.starts_with(b"nnparser") {
         Lines::new(bytes).within(ltp::read).context("HanLP model")
+    } else if bytes.starts_with(ltp::HANLP_BINARY_MAGIC) {
+        Bytes::new(bytes)
+            .within(|bytes| ltp::read(&mut ltp::JavaStream(bytes)))
+            .context("HanLP model")
     } else if start.starts_with(b"language=") || start.starts_with(b"dict=") {
         Lines::new(bytes)
             .within(corenlp::read)
@@ -50,5 +51,7 @@ fn recognise(bytes: &[u8]) -> Result<Option<Model>> {
     } else {
         return Ok(None);
     };
-    model.map(Some)
+    let mut model = model?;
+    model.about.licence = UNKNOWN_LICENCE.into();
+    Ok(Some(model))
 }

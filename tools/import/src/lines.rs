@@ -1,10 +1,9 @@
 //! Reads a text model.
 
-use std::io::Read;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
-use arclet::internal::decoded;
+use arclet::internal::whole_text;
 use arclet_float::Tensor;
 
 /// A text file, and how far it has been read.
@@ -17,19 +16,9 @@ pub(crate) struct Lines {
 
 impl Lines {
     pub fn new(bytes: &[u8]) -> Self {
-        let mut utf8 = Vec::new();
-        decoded(bytes, true)
-            .read_to_end(&mut utf8)
-            .expect("memory can be read");
-        let mark = "\u{feff}".as_bytes();
-        let at = if utf8.starts_with(mark) {
-            mark.len()
-        } else {
-            0
-        };
         Self {
-            bytes: utf8,
-            at,
+            bytes: whole_text(bytes).into_owned(),
+            at: 0,
             number: 0,
         }
     }

@@ -21,11 +21,14 @@ pub fn join_tagger(model: &mut Model, mut donor: Model) -> Result<Vec<String>> {
     model.tagger = donor.tagger;
     model.is_packed = donor.is_packed;
     if !donor.about.licence.is_empty() {
-        let both = format!(
-            "{} The tagger: {}",
-            model.about.licence, donor.about.licence
+        let parser = match model.about.licence.as_str() {
+            "" => crate::UNKNOWN_LICENCE,
+            stated => stated.trim_end_matches('.'),
+        };
+        model.about.licence = format!(
+            "The parser: {parser}. The tagger alone: {}",
+            donor.about.licence
         );
-        model.about.licence = both.trim_start().into();
     }
     Ok(warnings)
 }

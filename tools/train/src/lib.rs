@@ -24,9 +24,9 @@ mod settings;
 mod training;
 mod words;
 
-pub use crate::corpus::Corpus;
+pub use crate::corpus::{Corpus, NewName};
 pub use crate::settings::preset::Preset;
 pub use crate::settings::{Architecture, Oracle, Rounding, Settings, Stack, System};
 pub use crate::training::snapshot::Snapshot;
 pub use crate::training::teacher::Teachers;
-pub use crate::training::{Event, Start, train};
+pub use crate::training::{Best, Event, Start, Training};

@@ -61,19 +61,13 @@ pub struct Atoms {
 }
 
 const JOINER: char = '\u{200d}';
+/// Files that were joined have one at each joint. It is no part of a word, and no white space.
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 impl Atoms {
-    /// Starts at a text's first word, past white space and a byte-order mark.
+    /// Starts at a text's first word.
     pub fn new(text: &str) -> Self {
-        const MARK: &str = "\u{feff}";
-        let mut atoms = Self {
-            offset: if text.starts_with(MARK) {
-                MARK.len()
-            } else {
-                0
-            },
-            ..Self::default()
-        };
+        let mut atoms = Self::default();
         atoms.gap(text, false);
         atoms
     }
@@ -108,7 +102,11 @@ impl Atoms {
             if atom.length == 0 {
                 atom.first = class;
                 atom.last = class;
-            } else if !extends {
+            } else if extends {
+                if character == BYTE_ORDER_MARK && splits.0 != Pairs::NONE.0 {
+                    break;
+                }
+            } else {
                 if !is_glued && splits.0 >> Pairs::bit(atom.last, class) & 1 != 0 {
                     break;
                 }
@@ -132,15 +130,14 @@ impl Atoms {
     #[inline(never)]
     fn gap(&mut self, text: &str, paragraphs: bool) -> Gap {
         let start = self.offset;
+        let mut gap = Gap::Tight;
         let mut line_ends = 0;
         let mut previous = ' ';
         for character in text.get(start..).unwrap_or_default().chars() {
-            if !is_space(character) {
-                return if self.offset == start {
-                    Gap::Tight
-                } else {
-                    Gap::Space
-                };
+            if is_space(character) {
+                gap = Gap::Space;
+            } else if character != BYTE_ORDER_MARK {
+                return gap;
             }
             line_ends += match character {
                 '\n' if previous == '\r' => 0,

@@ -53,9 +53,12 @@ impl<'a> Segmenter<'a> {
         sentences: bool,
         scratch: &mut Scratch<A>,
     ) -> Option<Boundary> {
-        let gap = context.after().gap;
+        let gap = context.gap();
         if !sentences && !Boundary::None.fits(gap, self.spaced_words) {
             return Some(Boundary::Token);
+        }
+        if sentences && context.is_after_spaced_stop() {
+            return Some(Boundary::Sentence);
         }
         let mut rows = Picked::new();
         context.rows(text, &self.features, &mut rows);

@@ -65,7 +65,19 @@ pub struct Context {
     opening: u32,
 }
 
+/// The hashes of the marks that end a sentence in Chinese and Japanese.
+const FULL_WIDTH_STOPS: [u32; 3] = [
+    mix(SEED, '。' as u32),
+    mix(SEED, '！' as u32),
+    mix(SEED, '？' as u32),
+];
+
 impl Atom {
+    #[inline(never)]
+    fn is_full_width_stop(&self) -> bool {
+        self.first == Class::Other && FULL_WIDTH_STOPS.contains(&self.hash)
+    }
+
     /// Punctuation is its own shape; letters and digits are told by class and length.
     fn shape(&self) -> u32 {
         let classes = self.first as u32 * 8 + self.last as u32;
@@ -86,8 +98,8 @@ impl Context {
     /// The context of the first boundary of a sentence, from its first four atoms.
     pub fn start(text: &str, mut next: impl FnMut() -> Atom) -> Self {
         let mut context = Self::default();
-        for atom in context.atoms.iter_mut().skip(3) {
-            *atom = next();
+        for _ in 0..3 {
+            context.shift_in(next());
         }
         let [.., first, _, _] = &mut context.atoms;
         if first.gap != Gap::End {
@@ -108,10 +120,26 @@ impl Context {
         &self.atoms[3]
     }
 
+    /// What parts the two atoms in the text, even if the features do not show it. No word may hold
+    /// a byte-order mark, so that counts as white space here.
+    pub fn gap(&self) -> Gap {
+        match self.after().gap {
+            Gap::Tight if self.before().end != self.after().start => Gap::Space,
+            gap => gap,
+        }
+    }
+
+    /// Whether a full-width stop, white space and a word meet here, which always ends a sentence.
+    pub(super) fn is_after_spaced_stop(&self) -> bool {
+        self.gap() == Gap::Space
+            && self.after().first != Class::Other
+            && self.before().is_full_width_stop()
+    }
+
     /// Moves on to the next boundary, once this one is `decided`.
     #[inline(never)]
     pub fn advance(&mut self, text: &str, decided: Boundary, next: Atom) {
-        let [_, b, c, d, e, f] = self.atoms;
+        let [_, _, c, d, _, _] = self.atoms;
         if decided == Boundary::None {
             self.word = extend(self.word, text, &d);
             self.word_atoms += 1;
@@ -127,6 +155,20 @@ impl Context {
             self.chunk |= 1 << (c.hash >> 27);
         }
         self.sentence_atoms += 1;
+        self.shift_in(next);
+    }
+
+    /// Treebanks have no white space after a full-width stop, or after the quote that closes it, so
+    /// a model has never met any there. The features do not show it.
+    #[inline(never)]
+    fn shift_in(&mut self, mut next: Atom) {
+        let [_, b, c, d, e, f] = self.atoms;
+        if next.gap == Gap::Space
+            && f.first == Class::Other
+            && (f.is_full_width_stop() || (f.gap == Gap::Tight && e.is_full_width_stop()))
+        {
+            next.gap = Gap::Tight;
+        }
         self.atoms = [b, c, d, e, f, next];
     }
 

@@ -1,21 +1,14 @@
-//! `arclet train`.
+//! The flags of `arclet train`, and the settings and the corpus that they name.
 
 use std::path::{Path, PathBuf};
 
-use anstream::eprintln;
 use anyhow::{Context, Result, ensure};
-use arclet::{Reader, Scores};
+use arclet::Reader;
 use arclet_files::{
-    Destination, Format, each_cluster, each_sentence, each_vector, trees, with_file,
+    Format, each_cluster, each_sentence, each_vector, in_format, say, trees, with_file,
 };
 use arclet_float::Model;
-use arclet_train::{
-    Architecture, Corpus, Event, Oracle, Preset, Settings, Snapshot, Start, System, Teachers,
-};
-use indicatif::{ProgressBar, ProgressStyle};
-
-/// How finely the progress bar divides the whole run.
-const BAR_STEPS: u64 = 10_000;
+use arclet_train::{Architecture, Corpus, Oracle, Preset, Settings, System, Teachers};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,16 +26,16 @@ pub struct Arguments {
     train: Vec<PathBuf>,
     /// Other sentences, which choose the best epoch
     #[arg(long, value_name = "DEV.conllu")]
-    dev: PathBuf,
-    /// Where to keep the best checkpoint
+    pub(super) dev: PathBuf,
+    /// Where to keep the best checkpoint. A file that is there stays until the training has finished
     #[arg(short, long, value_name = "MODEL.safetensors")]
-    output: PathBuf,
+    pub(super) output: PathBuf,
     /// The kind of parser [default: greedy]
     #[arg(long)]
     arch: Option<Architecture>,
     /// Go on from where the same command was interrupted, if it was
     #[arg(long)]
-    resume: bool,
+    pub(super) resume: bool,
     /// The model's size
     #[arg(long, default_value = "small")]
     preset: Preset,
@@ -57,7 +50,7 @@ pub struct Arguments {
     oracle: Oracle,
     /// Go on training a checkpoint, a blob or a shipped model. Its shape and its moves stay
     #[arg(long, value_name = "MODEL", conflicts_with_all = ["clusters", "vectors"])]
-    init: Option<String>,
+    pub(super) init: Option<String>,
     /// Change one of the preset's settings
     #[arg(long = "set", value_name = "NAME=VALUE")]
     changes: Vec<String>,
@@ -76,9 +69,9 @@ pub struct Arguments {
     /// Text for the teacher to label
     #[arg(long, value_name = "FILE", requires = "teacher")]
     text: Vec<PathBuf>,
-    /// The format of --text
-    #[arg(long, default_value = "text")]
-    from: Format,
+    /// The format of --text [default: text]
+    #[arg(long)]
+    from: Option<Format>,
     /// Sentences to keep out of what models labelled, such as a test split. --dev always is
     #[arg(long, value_name = "FILE.conllu")]
     hold_out: Vec<PathBuf>,
@@ -86,7 +79,7 @@ pub struct Arguments {
 
 impl Arguments {
     /// The settings that the flags ask for. `start` is the model of `--init`.
-    fn settings(&self, start: Option<&Model>) -> Result<Settings> {
+    pub(super) fn settings(&self, start: Option<&Model>) -> Result<Settings> {
         let system = self.system.unwrap_or(System::ArcStandard);
         let arch = match start {
             Some(model) => Architecture::of(model),
@@ -121,11 +114,32 @@ impl Arguments {
                 "--set {change} cannot change the shape of the --init model"
             );
         }
+        // One `--set` may decide whether an earlier one is of use, so this waits for them all.
+        for change in &self.changes {
+            let name = change.split_once('=').map_or("", |(name, _)| name);
+            settings
+                .check_use_of(name)
+                .with_context(|| format!("--set {change}"))?;
+            if let Some(reason) = self.why_idle(&settings, name) {
+                say!("warning: --set {change} changes nothing {reason}");
+            }
+        }
+        settings.check()?;
         Ok(settings)
     }
 
+    fn why_idle(&self, settings: &Settings, name: &str) -> Option<&'static str> {
+        let has_silver = !self.silver.is_empty() || !self.teacher.is_empty();
+        match name {
+            "silver-share" | "silver-weight" if !has_silver => {
+                Some("without --silver or --teacher")
+            }
+            _ => settings.why_idle(name),
+        }
+    }
+
     /// Reads everything that is to be learnt from.
-    fn corpus(&self, start: Option<&Model>) -> Result<Corpus> {
+    pub(super) fn corpus(&self, start: Option<&Model>) -> Result<Corpus> {
         let mut corpus = start.map(Corpus::continuing).unwrap_or_default();
         let models = self.teacher.iter().map(|name| arclet_files::model(name));
         let models = models.collect::<Result<Vec<_>>>()?;
@@ -137,14 +151,17 @@ impl Arguments {
                 }
                 corpus.add_gold(sentence)
             })?;
+            warn_of_new_names(&mut corpus, path);
         }
         for path in &self.silver {
             each_sentence(path, |sentence| corpus.add_silver(&sentence))?;
+            warn_of_new_names(&mut corpus, path);
         }
         for path in &self.text {
             let first = models.first().context("--text needs a --teacher")?;
             with_file(path, |file| {
-                for sentence in Reader::new(file, self.from.into(), first) {
+                let (file, format) = in_format(file, self.from)?;
+                for sentence in Reader::new(file, format, first) {
                     corpus.add_silver(&teachers.label(&sentence?)?)?;
                 }
                 Ok(())
@@ -152,7 +169,7 @@ impl Arguments {
         }
         for path in &self.hold_out {
             let count = corpus.hold_out(&trees(path)?);
-            eprintln!(
+            say!(
                 "{count} model-labelled sentences are in {} too, and are left out",
                 path.display()
             );
@@ -169,7 +186,7 @@ impl Arguments {
     }
 
     /// The files that the output must not replace.
-    fn inputs(&self) -> Vec<PathBuf> {
+    pub(super) fn inputs(&self) -> Vec<PathBuf> {
         let mut inputs = vec![self.dev.clone()];
         for paths in [&self.train, &self.silver, &self.text, &self.hold_out] {
             inputs.extend_from_slice(paths);
@@ -181,104 +198,15 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: Arguments) -> Result<()> {
-    let initial = match &arguments.init {
-        Some(name) => Some(arclet_files::load(name)?.into_float()?),
-        None => None,
-    };
-    let settings = arguments.settings(initial.as_ref())?;
-    let checkpoint = Destination::new(&arguments.output, arguments.inputs())?;
-    let corpus = arguments.corpus(initial.as_ref())?;
-    let dev = trees(&arguments.dev)?;
-
-    let snapshot_path = arguments.output.with_added_extension("resume");
-    let snapshot_name = || snapshot_path.display().to_string();
-    let snapshot = Destination::new(&snapshot_path, arguments.inputs())?;
-    let start = if arguments.resume && snapshot_path.exists() {
-        Start::Snapshot(
-            read_snapshot(&snapshot_path)
-                .with_context(snapshot_name)?
-                .into(),
-        )
-    } else if let Some(model) = initial {
-        Start::Model(model.into())
-    } else {
-        Start::Nothing
-    };
-
-    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?;
-    let monitor = Monitor {
-        settings: &settings,
-        checkpoint,
-        snapshot,
-        bar: ProgressBar::new(BAR_STEPS).with_style(style),
-    };
-    let best_las = arclet_train::train(corpus, &dev, &settings, start, |event| {
-        monitor.handle(event)
-    })?;
-    monitor.bar.finish_and_clear();
-    std::fs::remove_file(&snapshot_path).with_context(snapshot_name)?;
-    eprintln!(
-        "{} has the best model: dev LAS {best_las:.2}, in {} s",
-        arguments.output.display(),
-        monitor.bar.elapsed().as_secs()
-    );
-    Ok(())
-}
-
-fn read_snapshot(path: &Path) -> Result<Snapshot> {
-    Snapshot::from_bytes(&std::fs::read(path)?)
-}
-
-/// Shows how training goes, and saves what each epoch gives.
-struct Monitor<'s> {
-    settings: &'s Settings,
-    /// For the best model so far.
-    checkpoint: Destination,
-    /// For what `--resume` needs.
-    snapshot: Destination,
-    bar: ProgressBar,
-}
-
-impl Monitor<'_> {
-    fn handle(&self, event: Event) -> Result<()> {
-        match event {
-            Event::Warning(text) => self.say(&format!("warning: {text}")),
-            Event::Progress(share) => self.bar.set_position((share * BAR_STEPS as f32) as u64),
-            Event::Epoch {
-                number,
-                scores,
-                best,
-                snapshot,
-            } => {
-                let mut line = self.summary(number, scores);
-                if let Some(model) = best {
-                    self.checkpoint.write(&model.to_checkpoint()?)?;
-                    line += "  saved";
-                }
-                self.snapshot.write(&snapshot.to_bytes()?)?;
-                self.say(&line);
-            }
-        }
-        Ok(())
-    }
-
-    fn summary(&self, epoch: usize, scores: &Scores) -> String {
-        let mut line = format!("epoch {epoch}/{}: dev ", self.settings.epochs);
-        // The other parsers are scored on given words.
-        if self.settings.arch == Architecture::Joint {
-            line += &format!("Words {:.2}  ", scores.words.f1());
-        }
-        line += &format!(
-            "UPOS {:.2}  UAS {:.2}  LAS {:.2}",
-            scores.upos.f1(),
-            scores.uas.f1(),
-            scores.las.f1()
+/// A tag or a relation that the model of `--init` lacks may be meant, or may be a slip.
+fn warn_of_new_names(corpus: &mut Corpus, path: &Path) {
+    for new in corpus.take_new_names() {
+        say!(
+            "warning: {}: line {}: the model has no {} {:?}, and will learn it as a new one",
+            path.display(),
+            new.line,
+            new.kind,
+            new.name
         );
-        line
-    }
-
-    fn say(&self, line: &str) {
-        self.bar.suspend(|| eprintln!("{line}"));
     }
 }

@@ -24,6 +24,15 @@ pub(crate) trait Fields {
     fn pairs(&mut self) -> Result<HashMap<i64, i64>>;
 }
 
+/// A matrix that was read row by row, as [`Fields::transposed`] gives it.
+pub(super) fn transpose(matrix: &Tensor) -> Tensor {
+    if matrix.values.is_empty() {
+        return Tensor::zeros(0, 1);
+    }
+    let at = |column, row| matrix.row(row)[column];
+    Tensor::from_fn(matrix.columns, matrix.height(), at)
+}
+
 fn real(bytes: [u8; 8]) -> f32 {
     f64::from_le_bytes(bytes) as f32
 }
@@ -105,12 +114,7 @@ impl Fields for Lines {
 
     fn transposed(&mut self) -> Result<Tensor> {
         let size = self.numbers(2)?;
-        let matrix = self.matrix(size[0], size[1])?;
-        if matrix.values.is_empty() {
-            return Ok(Tensor::zeros(0, 1));
-        }
-        let at = |column, row| matrix.row(row)[column];
-        Ok(Tensor::from_fn(matrix.columns, matrix.height(), at))
+        Ok(transpose(&self.matrix(size[0], size[1])?))
     }
 
     fn vector(&mut self) -> Result<Vec<f32>> {

@@ -3,6 +3,7 @@
 mod features;
 mod fields;
 mod file;
+mod java;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +14,7 @@ use arclet_float::{Linear, Model};
 use self::features::{Slot, id};
 use self::fields::Fields;
 use self::file::File;
+pub(crate) use self::java::{HANLP_BINARY_MAGIC, JavaStream};
 use crate::builder::Builder;
 
 /// A cached product that differs from the weights' by more than this is stale, and is kept.

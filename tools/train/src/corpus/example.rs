@@ -26,6 +26,10 @@ impl Example {
         self.forms.len()
     }
 
+    pub fn characters(&self) -> usize {
+        self.forms.iter().map(|form| form.chars().count()).sum()
+    }
+
     /// As a speech recogniser would give it: in lower case, and without the words tagged
     /// `punctuation`. Those that the tree hangs on stay.
     pub fn spoken(&self, punctuation: Option<u8>) -> Self {

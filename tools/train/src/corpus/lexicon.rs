@@ -1,6 +1,7 @@
 //! What is known of words from outside the treebank: Brown clusters and pretrained vectors.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 
 use arclet_core::internal::character::folded_hash;
 use arclet_core::internal::joint::{Character, string_hash};
@@ -32,6 +33,12 @@ pub(crate) struct Vector {
 }
 
 impl Lexicon {
+    pub fn hash_vectors(&self, hasher: &mut impl Hasher) {
+        for value in self.vectors.values().flat_map(|vector| &vector.values) {
+            value.to_bits().hash(hasher);
+        }
+    }
+
     pub(super) fn add_cluster(&mut self, word: &str, path: &str, count: u32) {
         let hash = folded_hash(word);
         if self

@@ -42,6 +42,18 @@ pub struct Corpus {
     pub(crate) lexicon: Lexicon,
     /// The folded hash of each gold word.
     gold_forms: HashSet<u32>,
+    /// What the model that is trained further lacks. `None` if there is no such model.
+    new_names: Option<Vec<NewName>>,
+}
+
+/// The first use of a tag or a relation that a model lacks.
+pub struct NewName {
+    /// `tag` or `relation`.
+    pub kind: &'static str,
+    /// As the treebank spells it.
+    pub name: String,
+    /// The line of the word that has it.
+    pub line: usize,
 }
 
 impl Default for Corpus {
@@ -55,6 +67,7 @@ impl Default for Corpus {
             silver_written: Vec::new(),
             lexicon: Lexicon::default(),
             gold_forms: HashSet::new(),
+            new_names: None,
         }
     }
 }
@@ -65,6 +78,7 @@ impl Corpus {
         Self {
             tags: model.tags().to_vec(),
             labels: model.parser.labels().to_vec(),
+            new_names: Some(Vec::new()),
             ..Self::default()
         }
     }
@@ -89,6 +103,15 @@ impl Corpus {
             self.silver_written.push(sentence.clone());
         }
         Ok(())
+    }
+
+    /// The tags and relations that sentences have brought to a [continuing](Self::continuing)
+    /// corpus, since this was last asked.
+    pub fn take_new_names(&mut self) -> Vec<NewName> {
+        self.new_names
+            .as_mut()
+            .map(std::mem::take)
+            .unwrap_or_default()
     }
 
     /// Gives a word a Brown cluster. Of forms that differ only in case, the most frequent counts.
@@ -116,6 +139,15 @@ impl Corpus {
         self.silver
             .retain(|example| !held.contains(&letters(&example.forms)));
         before - self.silver.len()
+    }
+
+    /// Drops the sentences of more than `most` characters. Returns how many those were.
+    pub(crate) fn drop_longer_than(&mut self, most: usize) -> usize {
+        let before = self.gold.len() + self.silver.len();
+        for examples in [&mut self.gold, &mut self.silver] {
+            examples.retain(|example| example.characters() <= most);
+        }
+        before - self.gold.len() - self.silver.len()
     }
 
     /// What suggests that the data is not as its user thinks.
@@ -160,8 +192,22 @@ impl Corpus {
             example
                 .forms
                 .push(arclet::internal::composed(word.form()).into());
+            let known_tags = self.tags.len();
+            let known_labels = self.labels.len();
             example.tags.push(number(&mut self.tags, word.upos()) as u8);
             example.labels.push(self.label(word));
+            if let Some(new_names) = &mut self.new_names {
+                for (kind, name) in [
+                    ("tag", self.tags.get(known_tags)),
+                    ("relation", self.labels.get(known_labels)),
+                ] {
+                    new_names.extend(name.map(|name| NewName {
+                        kind,
+                        name: name.clone(),
+                        line: word.line(),
+                    }));
+                }
+            }
         }
         ensure!(
             self.tags.len() <= MOST_TAGS,

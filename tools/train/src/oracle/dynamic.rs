@@ -1,16 +1,14 @@
 //! Dynamic oracles: what each move costs, in any configuration.
 
-use arclet_core::internal::{Action, Configuration, NONE, Position, ROOT, System};
+use arclet_core::internal::{Action, Arc, Configuration, NONE, Position, ROOT, System};
 
 use crate::oracle::gold::Oracle;
 use crate::oracle::state::State;
 
-/// A head that a subtree can have, and the fewest wrong arcs beneath it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Subtree {
-    head: Position,
-    loss: usize,
-}
+/// A number of wrong arcs.
+type Loss = u16;
+/// The loss of a head that a subtree cannot have. Adding a sentence's arcs to it cannot overflow.
+const IMPOSSIBLE: Loss = Loss::MAX / 2;
 
 /// The words of the stack, from the top.
 fn stack(configuration: &Configuration) -> Vec<Position> {
@@ -26,7 +24,7 @@ impl Oracle {
     pub fn cost(&self, state: &mut State, action: Action) -> usize {
         match self.system {
             System::ArcEager => self.eager_cost(&state.configuration(), action),
-            _ => self.standard_loss(&state.after(action, 1).configuration()),
+            _ => self.standard_cost(&state.configuration(), action).into(),
         }
     }
 
@@ -57,91 +55,88 @@ impl Oracle {
         }
     }
 
-    /// The fewest wrong heads in any tree that arc-standard can still build, by the table of
-    /// Goldberg, Sartorio and Satta (2014).
-    fn standard_loss(&self, configuration: &Configuration) -> usize {
-        let words = (1..).zip(&configuration.nodes[1..]);
-        let wrong_so_far = words
-            .filter(|(word, node)| node.head != NONE && node.head != self.head(*word))
-            .count();
-        let left = stack(configuration);
-        if left.is_empty() {
-            return wrong_so_far;
+    /// The fewest wrong arcs that arc-standard adds from here on, if it starts with `action`.
+    fn standard_cost(&self, configuration: &Configuration, action: Action) -> Loss {
+        let mut left = stack(configuration);
+        let mut front = configuration.buffer(0);
+        let mut loss = 0;
+        match configuration.arc(action) {
+            Some(Arc { head, dependent }) => {
+                loss = self.arc_loss(head, dependent);
+                left.retain(|&word| word != dependent);
+            }
+            None => {
+                left.insert(0, front);
+                front = configuration.buffer(1);
+            }
         }
-        let right = self.words_that_matter(&left, configuration.buffer(0));
-        let trees = self.whole_trees(&left, &right);
-        let losses = trees
-            .iter()
-            .map(|tree| tree.loss + self.arc_loss(ROOT, tree.head));
-        wrong_so_far + losses.min().unwrap_or(0)
+        let right = self.words_that_matter(&left, front);
+        loss + self.least_loss(&left, &right)
     }
 
     /// A word of the buffer, which starts at `front`, can be given its head there at no loss. Those
     /// that matter are the rest: their head is not in the buffer, or they have a descendant on the
     /// stack.
     fn words_that_matter(&self, stack: &[Position], front: Position) -> Vec<Position> {
-        let mut matters: Vec<_> = self.heads.iter().map(|&head| head < front).collect();
+        let mut is_ancestor = vec![false; self.heads.len()];
         for &word in stack {
             let mut ancestor = self.head(word);
-            while ancestor != ROOT {
-                matters[usize::from(ancestor)] = true;
+            while ancestor != ROOT && !is_ancestor[usize::from(ancestor)] {
+                is_ancestor[usize::from(ancestor)] = true;
                 ancestor = self.head(ancestor);
             }
         }
         (front..self.heads.len() as Position)
-            .filter(|&word| matters[usize::from(word)])
+            .filter(|&word| self.head(word) < front || is_ancestor[usize::from(word)])
             .collect()
     }
 
-    /// The trees that grow from the first word of `left` by taking in, one at a time, the next word
-    /// of either list. Cell `j` of row `i` has those with `i` more words of `left` and `j` of
-    /// `right`.
-    fn whole_trees(&self, left: &[Position], right: &[Position]) -> Vec<Subtree> {
-        let mut above: Vec<Vec<Subtree>> = Vec::new();
-        for (i, &left_word) in left.iter().enumerate() {
-            let mut row: Vec<Vec<Subtree>> = Vec::new();
-            for j in 0..=right.len() {
-                let mut cell = Vec::new();
-                if i == 0 && j == 0 {
-                    cell.push(Subtree {
-                        head: left_word,
-                        loss: 0,
-                    });
-                }
+    /// The fewest wrong arcs in a tree that grows from the first word of `left` by taking in, one at
+    /// a time, the next word of either list: the table of Goldberg, Sartorio and Satta (2014).
+    ///
+    /// Cell `j` of row `i` is for the subtrees with `i` more words of `left` and `j` of `right`. It
+    /// has their least loss for each word that could be their head. One row is kept at a time.
+    fn least_loss(&self, left: &[Position], right: &[Position]) -> Loss {
+        let words = [left, right].concat();
+        if words.is_empty() {
+            return 0;
+        }
+        let heads: Vec<_> = words.iter().map(|&word| self.head(word)).collect();
+        // Adds the word at index `new` to a cell's subtrees, as their head's dependent or their head.
+        let take_in = |cell: &mut [Loss], new: usize| {
+            let mut as_head = IMPOSSIBLE;
+            for ((loss, &word), &head) in cell.iter_mut().zip(&words).zip(&heads) {
+                as_head = as_head.min(*loss + Loss::from(head != words[new]));
+                *loss += Loss::from(heads[new] != word);
+            }
+            cell[new] = as_head;
+        };
+
+        let width = words.len();
+        let mut row = vec![IMPOSSIBLE; (right.len() + 1) * width];
+        row[0] = 0;
+        let mut previous = vec![IMPOSSIBLE; width];
+        for i in 0..left.len() {
+            for (j, cell) in row.chunks_exact_mut(width).enumerate() {
                 if i > 0 {
-                    cell.extend(self.joined(&above[j], left_word));
+                    take_in(cell, i);
                 }
                 if j > 0 {
-                    cell.extend(self.joined(&row[j - 1], right[j - 1]));
+                    take_in(&mut previous, left.len() + j - 1);
+                    for (loss, &other) in cell.iter_mut().zip(&previous) {
+                        *loss = other.min(*loss);
+                    }
                 }
-                // Each head keeps its least loss.
-                cell.sort_unstable();
-                cell.dedup_by_key(|subtree| subtree.head);
-                row.push(cell);
+                previous.copy_from_slice(cell);
             }
-            above = row;
         }
-        above.pop().unwrap_or_default()
+        let whole_trees = previous.iter().zip(&words);
+        let losses = whole_trees.map(|(loss, &head)| loss + self.arc_loss(ROOT, head));
+        losses.min().unwrap_or(0)
     }
 
-    /// Each subtree with `word` as its head's dependent, and with `word` as its new head.
-    fn joined(&self, subtrees: &[Subtree], word: Position) -> impl Iterator<Item = Subtree> {
-        subtrees.iter().flat_map(move |&Subtree { head, loss }| {
-            [
-                Subtree {
-                    head,
-                    loss: loss + self.arc_loss(head, word),
-                },
-                Subtree {
-                    head: word,
-                    loss: loss + self.arc_loss(word, head),
-                },
-            ]
-        })
-    }
-
-    fn arc_loss(&self, head: Position, dependent: Position) -> usize {
-        usize::from(self.head(dependent) != head)
+    fn arc_loss(&self, head: Position, dependent: Position) -> Loss {
+        Loss::from(self.head(dependent) != head)
     }
 }
 

@@ -7,10 +7,15 @@ use fastrand::Rng;
 use crate::corpus::Corpus;
 use crate::corpus::example::{Example, Parse};
 use crate::learning::optimiser::SHARDS;
-use crate::settings::Settings;
+use crate::settings::{Architecture, Settings};
 
 /// Among so many batches, shards are paired by length.
 const NEARBY_BATCHES: usize = 16;
+/// The most words of a sentence in which training follows the parser's mistakes. At worst,
+/// arc-standard's dynamic oracle takes time with the fourth power of the length.
+pub(super) const LONGEST_EXPLORED: usize = 200;
+/// In filling a joint model's shard, so many characters count as a word at least.
+const CHARACTERS_A_WORD: usize = 12;
 
 /// One thread's part of a batch: sentences of about one length, so that an LSTM has little padding
 /// to read.
@@ -66,7 +71,7 @@ impl<'c> Batcher<'c> {
             1 + names.take_while(|name| *name != word.deprel()).count() as u16
         };
         for example in shards.iter_mut().flat_map(|shard| &mut shard.examples) {
-            if random.f32() < self.settings.exploration {
+            if random.f32() < self.settings.exploration && example.len() <= LONGEST_EXPLORED {
                 let mut sentence = Sentence::from_words(&example.forms);
                 parser.parse(&mut sentence)?;
                 example.explored = Some(Parse {
@@ -116,12 +121,20 @@ impl<'c> Batcher<'c> {
             while words < self.settings.batch.div_ceil(SHARDS)
                 && let Some(example) = rest.next()
             {
-                words += example.len();
+                words += self.size_in_words(&example);
                 examples.push(example);
             }
             shards.push(Shard { examples, weight });
         }
         shards
+    }
+
+    /// A joint model takes memory for each character, so very long words must not crowd a shard.
+    fn size_in_words(&self, example: &Example) -> usize {
+        match self.settings.arch {
+            Architecture::Joint => example.len().max(example.characters() / CHARACTERS_A_WORD),
+            _ => example.len(),
+        }
     }
 
     /// The sentence as it is, or changed as the settings ask.

@@ -52,7 +52,12 @@ impl Snapshot {
             let values = [slopes, squares].concat();
             moments.set(name, Tensor { columns, values });
         }
-        Checkpoint { model, moments }.to_bytes()
+        let checkpoint = Checkpoint {
+            model,
+            moments,
+            run: None,
+        };
+        checkpoint.to_bytes()
     }
 
     /// Reads what [`Self::to_bytes`] wrote.

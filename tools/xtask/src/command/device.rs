@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use arclet::Decoder;
-use arclet_files::{Destination, Rendering, Source};
+use arclet_files::{Destination, Remarks, Rendering, Source, say};
 
 use crate::board::Cpu;
 use crate::device::{Run, Task, code_bytes};
@@ -43,9 +43,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
     };
     let model = source.model()?;
     let mut input = Vec::new();
-    source.stream()?.read_to_end(&mut input)?;
+    let (mut stream, format) = source.stream()?;
+    stream.read_to_end(&mut input)?;
 
-    let task = Task::new(&model, &input, source.from.into(), source.keep_tags);
+    let task = Task::new(&model, &input, format, source.keep_tags);
     let mut task = source.explain(task)?;
     if let Some(words) = arguments.words {
         task.order.words = words.into();
@@ -54,7 +55,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     task.order.is_eisner = source.decoder().map(|decoder| decoder == Decoder::Eisner);
 
     let run = task.run(arguments.cpu)?;
-    eprint!("{}", run.log);
+    say!("{}", run.log);
     if let Some(file) = stats_file {
         file.write(format!("{:#}\n", stats(&task, &run)?).as_bytes())?;
     }
@@ -62,7 +63,13 @@ pub fn run(arguments: Arguments) -> Result<()> {
         print_profile(&task, &run)?;
     }
     let output = arguments.rendering.output();
-    Ok(output.write(&run.sentences, std::io::stdout())?)
+    output.write(&run.sentences, std::io::stdout())?;
+    let mut remarks = Remarks::default();
+    remarks.tell(Remarks::on(
+        &run.sentences,
+        source.known_tags(&model)?.as_ref(),
+    ));
+    remarks.conclude()
 }
 
 fn stats(task: &Task, run: &Run) -> Result<serde_json::Value> {
@@ -85,7 +92,7 @@ fn print_profile(task: &Task, run: &Run) -> Result<()> {
     for (symbol, instructions) in functions.iter().take(PROFILED_FUNCTIONS) {
         let per_word = instructions / run.words().max(1) as u64;
         let name = rustc_demangle::demangle(symbol);
-        eprintln!("{per_word:>9} a word  {name:#}");
+        say!("{per_word:>9} a word  {name:#}");
     }
     Ok(())
 }

@@ -29,7 +29,7 @@ pub fn run(arguments: &[String]) -> Result<()> {
             .try_for_each(toolchain::require_program)
         {
             Ok(()) => shell.set_var(variable, "1"),
-            Err(error) => eprintln!("note: some tests will be ignored, because {error}"),
+            Err(error) => arclet_files::say!("note: some tests will be ignored, because {error}"),
         }
     }
     if shell.var_os("RUST_TEST_THREADS").is_none() {

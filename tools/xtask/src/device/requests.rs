@@ -1,6 +1,6 @@
 //! From an input to the requests that a board parses, and from its answers back to sentences.
 
-use arclet::internal::{Columns, Piece, Prediction, Source, decoded, sentence_of};
+use arclet::internal::{Columns, Decoding, Piece, Prediction, Source, sentence_of};
 use arclet::{Input, Model, Sentence};
 use arclet_core::Words;
 use arclet_protocol::{COLUMNS, Request, Table, Word};
@@ -53,7 +53,7 @@ impl Requests {
 
     /// One for the whole of running text, and otherwise one for each line.
     pub fn of_text(bytes: &[u8], input: Input) -> arclet::Result<Self> {
-        let mut source = Source::new(decoded(bytes, true));
+        let mut source = Source::new(bytes, Decoding::Text);
         while !source.has_ended {
             source.fill()?;
         }

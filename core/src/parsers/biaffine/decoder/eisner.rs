@@ -1,6 +1,7 @@
 //! Eisner's (1996) algorithm. It keeps no back pointers: the walk back works each split out again.
 
 use super::costs::Costs;
+use crate::network::slices::row_mut;
 use crate::words::node::{Position, ROOT};
 
 /// Each chart has a row for a span's head and a column for its other end.
@@ -26,11 +27,7 @@ fn cheapest(
 
 impl Charts<'_> {
     fn complete(&self, head: usize, end: usize) -> Option<u32> {
-        if head == end {
-            Some(0)
-        } else {
-            self.complete.get(head * self.nodes + end).copied()
-        }
+        self.complete.get(head * self.nodes + end).copied()
     }
 
     /// Beneath an arc: the split is the last descendant of `left`.
@@ -52,20 +49,46 @@ impl Charts<'_> {
         })
     }
 
-    fn fill(&mut self, left: usize, right: usize, costs: Costs) -> Option<()> {
-        let (beneath, _) = self.beneath(left, right)?;
-        let ways = [(left, right), (right, left)];
-        for (head, end) in ways {
-            *self.incomplete.get_mut(head * self.nodes + end)? = beneath + costs.of(head, end)?;
-        }
-        for (head, end) in ways {
-            *self.complete.get_mut(head * self.nodes + end)? = self.outermost(head, end)?.0;
+    /// Fills in the spans that start at `left`, once those that start further right are there.
+    ///
+    /// Nearly all the time is spent here, so each inner loop runs along rows. `column` is room for
+    /// a copy of the one column that is needed: the complete spans that end at `left`.
+    fn fill_from(&mut self, left: usize, costs: Costs, column: &mut [u32]) -> Option<()> {
+        let nodes = self.nodes;
+        let (earlier, later_rows) = self.complete.split_at_mut_checked((left + 1) * nodes)?;
+        let from_left = earlier.get_mut(left * nodes..)?;
+        from_left.fill(u32::MAX);
+        *from_left.get_mut(left)? = 0;
+        *column.get_mut(left)? = 0;
+
+        for right in left + 1..nodes {
+            let from_right = row_mut(later_rows, right - left - 1, nodes)?;
+            let beneath = least_sum(from_left.get(left..right)?, from_right.get(left + 1..)?);
+            let rightwards = beneath + costs.of(left, right)?;
+            *self.incomplete.get_mut(left * nodes + right)? = rightwards;
+            let arcs_from_right = row_mut(self.incomplete, right, nodes)?;
+            *arcs_from_right.get_mut(left)? = beneath + costs.of(right, left)?;
+
+            let leftwards = least_sum(arcs_from_right.get(left..right)?, column.get(left..)?);
+            *from_right.get_mut(left)? = leftwards;
+            *column.get_mut(right)? = leftwards;
+            // `right` may be the outermost dependent of any span from `left` that reaches it.
+            let spans = from_left.get_mut(right..)?.iter_mut();
+            for (best, rest) in spans.zip(from_right.get(right..)?) {
+                *best = (*best).min(rightwards + rest);
+            }
         }
         Some(())
     }
 }
 
-/// Fills in the spans of one width. After the widest, reads the tree off.
+/// The least sum of two numbers at the same place, as far as the shorter list goes.
+fn least_sum(first: &[u32], second: &[u32]) -> u32 {
+    let sums = first.iter().zip(second).map(|(a, b)| a + b);
+    sums.fold(u32::MAX, u32::min)
+}
+
+/// Fills in the spans that start at one word, from the last to the first. Then reads the tree off.
 pub(super) fn step(
     number: usize,
     costs: Costs,
@@ -74,7 +97,6 @@ pub(super) fn step(
 ) -> Option<bool> {
     let nodes = costs.nodes;
     let last = nodes - 1;
-    let width = number + 1;
     let (complete, rest) = memory.split_at_mut_checked(nodes * nodes)?;
     let (incomplete, waiting) = rest.split_at_mut_checked(nodes * nodes)?;
     let mut charts = Charts {
@@ -82,10 +104,8 @@ pub(super) fn step(
         complete,
         incomplete,
     };
-    if width < last {
-        for left in 1..nodes - width {
-            charts.fill(left, left + width, costs)?;
-        }
+    if number < last {
+        charts.fill_from(last - number, costs, waiting)?;
         return Some(false);
     }
 

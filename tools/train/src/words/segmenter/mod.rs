@@ -172,7 +172,7 @@ impl Source<'_> {
                 context.rows(text, features, &mut rows);
                 examples.push(Example {
                     rows: rows.to_vec(),
-                    gap: context.after().gap,
+                    gap: context.gap(),
                     gold,
                 });
                 context.advance(text, gold, next_atom());
