@@ -16,5 +16,24 @@ fn main() {
     };
     println!("cargo::rustc-check-cfg=cfg(kernel, values(any()))");
     println!("cargo::rustc-cfg=kernel=\"{kernel}\"");
+    let directive = directive(kernel, &target, &variable("CARGO_ENCODED_RUSTFLAGS"));
+    println!("cargo::rustc-env=ARCLET_KERNEL_DIRECTIVE={directive}");
     println!("cargo::rerun-if-changed=build.rs");
+}
+
+/// What makes the assembler take a kernel's instructions, if the compiler was not told of them.
+///
+/// A directive cannot be undone, and holds for whatever assembly follows, the firmware's too. So
+/// there is none unless it is needed, and it names a processor that has all that the target has.
+/// `.arch` would take the floating-point registers away.
+fn directive(kernel: &str, target: &str, compiler_flags: &str) -> &'static str {
+    let has_helium = ["cortex-m52", "cortex-m55", "cortex-m85"]
+        .iter()
+        .any(|cpu| compiler_flags.contains(&format!("target-cpu={cpu}")));
+    match kernel {
+        _ if has_helium || target.starts_with("thumbv7em") => "",
+        "dsp" => ".cpu cortex-m33",
+        "helium" => ".cpu cortex-m55",
+        _ => "",
+    }
 }

@@ -11,11 +11,12 @@ const HIDDEN: usize = 3;
 const NAME_BYTES: usize = 128;
 
 /// Each by its format's name. UDPipe's is its parser, unpacked.
-pub fn samples() -> [(&'static str, Vec<u8>); 4] {
+pub fn samples() -> [(&'static str, Vec<u8>); 5] {
     [
         ("CoreNLP", corenlp().into()),
         ("LTP", ltp()),
-        ("HanLP", hanlp(&ltp()).into()),
+        ("HanLP", hanlp(&ltp()).text.into()),
+        ("HanLP", hanlp(&ltp()).binary),
         ("UDPipe", udpipe()),
     ]
 }
@@ -179,10 +180,17 @@ fn udpipe() -> Vec<u8> {
     file.bytes
 }
 
-/// Copies the fields of an LTP model into HanLP's text.
+/// An LTP model, in the two forms that HanLP has.
+#[derive(Default)]
+pub struct Hanlp {
+    pub text: String,
+    pub binary: Vec<u8>,
+}
+
+/// Copies the fields of an LTP model into HanLP's forms.
 struct Rewriter<'b> {
     rest: &'b [u8],
-    text: String,
+    hanlp: Hanlp,
 }
 
 impl<'b> Rewriter<'b> {
@@ -204,31 +212,55 @@ impl<'b> Rewriter<'b> {
 
     fn line(&mut self, fields: impl IntoIterator<Item = impl ToString>) {
         let fields = Vec::from_iter(fields.into_iter().map(|field| field.to_string()));
-        self.text += &fields.join("\t");
-        self.text.push('\n');
+        self.hanlp.text += &fields.join("\t");
+        self.hanlp.text.push('\n');
+    }
+
+    /// A line of the text, and a Java `int` for each in the binary form.
+    fn integers(&mut self, integers: &[usize]) {
+        self.line(integers);
+        for &integer in integers {
+            self.java_int(integer);
+        }
+    }
+
+    fn java_int(&mut self, integer: usize) {
+        self.hanlp.binary.extend((integer as u32).to_be_bytes());
+    }
+
+    fn java_string(&mut self, text: &str) {
+        self.java_int(text.encode_utf16().count());
+        self.hanlp
+            .binary
+            .extend(text.encode_utf16().flat_map(u16::to_be_bytes));
     }
 
     fn name(&mut self) {
-        let name = str::from_utf8(self.take(NAME_BYTES)).unwrap();
-        self.line([name.trim_end_matches('\0')]);
+        let name = str::from_utf8(self.take(NAME_BYTES))
+            .unwrap()
+            .trim_end_matches('\0');
+        self.line([name]);
+        self.java_string(name);
     }
 
     fn switch(&mut self) -> bool {
         let [byte] = self.array();
-        self.line([byte]);
+        self.integers(&[byte.into()]);
         byte != 0
     }
 
     fn vector(&mut self) {
         let length = self.size();
-        self.line([length]);
+        self.integers(&[length]);
+        // The binary form has a matrix of one column.
+        self.java_int(1);
         self.rows(1, length);
     }
 
     fn matrix(&mut self) {
         let rows = self.size();
         let columns = self.size();
-        self.line([rows, columns]);
+        self.integers(&[rows, columns]);
         self.rows(rows, columns);
     }
 
@@ -236,7 +268,11 @@ impl<'b> Rewriter<'b> {
     fn rows(&mut self, rows: usize, columns: usize) {
         let values = Vec::from_iter((0..rows * columns).map(|_| f64::from_le_bytes(self.array())));
         for row in 0..rows {
-            self.line(values.iter().skip(row).step_by(rows));
+            let row = values.iter().skip(row).step_by(rows);
+            self.line(row.clone());
+            self.hanlp
+                .binary
+                .extend(row.flat_map(|value| value.to_be_bytes()));
         }
     }
 
@@ -248,20 +284,25 @@ impl<'b> Rewriter<'b> {
         self.take(4 * buckets + 20 * count);
         let keys = self.take(key_bytes);
         self.take(4 * count);
-        self.line([count]);
+        self.integers(&[count]);
         for id in 0..count {
             let key = CStr::from_bytes_until_nul(&keys[self.number()..]).unwrap();
-            self.line([key.to_str().unwrap(), &id.to_string()]);
+            let key = key.to_str().unwrap();
+            self.line([key, &id.to_string()]);
+            self.java_string(key);
         }
     }
 
     fn pairs(&mut self) {
         let count = self.number() / 2;
-        self.line([count]);
+        self.integers(&[count]);
         for _ in 0..count {
             let key = i32::from_le_bytes(self.array());
             let value = i32::from_le_bytes(self.array());
             self.line([key, value]);
+            self.hanlp
+                .binary
+                .extend([key, value].map(i32::to_be_bytes).as_flattened());
         }
     }
 
@@ -277,10 +318,10 @@ impl<'b> Rewriter<'b> {
 }
 
 /// An LTP model, as HanLP would hold it.
-pub fn hanlp(ltp: &[u8]) -> String {
+pub fn hanlp(ltp: &[u8]) -> Hanlp {
     let mut file = Rewriter {
         rest: ltp,
-        text: String::new(),
+        hanlp: Hanlp::default(),
     };
     file.name();
     file.name();
@@ -296,5 +337,5 @@ pub fn hanlp(ltp: &[u8]) -> String {
     if has_clusters {
         file.alphabets(3);
     }
-    file.text
+    file.hanlp
 }

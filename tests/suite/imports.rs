@@ -127,13 +127,17 @@ fn each_import_agrees_with_its_tool() {
 
 #[test]
 #[cfg_attr(not(foreign_models), ignore = "needs ARCLET_FOREIGN_MODELS")]
-fn an_ltp_model_in_hanlps_form_gives_the_same_trees() {
+fn an_ltp_model_in_either_of_hanlps_forms_gives_the_same_trees() {
     let model = LTP_ALL_FEATURES;
     let hanlp = foreign::hanlp(&std::fs::read(model.path()).unwrap());
-    let folder = Folder::new().with("hanlp", hanlp);
+    let folder = Folder::new()
+        .with("text", hanlp.text)
+        .with("binary", hanlp.binary);
     let input = model.input(model.domain);
     let theirs = &model.predictions()[model.domain];
-    assert_eq!(agreement(&folder, "hanlp", &input, theirs), 100.0);
+    for form in ["text", "binary"] {
+        assert_eq!(agreement(&folder, form, &input, theirs), 100.0, "{form}");
+    }
 }
 
 #[test]
@@ -172,6 +176,8 @@ fn an_import_takes_a_tagger_and_a_budget() {
     assert!(convert(&folder, UDPIPE_SWAP, "-o blob --tagger atis").contains("FEATS"));
     let tree = folder.output("parse --model blob", "show me flights to boston");
     assert!(tree.contains("3\tflights\t_\tNOUN\t_\t_\t1\tobj"));
+    let licence = "Licence: The parser: unknown. The tagger alone: CC BY-SA";
+    assert!(folder.output("inspect blob", "").contains(licence));
 
     let messages = convert(&folder, LTP_CHINESE, "-o blob --flash 90KiB");
     assert!(messages.contains("rarest words"), "{messages}");
@@ -220,5 +226,31 @@ fn a_model_over_xpos_reads_that_column() {
                 upos.replace("VERB\t_", "VERB\tVB")
             )
             .contains("\t0\tROOT\t")
+    );
+}
+
+#[test]
+fn an_imports_licence_is_unknown_unless_it_is_given() {
+    let folder = Folder::new().with("penn", foreign::corenlp());
+    for (flags, licence) in [("-o blob", "unknown"), ("-o blob --licence GPL", "GPL")] {
+        folder.output(&format!("convert penn {flags}"), "");
+        let report = folder.output("inspect blob", "");
+        assert!(
+            report.contains(&format!("Licence: {licence}\n")),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn a_tag_that_an_import_never_saw_is_named() {
+    let folder = Folder::new().with("penn", foreign::corenlp());
+    let row = |tag| format!("1\tgo\t_\tVERB\t{tag}\t_\t_\t_\t_\t_\n");
+    let arguments = "parse --model penn --from conllu --keep-tags";
+    assert_eq!(folder.messages(arguments, row("VB")), "");
+    assert!(
+        folder
+            .messages(arguments, row("VV"))
+            .contains(r#""VV" on line 1"#)
     );
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::golden;
-use crate::support::Folder;
+use crate::support::{Folder, shipped};
 
 /// The golden model's tree for this is:
 /// dim >obj (lamp >det the >amod red >nmod:loc (hall >case in >det the)).
@@ -54,6 +54,8 @@ fn each_part_of_the_syntax_means_what_it_does_in_semgrex() {
         ("{}=a >obj {} >nmod:loc {}", ""),
         ("{}=a >amod ({} < {}=a)", "a=lamp"),
         ("{}=a >amod {}=a", ""),
+        ("{upos:NOUN} >amod {}=a | >case {}=a >det {}", "a=red; a=in"),
+        ("{upos:__;deprel:__}=a >% {word:red}", "a=lamp"),
     ] {
         assert_eq!(
             matches(
@@ -64,6 +66,51 @@ fn each_part_of_the_syntax_means_what_it_does_in_semgrex() {
             expected,
             "{pattern}"
         );
+    }
+}
+
+#[test]
+fn released_patterns_keep_their_meaning_where_semgrex_differs() {
+    for (pattern, expected) in [
+        ("{$} ?>> {upos:NOUN}=a", "a=lamp; a=hall"),
+        ("{word:__}=a", ""),
+        ("{}=a >nmod:loc {} & >amod {}", "a=lamp"),
+    ] {
+        let found = matches(
+            format!("r: {pattern}"),
+            &golden::path("int8.arclet"),
+            COMMAND,
+        );
+        assert_eq!(found, expected, "{pattern}");
+    }
+}
+
+#[test]
+fn a_misspelt_name_is_found_anywhere_in_an_expression() {
+    let model = shipped("en");
+    for (pattern, lacking) in [
+        ("{upos:/(NOUN|VREB)/}", "tag VREB;"),
+        ("{upos:/noun|vreb/i}", "tag vreb;"),
+        ("{upos:/nuon|verb/i}", "tag nuon;"),
+        ("{upos!:/(?:NOUN|verb)/}", "tag verb;"),
+        ("{upos:/AD(J|W)/}", "tag W;"),
+        ("{} >/obl.*|nsbj/ {}", "label nsbj;"),
+        ("{} >/obj|nsbj.*/ {}", "label nsbj.*;"),
+        ("{} >/^(obj|(nsubj|cusbj)(:pass)?)$/ {}", "label cusbj;"),
+        ("{} >/nsubj(:psas)?/ {}", "label (:psas);"),
+    ] {
+        let error = model.with_rules(&format!("r: {pattern}")).unwrap_err();
+        assert!(error.to_string().contains(lacking), "{pattern}: {error}");
+    }
+    for pattern in [
+        "{upos:/noun|verb/i}",
+        "{upos:/(?i)noun|verb/}",
+        "{upos:/(NOUN|PROPN|)/}",
+        "{} >/(n|c)subj(:pass)?|i?obj(:.*)?/ {}",
+        // Other models have these.
+        "{} >/obl.*|clf|nmod:tmod/ {}",
+    ] {
+        model.with_rules(&format!("r: {pattern}")).unwrap();
     }
 }
 
@@ -103,19 +150,50 @@ fn an_error_points_at_line_and_column() {
                 &[&format!("rules: line 3: column {column}:"), cause],
             );
     }
-    Folder::new()
-        .with("rules", format!("r: {}", "(".repeat(100_000)))
-        .refuses("match --rules rules", "go", &["limit"]);
 }
 
 #[test]
-fn a_rule_has_bounded_work() {
-    let greedy = "r: {} >> {}=a >> {}=b >> {}=c >> {}=d >> {}=e >> {word:nothing}";
-    Folder::new().with("rules", greedy).refuses(
-        "match --rules rules --from words",
-        "open the door and ".repeat(20),
-        &["rule 1", "steps"],
-    );
+fn a_huge_rule_is_refused_whatever_it_repeats() {
+    for (start, repeated) in [
+        ("", "("),
+        ("", "["),
+        ("{", "$;"),
+        ("{} ", "!"),
+        ("{} ", ">{}"),
+        ("{} >{}", "|>{}"),
+    ] {
+        Folder::new()
+            .with("rules", format!("r: {start}{}", repeated.repeat(1_000_000)))
+            .refuses("match --rules rules", "go", &["limit"]);
+    }
+}
+
+#[test]
+fn a_rule_that_takes_too_long_costs_only_its_sentence() {
+    let rules = "root: {$}=a\nhungry: {} >> {}=a >> {}=b >> {}=c >> {}=d >> {}=e >> {word:nothing}";
+    let folder = Folder::new().with("rules", rules);
+    let long = "open the door and ".repeat(20);
+    for flags in ["--from words", "--from lines --model zh-joint --threads 2"] {
+        let text = format!("go\n{long}\nstop\n");
+        let (is_ok, output, messages) = folder.run(&format!("match --rules rules {flags}"), text);
+        assert!(
+            !is_ok && messages.contains(r#"line 2: the rule "hungry""#),
+            "{messages}"
+        );
+        let ids = output
+            .lines()
+            .map(|line| line.parse::<Value>().unwrap()["sent_id"].clone());
+        assert_eq!(Vec::from_iter(ids), ["1", "3"]);
+    }
+
+    let model = shipped("en").with_rules(rules).unwrap();
+    let mut sentence = arclet::Sentence::from_words(long.split_whitespace());
+    let error = model
+        .parser()
+        .matching(true)
+        .parse(&mut sentence)
+        .unwrap_err();
+    assert!(error.to_string().contains("steps"));
 }
 
 #[test]

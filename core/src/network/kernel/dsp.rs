@@ -13,10 +13,10 @@ pub const NAME: &str = "dsp";
 /// [`multiply`] works at 256 times the dot product, which must fit in 32 bits.
 pub const MAX_COLUMNS: usize = 512;
 
-/// Assembly that builds whether or not the compiler was told of the extension.
+/// Assembly that builds whether or not the compiler was told of the extension: see `build.rs`.
 macro_rules! dsp {
     ($($line:tt)*) => {
-        core::arch::naked_asm!(".arch armv7e-m", $($line)*)
+        core::arch::naked_asm!(env!("ARCLET_KERNEL_DIRECTIVE"), $($line)*)
     };
 }
 

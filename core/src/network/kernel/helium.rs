@@ -10,10 +10,10 @@ use crate::format::{ACTIVATION_ENTRIES, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE
 pub const NAME: &str = "helium";
 pub const MAX_COLUMNS: usize = usize::MAX;
 
-/// Assembly that builds whether or not the compiler was told of the extension.
+/// Assembly that builds whether or not the compiler was told of the extension: see `build.rs`.
 macro_rules! helium {
     ($($line:tt)*) => {
-        core::arch::naked_asm!(".arch armv8.1-m.main", ".arch_extension mve.fp", $($line)*)
+        core::arch::naked_asm!(env!("ARCLET_KERNEL_DIRECTIVE"), $($line)*)
     };
 }
 

@@ -1,5 +1,7 @@
 //! The little of Unicode that models see. `core`'s own tables take three times the flash, can panic,
 //! and change with the compiler, which would change a blob's trees.
+//!
+//! The tables are of Unicode 17.0.
 
 /// A general category, as far as models tell them apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +70,9 @@ mod tests {
 
     use super::*;
 
+    /// The categories come from a crate, and the lower case from the compiler's own tables.
+    const VERSION: (u8, u8, u8) = (17, 0, 0);
+
     fn expected(character: char) -> Option<(Category, u32)> {
         let category = match (
             character,
@@ -97,6 +102,7 @@ mod tests {
 
     #[test]
     fn the_table_is_unicodes() {
+        assert_eq!(unicode_properties::UNICODE_VERSION.0, VERSION.0.into());
         for character in '\0'..=char::MAX {
             assert!(
                 expected(character).is_none_or(|known| known == look_up(character)),
@@ -108,6 +114,11 @@ mod tests {
     #[test]
     #[ignore = "rewrites the tables, which are part of the blob's format"]
     fn write_the_tables() {
+        assert_eq!(
+            char::UNICODE_VERSION,
+            VERSION,
+            "use a compiler of that version"
+        );
         let mut runs = Vec::<(u32, u8)>::new();
         let mut distances = Vec::new();
         for (code, (category, lower)) in ('\0'..=char::MAX)
