@@ -132,6 +132,20 @@ fn endless_text_is_cut_with_a_warning_and_an_endless_line_is_refused() {
 }
 
 #[test]
+fn every_model_refuses_a_word_past_the_limit() {
+    let folder = Folder::new();
+    let too_long = ["x".repeat(4097), format!("灯{}", "\u{301}".repeat(2047))];
+    for model in ["en", "en-biaffine", "zh", "zh-joint"] {
+        for format in ["text", "lines", "words"] {
+            let command = format!("parse --model {model} --from {format}");
+            for word in &too_long {
+                folder.refuses(&command, word, &["line 1", "4096"]);
+            }
+        }
+    }
+}
+
+#[test]
 fn text_as_people_save_it_is_the_clean_text() {
     let folder = Folder::new();
     let clean = "Open the café.\nStop it\n";

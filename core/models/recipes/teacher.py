@@ -5,6 +5,8 @@
 
 What it writes is model-labelled data for `arclet train --silver`. A teacher that is trained with
 --characters, for a script without spaces, also finds the words afresh.
+
+A training that is interrupted leaves TEACHER.pt.resume, and the same command goes on from it.
 """
 
 import argparse
@@ -30,6 +32,7 @@ BFLOAT16 = "ARCLET_BFLOAT16" in os.environ
 MAX_WORDS = 100
 MAX_CHARACTERS = 170
 MAX_PIECES_A_WORD = 5
+STEPS_A_SNAPSHOT = 50
 
 
 def read(path: Path, characters: bool) -> list[Sentence]:
@@ -98,7 +101,8 @@ class Teacher(nn.Module):
         super().__init__()
         self.settings = (encoder, layers, tags, labels)
         self.tags, self.labels = tags, labels
-        self.tokenizer = AutoTokenizer.from_pretrained(encoder)
+        # Words are given one by one, and RoBERTa takes one with no space before it for a word's middle.
+        self.tokenizer = AutoTokenizer.from_pretrained(encoder, add_prefix_space=True)
         # SentencePiece puts this piece before most Chinese words, where it only takes time.
         self.space = self.tokenizer.get_vocab().get("\u2581")
         self.encoder = AutoModel.from_pretrained(
@@ -182,32 +186,65 @@ def as_spoken(sentence: Sentence) -> Sentence:
     return [[row[0], row[FORM].lower(), *row[2:]] for row in sentence]
 
 
-def train(arguments: argparse.Namespace) -> None:
+def save(content: object, path: Path) -> None:
+    """An interruption leaves the file as it was."""
+    partial = path.with_name(f"{path.name}.partial")
+    torch.save(content, partial)
+    partial.replace(path)
+
+
+def schedule(gold: list[Sentence], epochs: int, spoken: float) -> list[list[Sentence]]:
+    """The batches of all the epochs. They are the same each time, so that a training can resume."""
     random.seed(1)
+    steps = []
+    for _ in range(epochs):
+        sentences = [as_spoken(s) if random.random() < spoken else s for s in gold]
+        shuffled = list(batches(sentences, BATCH_WORDS, 0.3))
+        random.shuffle(shuffled)
+        steps += shuffled
+    return steps
+
+
+def train(arguments: argparse.Namespace) -> None:
     torch.manual_seed(1)
     gold, dev = (read(path, arguments.characters) for path in (arguments.train, arguments.dev))
     tags, labels = (sorted({row[column] for s in gold for row in s}) for column in (UPOS, DEPREL))
     teacher = Teacher(arguments.encoder, arguments.layers, tags, labels)
+    if arguments.frozen > 0:
+        # With nothing to learn below them either, these layers need no backward pass.
+        lowest = teacher.encoder.encoder.layer[: arguments.frozen]
+        nn.ModuleList([teacher.case, teacher.encoder.embeddings, *lowest]).requires_grad_(False)
     own = [p for name, p in teacher.named_parameters() if not name.startswith("encoder.")]
     groups = [{"params": list(teacher.encoder.parameters())}, {"params": own}]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-    for epoch in range(arguments.epochs):
-        teacher.train()
-        sentences = [as_spoken(s) if random.random() < arguments.spoken else s for s in gold]
-        shuffled = list(batches(sentences, BATCH_WORDS, 0.3))
-        random.shuffle(shuffled)
-        for number, batch in enumerate(shuffled):
-            done = (epoch + (number + 1) / len(shuffled)) / arguments.epochs
-            for group, peak in zip(optimiser.param_groups, (arguments.rate, 2e-3)):
-                group["lr"] = peak * min(done / 0.06, 1 - done)
-            optimiser.zero_grad()
-            teacher.loss(batch).backward()
-            nn.utils.clip_grad_norm_(teacher.parameters(), 1.0)
-            optimiser.step()
-        pairs = [pair for both in teacher.parse(dev) for pair in zip(*both)]
-        las = sum(a[HEAD : DEPREL + 1] == b[HEAD : DEPREL + 1] for a, b in pairs) / len(pairs)
-        print(f"epoch {epoch + 1}: dev LAS {100 * las:.2f}, subtypes counted", file=sys.stderr)
-        torch.save((teacher.settings, teacher.state_dict()), arguments.teacher)
+
+    snapshot = arguments.teacher.with_name(f"{arguments.teacher.name}.resume")
+    first = 0
+    if snapshot.exists():
+        first, weights, moments = torch.load(snapshot)
+        teacher.load_state_dict(weights)
+        optimiser.load_state_dict(moments)
+
+    steps = schedule(gold, arguments.epochs, arguments.spoken)
+    teacher.train()
+    for number, batch in enumerate(steps[first:], first + 1):
+        done = number / len(steps)
+        for group, peak in zip(optimiser.param_groups, (arguments.rate, 2e-3)):
+            group["lr"] = peak * min(done / 0.06, 1 - done)
+        optimiser.zero_grad()
+        loss = teacher.loss(batch)
+        loss.backward()
+        nn.utils.clip_grad_norm_(teacher.parameters(), 1.0)
+        optimiser.step()
+        if number % STEPS_A_SNAPSHOT == 0:
+            save((number, teacher.state_dict(), optimiser.state_dict()), snapshot)
+            print(f"step {number} of {len(steps)}: loss {loss.item():.2f}", file=sys.stderr)
+
+    save((teacher.settings, teacher.state_dict()), arguments.teacher)
+    snapshot.unlink(missing_ok=True)
+    pairs = [pair for both in teacher.parse(dev) for pair in zip(*both)]
+    las = sum(a[HEAD : DEPREL + 1] == b[HEAD : DEPREL + 1] for a, b in pairs) / len(pairs)
+    print(f"dev LAS {100 * las:.2f}, subtypes counted", file=sys.stderr)
 
 
 def label(arguments: argparse.Namespace) -> None:
@@ -234,6 +271,7 @@ def main() -> None:
         if run is train:
             command.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
             command.add_argument("--layers", type=int, default=6, help="how many of its to keep")
+            command.add_argument("--frozen", type=int, default=0, help="how many of those not to train")
             command.add_argument("--epochs", type=int, default=4)
             command.add_argument("--rate", type=float, default=3e-4)
             command.add_argument("--spoken", type=float, default=0.2)

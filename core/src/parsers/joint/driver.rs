@@ -4,13 +4,13 @@ use super::characters::{Character, MAX_CHARACTERS};
 use super::moves::{Configuration, Cursor};
 use super::network::Parser;
 use crate::format::memory::Budget;
-use crate::format::{self, Column, Error, Names, Precision, Result, Section};
+use crate::format::{self, Column, Error, Names, Pairs, Precision, Result, Section};
 use crate::network::{Arithmetic, Needs, Scratch};
 use crate::parsers::driver::{Driver, Parts, SearchOptions, Work, until};
 use crate::text::character::MAX_WORD_BYTES;
 use crate::text::input::Input;
 use crate::text::source::Span;
-use crate::words::segmenter::atom::Atoms;
+use crate::words::segmenter::atom::{Atoms, Gap};
 use crate::words::segmenter::scan::check_length;
 use crate::words::{Milestone, Sentence};
 
@@ -135,6 +135,8 @@ impl Parser<'_> {
         let text = raw
             .and_then(|text| text.get(..work.sentence.scan.ending.offset))
             .unwrap_or_default();
+        let segmenter = work.preprocessor.segmenter.as_ref();
+        check_runs(text, segmenter.map_or(Pairs::ALL, |own| own.splits))?;
         let characters = || {
             let mut atoms = Atoms::new(text);
             let of_text = core::iter::from_fn(move || Character::next(&mut atoms, text));
@@ -226,17 +228,41 @@ fn scan<A: Arithmetic>(work: &mut Work<A>) -> Result<bool> {
     }
 }
 
+/// Refuses a run of characters that the model's treebank never parts, if it is too long for a word.
+/// The words are not known yet, so the error counts such runs.
+fn check_runs(text: &str, splits: Pairs) -> Result<()> {
+    let mut atoms = Atoms::new(text);
+    let runs = core::iter::repeat_with(|| atoms.next(text, splits, false));
+    let too_long = runs
+        .take(MAX_CHARACTERS)
+        .take_while(|run| run.gap != Gap::End)
+        .position(|run| run.end - run.start > MAX_WORD_BYTES);
+    too_long.map_or(Ok(()), |index| {
+        Err(Error::WordTooLong {
+            word: index + 1,
+            limit: MAX_WORD_BYTES,
+        })
+    })
+}
+
 /// Gives as many words as there is room for their spans. Returns how many characters those have.
 fn place_words(characters: &[Character], spans: &mut [Span]) -> usize {
-    let words = characters.chunk_by(|_, next| next.boundary == Character::JOIN);
-    let mut length = 0;
-    for (span, word) in spans.iter_mut().zip(words) {
-        if let (Some(first), Some(last)) = (word.first(), word.last()) {
-            *span = Span::new(first.start as usize, last.end as usize);
-        }
-        length += word.len();
+    // `chunk_by` would say this more plainly, but it brings a panic into a Cortex-M0's build.
+    let mut words = 0;
+    for (index, character) in characters.iter().enumerate() {
+        let starts_word = index == 0 || character.boundary != Character::JOIN;
+        words += usize::from(starts_word);
+        let Some(span) = spans.get_mut(words.wrapping_sub(1)) else {
+            return index;
+        };
+        let start = if starts_word {
+            character.start
+        } else {
+            span.start
+        };
+        *span = Span::new(start as usize, character.end as usize);
     }
-    length
+    characters.len()
 }
 
 /// Running text that has too many words is parsed again, as far as those that fit.
