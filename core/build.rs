@@ -21,7 +21,8 @@ fn main() {
     println!("cargo::rerun-if-changed=build.rs");
 }
 
-/// What makes the assembler take a kernel's instructions, if the compiler was not told of them.
+/// What makes the assembler take a kernel's instructions, where the target's name does not imply
+/// them. `-C target-cpu` is not enough: in link-time optimisation, the assembler does not see it.
 ///
 /// A directive cannot be undone, and holds for whatever assembly follows, the firmware's too. So
 /// there is none unless it is needed, and it names a processor that has all that the target has.
@@ -31,9 +32,9 @@ fn directive(kernel: &str, target: &str, compiler_flags: &str) -> &'static str {
         .iter()
         .any(|cpu| compiler_flags.contains(&format!("target-cpu={cpu}")));
     match kernel {
-        _ if has_helium || target.starts_with("thumbv7em") => "",
-        "dsp" => ".cpu cortex-m33",
-        "helium" => ".cpu cortex-m55",
+        "dsp" if target.starts_with("thumbv7em") => "",
+        "dsp" if !has_helium => ".cpu cortex-m33",
+        "dsp" | "helium" => ".cpu cortex-m55",
         _ => "",
     }
 }

@@ -9,7 +9,7 @@ use std::io::Read;
 use arclet_core::{Input, MAX_WORD_BYTES};
 
 use super::Pending;
-use super::source::Source;
+use super::source::{BYTE_ORDER_MARK, Source};
 use super::text::{Place, most_words_in, sentence_of_tree};
 use crate::columns::composed;
 use crate::parser::Analysis;
@@ -27,7 +27,8 @@ pub(crate) struct Passage {
 impl Passage {
     /// The sentence that is the first `end` bytes of `text`.
     fn new(text: &str, end: usize, place: Place) -> Self {
-        let text = text[..text.ceil_char_boundary(end + 1)].into();
+        let next = text.len() - text[end..].trim_start_matches(BYTE_ORDER_MARK).len();
+        let text = text[..text.ceil_char_boundary(next + 1)].into();
         Self { text, end, place }
     }
 

@@ -129,11 +129,14 @@ impl Context {
         }
     }
 
-    /// Whether a full-width stop, white space and a word meet here, which always ends a sentence.
+    /// Whether a full-width stop, white space and a word meet here, which always ends a sentence. A
+    /// closing mark may follow the stop.
     pub(super) fn is_after_spaced_stop(&self) -> bool {
-        self.gap() == Gap::Space
-            && self.after().first != Class::Other
-            && self.before().is_full_width_stop()
+        let [_, b, c, d, ..] = &self.atoms;
+        c.first == Class::Other
+            && d.first != Class::Other
+            && c.end != d.start
+            && (c.is_full_width_stop() || (b.end == c.start && b.is_full_width_stop()))
     }
 
     /// Moves on to the next boundary, once this one is `decided`.

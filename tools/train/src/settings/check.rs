@@ -4,10 +4,11 @@ use anyhow::{Result, ensure};
 use arclet_core::internal::joint::{FOCUS, GRAMS};
 use arclet_core::internal::{MAX_LAYERS, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, WINDOW};
 
-use crate::learning::lstm::Gate;
 use crate::settings::{Architecture, Oracle, Settings, Stack, System};
 
 const WIDEST_LAYER: usize = 4096;
+/// An LSTM's matrix has a row for each gate of each unit.
+const GATES: usize = 4;
 /// The most rows or columns of a matrix that a blob can hold, once they are padded to whole tiles.
 const LONGEST_SIDE: usize = MAX_SIZE - TILE_COLUMNS;
 /// The most weights of one slot. A parser has up to about fifty slots.
@@ -100,9 +101,9 @@ impl Settings {
     fn check_matrices(&self) -> Result<()> {
         let tagger = [
             ("embedding", WINDOW * self.embedding),
-            ("lstm", Gate::COUNT * self.lstm),
+            ("lstm", GATES * self.lstm),
         ];
-        let gates = ("units", Gate::COUNT * self.units);
+        let gates = ("units", GATES * self.units);
         let label = self.label_projection;
         let sides = match self.arch {
             Architecture::Greedy => tagger.to_vec(),
