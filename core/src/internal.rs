@@ -21,15 +21,15 @@ pub mod format {
     pub use crate::format::{
         Activation, BiLstm, Biaffine, Blob, Counted, Decoder, Dense, Edge, Expansions, Expression,
         Frame, Greedy, HEADER_BYTES, Hidden, Info, Joint, Labeller, Lexicon, Lookup, Lookups, Lstm,
-        MAGIC, MAX_CAPTURES, MAX_EXPRESSIONS, Matrix, Names, Operation, Reader, Rule, Rules, Run,
-        Section, Segmenter, Slot, StackLstm, Stored, Table, Tag, Tagger, ToEnd, TreeCell,
-        Vocabulary, Writer, checksum, feature_of, header,
+        MAGIC, MAX_CAPTURES, MAX_EXPRESSIONS, Matrix, Names, Operation, Orthography, Reader, Rule,
+        Rules, Run, Section, Segmenter, Slot, StackLstm, Stored, Table, Tag, Tagger, ToEnd,
+        TreeCell, Vocabulary, Writer, checksum, feature_of, header,
     };
 }
 
 /// How characters are classed, and strings hashed.
 pub mod character {
-    pub use crate::text::character::{Class, classify, folded_hash, mix};
+    pub use crate::text::character::{Class, classify, folded_hash, mix, read_as};
 }
 
 /// What holds a back end to the portable kernels, and measures it.
@@ -49,10 +49,11 @@ pub mod joint {
 
 /// The segmenter's atoms and features.
 pub mod segmenter {
-    pub use crate::format::{PIECE_BITS, Pairs};
+    pub use crate::format::{PIECE_BITS, Pairs, Test, Variant, fact};
     pub use crate::words::segmenter::atom::{Atom, Atoms, Gap};
-    pub use crate::words::segmenter::boundary::Boundary;
+    pub use crate::words::segmenter::boundary::{Boundary, Choices};
     pub use crate::words::segmenter::context::{Context, FEATURES, Features};
+    pub use crate::words::segmenter::conventions::choices;
 }
 
 /// The tagger's features.

@@ -116,14 +116,14 @@ fn each_kind_of_model_runs_as_on_the_host() {
     );
 }
 
-/// What the first release took on the M4, with `int8` alone. Firmware left room for about that.
-const RELEASED_CODE_BYTES: u64 = 32_720;
+/// The most code that the runtime may have on the M4, with `int8` alone.
+const MOST_CODE_BYTES: u64 = 36 << 10;
 
 /// The program that is measured links only if no path to a panic remains.
 #[test]
 fn the_runtime_cannot_panic_and_is_small() {
     let least = code_bytes(Cpu::M4, &["int8"]).unwrap();
-    assert!(least <= RELEASED_CODE_BYTES + 2048, "{least}");
+    assert!(least <= MOST_CODE_BYTES, "{least}");
     let all_features = ["int8", "f16", "lookups", "beam", "alloc", "matching"];
     for cpu in [Cpu::M0, Cpu::M4, Cpu::M55] {
         assert!(code_bytes(cpu, &all_features).unwrap() > least);

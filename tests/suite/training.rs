@@ -16,7 +16,7 @@ fn each_option_learns_the_treebank() {
         golden::path("int8.arclet")
     );
     for (toy, options, least) in [
-        (TOY, "--oracle dynamic --set rounding=int8", 95.0),
+        (TOY, "--oracle static --set rounding=int8", 95.0),
         (
             TOY,
             "--system arc-eager --oracle dynamic --set rounding=int4",
@@ -62,6 +62,88 @@ fn fine_tuning_takes_in_new_words_and_labels() {
 }
 
 #[test]
+fn a_part_of_a_model_is_relearnt_in_another_shape() {
+    let folder = Folder::with_treebank();
+    let init = golden::path("eager-int4.arclet");
+    let training = format!("train train --dev dev -o model --init {init} --set rate=0.01");
+    let shape = "--set hidden=16 --set segmenter-buckets=64 --system arc-standard";
+    folder.refuses(
+        &format!("{training} {shape} --relearn parser"),
+        "",
+        &["segmenter-buckets"],
+    );
+    folder.refuses(
+        &format!("{training} --system swap"),
+        "",
+        &["--relearn parser"],
+    );
+    folder.output(
+        &format!("{training} {shape} --relearn parser,segmenter"),
+        "",
+    );
+    let report = folder.output("inspect model", "");
+    assert!(
+        report.contains("arc-standard") && report.contains("orthography"),
+        "{report}"
+    );
+    assert!(folder.las("dev", "--model model") >= 95.0);
+}
+
+#[test]
+fn a_grammar_teaches_what_the_treebank_lacks() {
+    let grammar = "# The object comes first.\nthing = the/DET:det $form/NOUN\nsentence = thing:obj zap/VERB\n";
+    let folder = Folder::with_treebank()
+        .with("grammar", grammar)
+        .with("slip", grammar.replace("obj zap", "ojb zap"))
+        .with("endless", "thing/NOUN = lamp");
+    // The treebank has no object on the left, so only the generated sentences can give it a class.
+    folder.output(
+        &format!("{TOY} -o model --grammar grammar --set generated-share=0.5"),
+        "",
+    );
+    let tree = folder.output("parse --model model --from words", "the fan zap");
+    assert!(tree.contains("fan\t_\tNOUN\t_\t_\t3\tobj"), "{tree}");
+    folder.refuses(
+        &format!("{TOY} -o model --grammar slip"),
+        "",
+        &["slip: line 3", "ojb"],
+    );
+    folder.refuses(
+        &format!("{TOY} -o model --grammar endless"),
+        "",
+        &["endless", "sentence"],
+    );
+}
+
+#[test]
+fn one_command_makes_a_blob_from_text_alone() {
+    let mut text = String::new();
+    for verb in ["open", "close", "lock", "check"] {
+        for thing in ["door", "gate", "window", "safe"] {
+            for owner in ["the", "my", "the front", "the back"] {
+                text += &format!("{verb} {owner} {thing}\n");
+            }
+        }
+    }
+    let folder = Folder::new()
+        .with("text", &text)
+        .with("few", "open it\n".repeat(50));
+    let messages = folder.messages("train --text text -o mine.arclet", "");
+    assert!(messages.contains("6 of the 64 sentences"), "{messages}");
+    let blob = arclet::Model::from_bytes(&folder.read("mine.arclet")).unwrap();
+    assert!(blob.core().as_bytes().len() < 64 << 10);
+    let tree = folder.output("parse --model mine.arclet", "lock my back gate");
+    assert!(tree.contains("gate\t_\tNOUN\t_\t_\t1\tobj"), "{tree}");
+
+    folder.refuses(
+        "train --text few -o few.arclet",
+        "",
+        &["1 different", "at least 10"],
+    );
+    folder.refuses("train text -o model", "", &["--dev"]);
+}
+
+#[test]
 fn a_bad_setting_or_lexicon_is_refused() {
     let folder = Folder::with_treebank()
         .with("short", "a 1 2\nb 1\n")
@@ -97,7 +179,8 @@ fn a_bad_setting_or_lexicon_is_refused() {
 #[test]
 fn a_setting_that_others_make_idle_is_named() {
     let folder = Folder::with_treebank();
-    let training = format!("{TOY} -o model --set exploration=0.5 --set silver-share=3");
+    let training =
+        format!("{TOY} -o model --oracle static --set exploration=0.5 --set silver-share=3");
     let messages = folder.messages(&training, "");
     assert!(messages.contains("exploration=0.5 changes nothing without --oracle dynamic"));
     assert!(messages.contains("silver-share=3 changes nothing without --silver"));

@@ -9,13 +9,14 @@ mkdir -p "$work"
 
 treebanks=${ARCLET_TREEBANKS:?set it to the folder that holds the treebanks}
 atis=$treebanks/UD_English-Atis/en_atis-ud
+childes=$treebanks/UD_English-CHILDES/en_childes-ud
 ewt=$treebanks/UD_English-EWT/en_ewt-ud
 gsd=$treebanks/UD_Chinese-GSDSimp/zh_gsdsimp-ud
 
 more="Full credits are in the README of arclet-models."
 atis_licence="CC BY-SA 4.0. Trained on UD English-Atis (Kuzgun, Cesur, Yıldız), and on sentences spliced from it and model-labelled. $more"
-ewt_licence="CC BY-SA 4.0. Trained on UD English-EWT (Silveira and others), and on model-labelled text from MASC, WikiSplit, OneStopEnglish and CLINC150. $more"
-gsd_licence="CC BY-SA 4.0. Trained on UD Chinese-GSDSimp (Qi, Yasuoka), and on model-labelled text from CMRC 2018 and DRCD. $more"
+ewt_licence="CC BY-SA 4.0. Trained on UD English-EWT (Silveira and others) and English-CHILDES (Yang and others), and on model-labelled text from MASC, WikiSplit, OneStopEnglish, CLINC150, Snips and tldr-pages. $more"
+gsd_licence="CC BY-SA 4.0. Trained on UD Chinese-GSDSimp (Qi, Yasuoka), and on model-labelled text from CMRC 2018, DRCD, KdConv, CrossWOZ, tldr-pages and HowToCook. Its variant characters are from OpenCC. $more"
 
 # train TREEBANK CHECKPOINT [FLAG | NAME=VALUE]...
 # A recipe that was interrupted goes on where it stopped.
@@ -30,7 +31,42 @@ train() {
   fi
 }
 
+# label MODEL NAME TEXT.gz...
+# Makes $work/NAME.conllu, which is there only once it is whole.
+label() {
+  gzip -dc "${@:3}" | arclet parse --model "$1" --from lines >"$work/$2.partial"
+  mv "$work/$2.partial" "$work/$2.conllu"
+}
+
+# Makes $work/childes.conllu. EWT has since given CHILDES's `tmod` and `npmod` one name.
+prepare_childes() {
+  sed -E 's/\t(obl|nmod):(tmod|npmod)\t/\t\1:unmarked\t/' "$childes-train.conllu" >"$work/childes.conllu"
+}
+
+# Makes $work/zh.variants.
+prepare_variants() {
+  opencc_dict -f ocd2 -t text -i "${OPENCC_DATA:-/usr/share/opencc}/TSCharacters.ocd2" -o "$work/opencc.txt"
+  python3 "$recipes/variants.py" "$work/opencc.txt" >"$work/zh.variants"
+}
+
+# start_from_first_release [FLAG]...
+# Makes $work/$name-start.arclet: the first release's model, converted with these flags. Its recipe
+# is in the same commit.
+start_from_first_release() {
+  git -C "$recipes" show "a4ed25a:core/models/blobs/$name.arclet" >"$work/$name-first.arclet"
+  arclet convert "$work/$name-first.arclet" -o "$work/$name-start.arclet" "$@"
+}
+
+# train_english [FLAG | NAME=VALUE]...
+train_english() {
+  prepare_childes
+  start_from_first_release --abbreviations "$recipes/en.abbreviations"
+  train "$ewt" "$name" "$work/childes.conllu" --init "$work/$name-start.arclet" \
+    --silver "$work/en-silver.conllu" --grammar "$recipes/en.grammar" --hold-out "$ewt-test.conllu" \
+    generated-share=0.25 nouns-as-verbs=0.15 no-articles=0.1 stray-commas=0.04 "$@"
+}
+
 # ship LICENCE [FLAG]...
 ship() {
-  arclet convert "$work/$name.safetensors" -o "$recipes/../blobs/$name.arclet" --name "$name" --licence "$@"
+  arclet convert "$work/$name.safetensors" -o "$recipes/../blobs/$name.arclet" --name "$name" --model-version 2 --licence "$@"
 }

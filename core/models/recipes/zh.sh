@@ -1,8 +1,17 @@
 #!/usr/bin/env bash
-# Run zh-silver.sh first.
+# Run zh-joint.sh first: that model is the teacher.
 . "$(dirname "$0")/common.sh"
+text=${ARCLET_TEXT:?set it to the folder that holds the unlabelled text}
 
-train "$gsd" zh --system arc-eager --oracle dynamic --silver "$work/zh-silver.conllu" --hold-out "$gsd-test.conllu" \
-  words=8000 buckets=3000 embedding=32 projection=32 lstm=32 hidden=112 word-slots=4 child-slots=8 \
-  segmenter-buckets=50000 rounding=int4 epochs=14 silver-share=3 batch=1024 dropout=0.12 spoken=0
+prepare_variants
+start_from_first_release --variants "$work/zh.variants"
+[[ -e $work/zh-silver.conllu ]] ||
+  label "$recipes/../blobs/zh-joint.arclet" zh-silver "$text"/zh-{wikipedia,imperatives,dialogue}.txt.gz
+# The two parsers err in different ways, and a student of both learns what they agree on.
+arclet parse "$work/zh-own.conllu" --from conllu --model "$work/zh-start.arclet" --beam 4 >"$work/zh-greedy.conllu"
+
+train "$gsd" zh --init "$work/zh-start.arclet" --relearn segmenter,parser --hold-out "$gsd-test.conllu" \
+  --silver "$work/zh-silver.conllu" --silver "$work/zh-greedy.conllu" --grammar "$recipes/zh.grammar" \
+  words=5500 hidden=128 word-slots=4 child-slots=8 segmenter-buckets=44000 \
+  epochs=16 silver-share=6 generated-share=0.2 batch=1024 rate=0.0025 decay=0.01 dropout=0.06 spoken=0
 ship "$gsd_licence" --flash 512KiB --calibrate "$gsd-dev.conllu"

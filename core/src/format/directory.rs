@@ -6,6 +6,7 @@ use super::sections::greedy::Greedy;
 use super::sections::info::Info;
 use super::sections::joint::Joint;
 use super::sections::lookups::Lookups;
+use super::sections::orthography::Orthography;
 use super::sections::rules::Rules;
 use super::sections::words::{Segmenter, Tagger, Vocabulary};
 use super::wire::{Reader, Section, Stored, Tag, Writer};
@@ -42,6 +43,7 @@ const KNOWN: &[Known] = &[
     part(Info::TAG, None),
     part(Vocabulary::TAG, None),
     part(Segmenter::TAG, None),
+    part(Orthography::TAG, None),
     part(Tagger::TAG, None),
     part(Lookups::TAG, Some(Feature::Lookups)),
     part(Rules::TAG, None),

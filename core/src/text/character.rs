@@ -1,6 +1,7 @@
 //! What every stage knows about characters, and how strings are hashed.
 
 use super::unicode::{self, Category};
+use crate::format::Variant;
 
 /// The longest word, in bytes.
 pub const MAX_WORD_BYTES: usize = 4096;
@@ -71,6 +72,23 @@ fn classify_beyond_ascii(character: char) -> (Class, u32) {
     }
 }
 
+/// The code that a model with these variants reads a folded code as.
+#[inline(always)]
+pub fn read_as(code: u32, variants: &[Variant]) -> u32 {
+    if code < Variant::FIRST.into() {
+        code
+    } else {
+        look_up_variant(code, variants)
+    }
+}
+
+#[inline(never)]
+fn look_up_variant(code: u32, variants: &[Variant]) -> u32 {
+    let found = variants.binary_search_by_key(&code, |variant| variant.written.into());
+    let variant = found.ok().and_then(|index| variants.get(index));
+    variant.map_or(code, |variant| variant.read.into())
+}
+
 /// The hash of the empty string.
 pub const SEED: u32 = 0x811c_9dc5;
 
@@ -82,14 +100,14 @@ pub const fn mix(hash: u32, value: u32) -> u32 {
 
 /// The hash of a string as models see it: see [`classify`].
 pub fn folded_hash(text: &str) -> u32 {
-    extend_hash(SEED, text)
+    extend_hash(SEED, text, &[])
 }
 
-/// Extends such a hash by a string.
+/// Extends such a hash by a string, as a model with these variants reads it.
 #[inline(never)]
-pub(crate) fn extend_hash(hash: u32, text: &str) -> u32 {
+pub(crate) fn extend_hash(hash: u32, text: &str, variants: &[Variant]) -> u32 {
     text.chars().fold(hash, |hash, character| {
-        mix(hash, classify(character).folded)
+        mix(hash, read_as(classify(character).folded, variants))
     })
 }
 

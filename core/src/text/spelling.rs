@@ -1,7 +1,7 @@
 //! A word's spelling, as rows of the embedding table.
 
-use super::character::{Class, Classified, SEED, bucket, classify, mix};
-use crate::format::Lexicon;
+use super::character::{Class, Classified, SEED, bucket, classify, mix, read_as};
+use crate::format::{Lexicon, Variant};
 
 /// The hashed features that a model may use. Bit `i` of [`Speller::features`] turns on the `i`th.
 pub const FEATURES: [&str; 9] = [
@@ -42,6 +42,8 @@ pub fn has_lower_case(form: &str) -> bool {
 pub struct Speller<'a> {
     /// The forms that have rows of their own.
     pub vocabulary: Lexicon<'a>,
+    /// The characters that are read as others.
+    pub variants: &'a [Variant],
     /// A bit for each of [`FEATURES`].
     pub features: u16,
     /// How many rows the hashed features share.
@@ -75,6 +77,7 @@ impl Speller<'_> {
         let mut previous = 0;
         for character in form.chars() {
             let Classified { mut class, folded } = classify(character);
+            let folded = read_as(folded, self.variants);
             // A word with a space in it is the same word when a line ends there.
             if core::mem::replace(&mut previous, folded) == folded && folded == ' '.into() {
                 continue;

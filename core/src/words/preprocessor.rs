@@ -4,7 +4,9 @@ use super::node::Node;
 use super::segmenter::Segmenter;
 use super::sentence::{Milestone, Sentence};
 use super::tagger::{REACH, Tagger};
-use crate::format::{self, Blob, Column, Error, Lexicon, Names, Precision, Result, Section};
+use crate::format::{
+    self, Blob, Column, Error, Lexicon, Names, Orthography, Precision, Result, Section, require,
+};
 use crate::network::{Arithmetic, Needs, Scratch};
 use crate::text::character::MAX_WORD_BYTES;
 use crate::text::spelling::{Ignore, has_lower_case};
@@ -36,12 +38,21 @@ enum Stage {
     Done,
 }
 
+fn checked<'a>(stored: &Orthography<'a>) -> Option<Orthography<'a>> {
+    require(stored.roles.len() == stored.atoms.len())?;
+    require(stored.variants.is_sorted_by(|a, b| a.written < b.written))?;
+    Some(*stored)
+}
+
 impl<'a> Preprocessor<'a> {
     #[inline(always)]
     pub fn load(blob: &Blob<'a>, precision: Precision, vocabulary: Lexicon<'a>) -> Result<Self> {
+        let orthography = blob.load(checked)?.unwrap_or_default();
+        let variants = orthography.variants;
         Ok(Self {
-            segmenter: blob.load(|stored| Segmenter::new(stored, precision, vocabulary))?,
-            tagger: blob.load(|stored| Tagger::new(stored, precision, vocabulary))?,
+            segmenter: blob
+                .load(|stored| Segmenter::new(stored, precision, vocabulary, &orthography))?,
+            tagger: blob.load(|stored| Tagger::new(stored, precision, vocabulary, variants))?,
         })
     }
 

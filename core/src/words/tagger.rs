@@ -6,7 +6,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::format::{self, Lexicon, Names, Precision, TILE_COLUMNS, require};
+use crate::format::{self, Lexicon, Names, Precision, TILE_COLUMNS, Variant, require};
 use crate::network::slices::{copy_aligned, row, slide};
 use crate::network::{Arithmetic, Dense, Lstm, Matrix, Needs, Picked, Scratch, Table};
 use crate::text::spelling::{Ignore, Speller};
@@ -34,10 +34,12 @@ impl<'a> Tagger<'a> {
         stored: &format::Tagger<'a>,
         precision: Precision,
         vocabulary: Lexicon<'a>,
+        variants: &'a [Variant],
     ) -> Option<Self> {
         let tags = stored.tags;
         let speller = Speller {
             vocabulary,
+            variants,
             features: stored.features,
             buckets: stored.buckets,
         };

@@ -8,7 +8,7 @@ use arclet::Sentence;
 use arclet_convert::{Conversion, Options, needs_calibration};
 use arclet_core::internal::format::{Rules, Section};
 use arclet_files::{Destination, Loaded, each_sentence, say};
-use arclet_float::{About, Model};
+use arclet_float::{About, Model, Orthography};
 use clap::ValueEnum;
 
 use crate::report::{LENGTHS, Report};
@@ -44,6 +44,12 @@ pub struct Arguments {
     /// Rules for the blob to carry, as `arclet match` takes them
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+    /// Abbreviations that are to keep their periods, beside those that the model has learnt
+    #[arg(long, value_name = "FILE")]
+    abbreviations: Option<PathBuf>,
+    /// Chinese characters that are to be read as others, such as traditional ones as simplified
+    #[arg(long, value_name = "FILE")]
+    variants: Option<PathBuf>,
     /// A native model whose segmenter and tagger are to serve an imported parser
     #[arg(long, value_name = "MODEL")]
     tagger: Option<String>,
@@ -109,6 +115,8 @@ impl Arguments {
         inputs.extend(self.tagger.iter().map(PathBuf::from));
         inputs.extend(self.calibrate.clone());
         inputs.extend(self.rules.clone());
+        inputs.extend(self.abbreviations.clone());
+        inputs.extend(self.variants.clone());
         inputs
     }
 
@@ -138,7 +146,23 @@ impl Arguments {
         }
     }
 
-    /// A blob with its numbers as they are, and the name and the rules that the flags ask for.
+    /// What the flags add to the model's orthography.
+    fn orthography(&self, has_segmenter: bool) -> Result<Orthography> {
+        let mut more = Orthography::default();
+        if let Some(path) = &self.abbreviations {
+            more.merge(&arclet_files::abbreviations(path)?);
+        }
+        if let Some(path) = &self.variants {
+            more.merge(&arclet_files::variants(path)?);
+        }
+        ensure!(
+            has_segmenter || more.is_empty(),
+            "--abbreviations and --variants are for a model that takes raw text"
+        );
+        Ok(more)
+    }
+
+    /// A blob with its numbers as they are, and the name, the lists and the rules that the flags ask for.
     fn amend(&self, blob: &arclet::Model) -> Result<arclet::Model> {
         let core = blob.core();
         let about = self.about(About {
@@ -146,7 +170,8 @@ impl Arguments {
             version: core.version().into(),
             licence: core.licence().into(),
         });
-        let mut blob = arclet_convert::rename(blob, &about)?;
+        let more = self.orthography(core.has_segmenter())?;
+        let mut blob = arclet_convert::amend(blob, &about, &more)?;
         if let Some(path) = &self.rules {
             blob = arclet_files::with_rules(&blob, path)?;
         }
@@ -163,6 +188,8 @@ impl Arguments {
                 say!("warning: {warning}");
             }
         }
+        let more = self.orthography(model.segmenter.is_some())?;
+        model.orthography.merge(&more);
         let rules = match &self.rules {
             Some(path) => Some(arclet_files::rules(
                 path,

@@ -18,6 +18,8 @@ pub struct Report<'m> {
     licence: &'m str,
     #[serde(serialize_with = "by_name")]
     architecture: Architecture,
+    /// The transition system of a greedy parser.
+    system: Option<&'static str>,
     precision: &'m str,
     /// Those of `arclet-core` that the blob needs.
     features: Vec<&'m str>,
@@ -51,6 +53,7 @@ impl<'m> Report<'m> {
             version: core.version(),
             licence: core.licence(),
             architecture: core.architecture(),
+            system: system(core),
             precision: core.precision().name(),
             features: arclet_files::features(model),
             format_version: core.format_version(),
@@ -86,6 +89,9 @@ impl<'m> Report<'m> {
             self.format_version,
             self.architecture.name()
         );
+        if let Some(system) = self.system {
+            text += &format!("Transitions: {system}\n");
+        }
         if !self.licence.is_empty() {
             text += &format!("Licence: {}\n", visible(self.licence));
         }
@@ -132,6 +138,11 @@ impl<'m> Report<'m> {
     }
 }
 
+fn system(model: &arclet_core::Model) -> Option<&'static str> {
+    let parser: format::Greedy = model.blob().read().ok()??;
+    Some(parser.policy.system.name())
+}
+
 /// The size of each part of a blob. Whatever is in no other part counts as its header.
 fn section_bytes(model: &arclet_core::Model) -> BTreeMap<&'static str, usize> {
     let mut sizes = BTreeMap::new();
@@ -139,6 +150,7 @@ fn section_bytes(model: &arclet_core::Model) -> BTreeMap<&'static str, usize> {
         let name = match frame.tag {
             format::Vocabulary::TAG => "vocabulary",
             format::Segmenter::TAG => "segmenter",
+            format::Orthography::TAG => "orthography",
             format::Tagger::TAG => "tagger",
             format::Greedy::TAG | format::Biaffine::TAG | format::Joint::TAG => "parser",
             format::Lookups::TAG => "lookups",

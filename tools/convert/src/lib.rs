@@ -14,7 +14,7 @@ mod vocabulary;
 use anyhow::{Result, ensure};
 use arclet::internal::BlobBuilder;
 use arclet_core::Precision;
-use arclet_float::{About, Model};
+use arclet_float::{About, Model, Orthography};
 
 pub use crate::calibrate::{agreement, needs_calibration};
 pub use crate::options::{Conversion, Options};
@@ -45,9 +45,12 @@ pub fn reference(model: &Model) -> Result<arclet::Model> {
     Ok(convert(model, Options::new(Precision::F32))?.model)
 }
 
-/// The same blob, saying this of itself.
-pub fn rename(model: &arclet::Model, about: &About) -> Result<arclet::Model> {
+/// The same blob, saying this of itself, and with these additions to its orthography.
+pub fn amend(model: &arclet::Model, about: &About, more: &Orthography) -> Result<arclet::Model> {
     let mut blob = BlobBuilder::copy_of(model.core());
     blob.set(&sections::info(about, model.core().precision()));
+    let mut orthography = restore::orthography(model.core())?;
+    orthography.merge(more);
+    sections::set_orthography(&mut blob, &orthography);
     Ok(arclet::Model::from_bytes(&blob.finish()?)?)
 }

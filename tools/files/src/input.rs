@@ -75,6 +75,23 @@ pub(crate) fn each_line(path: &Path, mut visit: impl FnMut(Line) -> Result<()>) 
     Ok(())
 }
 
+/// Calls `visit` with each line of a file that people write, less any comment, which starts with
+/// `#`. An error gets the file and the line.
+pub fn each_entry(path: &Path, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+    let mut entries = 0;
+    each_line(path, |Line { text, is_damaged }| {
+        let (entry, _comment) = text.split_once('#').unwrap_or((text, ""));
+        ensure!(!is_damaged, "the line is not valid UTF-8");
+        if entry.trim().is_empty() {
+            return Ok(());
+        }
+        entries += 1;
+        visit(entry.trim())
+    })?;
+    ensure!(entries > 0, "{}: the file lists nothing", name(path));
+    Ok(())
+}
+
 /// A line of a list of words.
 pub(crate) struct Line<'l> {
     pub text: &'l str,

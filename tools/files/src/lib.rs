@@ -15,6 +15,8 @@ mod input;
 mod lexicon;
 mod messages;
 mod model;
+#[cfg(feature = "float")]
+mod orthography;
 mod remarks;
 mod rendering;
 mod rules;
@@ -25,10 +27,12 @@ pub use destination::Destination;
 #[cfg(feature = "float")]
 pub use float::{Loaded, load};
 pub use format::{Format, in_format};
-pub use input::{each_sentence, trees, with_file};
+pub use input::{each_entry, each_sentence, trees, with_file};
 pub use lexicon::{each_cluster, each_vector};
 pub use messages::{exit_code, say};
 pub use model::{SHIPPED, Shipped, features, model};
+#[cfg(feature = "float")]
+pub use orthography::{abbreviations, variants};
 pub use remarks::{KnownTags, Remarks};
 pub use rendering::Rendering;
 pub use rules::{rules, with_rules};

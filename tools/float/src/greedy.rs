@@ -63,6 +63,9 @@ pub struct Slot {
     /// Values that add, in place of their products, the slot's
     /// [rows](crate::TensorName::GreedyStoredRows).
     pub stored: Vec<u32>,
+    /// How many products it caches, if not the [usual number](usual_ways).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ways: Option<u8>,
 }
 
 impl Slot {
@@ -73,7 +76,18 @@ impl Slot {
             attribute,
             ignored: Vec::new(),
             stored: Vec::new(),
+            ways: None,
         }
+    }
+}
+
+/// How many products a slot of words caches. Words come back to the top of the stack, but pass the
+/// buffer once.
+pub fn usual_ways(node: Selector) -> u8 {
+    if node.step == Route::Stack && node.index < 2 {
+        4
+    } else {
+        1
     }
 }
 

@@ -7,19 +7,22 @@
 
 mod activation;
 mod checkpoint;
+pub mod conventions;
 mod greedy;
 mod inventory;
 mod model;
 mod name;
+mod orthography;
 mod parser;
 mod tensor;
 mod weights;
 
 pub use crate::activation::{ARC_SCALE, CUBE, EMBEDDING, PACKED, QUERY, RELU, SIGMOID, TANH};
 pub use crate::checkpoint::{Checkpoint, Run};
-pub use crate::greedy::{Entry, Greedy, Lookup, Slot, Step};
+pub use crate::greedy::{Entry, Greedy, Lookup, Slot, Step, usual_ways};
 pub use crate::model::{About, Form, Model, Segmenter, Tagger};
 pub use crate::name::{Direction, HasBias, Layer, TensorName};
+pub use crate::orthography::Orthography;
 pub use crate::parser::{Biaffine, Joint, Parser};
 pub use crate::tensor::{Linear, Tensor};
 pub use crate::weights::Weights;

@@ -4,6 +4,7 @@ use arclet_core::internal::segmenter::Pairs;
 use serde::{Deserialize, Serialize};
 
 use crate::name::{Layer, TensorName};
+use crate::orthography::Orthography;
 use crate::parser::{Joint, Parser};
 use crate::weights::Weights;
 
@@ -16,6 +17,9 @@ pub struct Model {
     pub vocabulary: Vec<Form>,
     /// Finds words in raw text.
     pub segmenter: Option<Segmenter>,
+    /// What the segmenter need not guess, and which characters are read as others.
+    #[serde(default, skip_serializing_if = "Orthography::is_empty")]
+    pub orthography: Orthography,
     /// Gives words their tags and vectors.
     pub tagger: Option<Tagger>,
     /// Builds the tree.

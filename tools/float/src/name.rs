@@ -149,6 +149,14 @@ impl TensorName {
         }
     }
 
+    /// Whether it belongs to a greedy parser.
+    pub fn is_greedy(self) -> bool {
+        matches!(
+            self.layer(),
+            None | Some(Layer::GreedySlot(_) | Layer::GreedyActions | Layer::GreedyLabels(_))
+        )
+    }
+
     /// Whether it belongs to the segmenter.
     pub fn is_segmenter(self) -> bool {
         matches!(

@@ -8,8 +8,8 @@ use arclet_core::internal::{
     exact_hash,
 };
 use arclet_float::{
-    About, Entry, Greedy, Layer, Linear, Lookup, Model, Parser, Slot, Step, Tensor, TensorName,
-    Weights,
+    About, Entry, Greedy, Layer, Linear, Lookup, Model, Orthography, Parser, Slot, Step, Tensor,
+    TensorName, Weights,
 };
 
 const MOST_LABELS: usize = 4096;
@@ -202,6 +202,7 @@ impl Builder {
             about: About::default(),
             vocabulary: Vec::new(),
             segmenter: None,
+            orthography: Orthography::default(),
             tagger: None,
             parser: Parser::Greedy(parser),
             is_packed: false,

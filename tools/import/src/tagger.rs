@@ -18,6 +18,7 @@ pub fn join_tagger(model: &mut Model, mut donor: Model) -> Result<Vec<String>> {
     model.weights.merge(donor.weights.take(is_donated));
     model.vocabulary = donor.vocabulary;
     model.segmenter = donor.segmenter;
+    model.orthography = donor.orthography;
     model.tagger = donor.tagger;
     model.is_packed = donor.is_packed;
     if !donor.about.licence.is_empty() {

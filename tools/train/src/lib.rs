@@ -9,7 +9,7 @@
 //! | `parsers` | Greedy, biaffine and joint: how each is made, extended and scored |
 //! | `words` | The segmenter, the embeddings and the tagger |
 //! | `oracle` | Which moves lead to a tree |
-//! | `corpus` | Treebanks, clusters and pretrained vectors, as numbers |
+//! | `corpus` | Treebanks, grammars, clusters and pretrained vectors, as numbers |
 //! | `learning` | Layers, the loss, gradients and the optimiser, which know nothing of language |
 //! | `settings` | What the user chooses, and the presets |
 //!
@@ -24,9 +24,11 @@ mod settings;
 mod training;
 mod words;
 
+pub use crate::corpus::grammar::Grammar;
 pub use crate::corpus::{Corpus, NewName};
+pub use crate::network::Initial;
 pub use crate::settings::preset::Preset;
-pub use crate::settings::{Architecture, Oracle, Rounding, Settings, Stack, System};
+pub use crate::settings::{Architecture, Oracle, Part, Rounding, Settings, Stack, System};
 pub use crate::training::snapshot::Snapshot;
 pub use crate::training::teacher::Teachers;
 pub use crate::training::{Best, Event, Start, Training};

@@ -90,6 +90,18 @@ pub enum System {
     ArcEager,
 }
 
+impl System {
+    /// The name that the literature knows it by.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::ArcStandard => "arc-standard",
+            Self::Swap => "swap",
+            Self::Link2 => "link2",
+            Self::ArcEager => "arc-eager",
+        }
+    }
+}
+
 /// Picks a node: from the stack or the buffer, or one step from a node picked earlier.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, CheckedBitPattern, NoUninit, Serialize, Deserialize,

@@ -5,5 +5,6 @@ pub(super) mod greedy;
 pub(super) mod info;
 pub(super) mod joint;
 pub(super) mod lookups;
+pub(super) mod orthography;
 pub(super) mod rules;
 pub(super) mod words;

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::format::{Lexicon, Pairs};
+use crate::format::{Lexicon, Pairs, Variant};
 use crate::text::character::{Class, MAX_WORD_BYTES, mix};
 use crate::words::segmenter::atom::{Atoms, Gap};
 
@@ -50,8 +50,10 @@ impl Character {
     };
 
     /// The next character of raw text. White space always parts words.
-    pub fn next(atoms: &mut Atoms, text: &str) -> Option<Self> {
-        let atom = atoms.next(text, Pairs::ALL, false);
+    pub fn next(atoms: &mut Atoms, text: &str, variants: &[Variant]) -> Option<Self> {
+        let atom = atoms
+            .next(text, Pairs::ALL, false)
+            .read_with(variants, text);
         let boundary = if atom.gap == Gap::Tight {
             Self::OPEN
         } else {
@@ -67,16 +69,16 @@ impl Character {
     }
 
     /// The characters of a given word.
-    pub fn of_word(form: &str) -> impl Iterator<Item = Self> {
+    pub fn of_word(form: &str, variants: &[Variant]) -> impl Iterator<Item = Self> {
         let mut atoms = Atoms::default();
         let first = Self {
             boundary: Self::SPLIT,
-            ..Self::next(&mut atoms, form).unwrap_or(Self::BLANK)
+            ..Self::next(&mut atoms, form, variants).unwrap_or(Self::BLANK)
         };
         core::iter::successors(Some(first), move |_| {
             Some(Self {
                 boundary: Self::JOIN,
-                ..Self::next(&mut atoms, form)?
+                ..Self::next(&mut atoms, form, variants)?
             })
         })
     }

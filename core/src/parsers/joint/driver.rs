@@ -137,10 +137,11 @@ impl Parser<'_> {
             .unwrap_or_default();
         let segmenter = work.preprocessor.segmenter.as_ref();
         check_runs(text, segmenter.map_or(Pairs::ALL, |own| own.splits))?;
+        let variants = segmenter.map_or(&[][..], |own| own.orthography.variants);
         let characters = || {
             let mut atoms = Atoms::new(text);
-            let of_text = core::iter::from_fn(move || Character::next(&mut atoms, text));
-            of_text.chain(given_words().flat_map(Character::of_word))
+            let of_text = core::iter::from_fn(move || Character::next(&mut atoms, text, variants));
+            of_text.chain(given_words().flat_map(|form| Character::of_word(form, variants)))
         };
         let length = characters().take(MAX_CHARACTERS + 1).count();
         if length > MAX_CHARACTERS {

@@ -3,8 +3,10 @@
 //! A model lists the pairs of character classes that its treebank ever splits. In English an atom
 //! is then a run of letters or digits, or a punctuation mark; in Chinese it is one character.
 
-use crate::format::Pairs;
-use crate::text::character::{Class, Classified, MAX_WORD_BYTES, SEED, classify, is_space, mix};
+use crate::format::{Pairs, Variant};
+use crate::text::character::{
+    Class, Classified, MAX_WORD_BYTES, SEED, classify, extend_hash, is_space, mix,
+};
 use crate::text::unicode::{self, Category};
 
 impl Pairs {
@@ -48,6 +50,24 @@ pub struct Atom {
     pub last: Class,
     /// How many characters it has, up to 255.
     pub length: u8,
+}
+
+impl Atom {
+    /// The same, with its hash as a model with these variants reads it.
+    #[inline(always)]
+    pub fn read_with(mut self, variants: &[Variant], text: &str) -> Self {
+        if self.first == Class::Caseless && !variants.is_empty() {
+            self.hash = self.extend(SEED, text, variants);
+        }
+        self
+    }
+
+    /// Extends a hash by this atom's characters.
+    #[inline(never)]
+    pub(super) fn extend(&self, hash: u32, text: &str, variants: &[Variant]) -> u32 {
+        let own = text.get(self.start..self.end).unwrap_or_default();
+        extend_hash(hash, own, variants)
+    }
 }
 
 /// Reads a text's atoms. One that passes [`MAX_WORD_BYTES`] is cut short there.

@@ -2,9 +2,9 @@
 
 use super::atom::{Atom, Gap};
 use super::boundary::Boundary;
-use crate::format::Lexicon;
+use crate::format::{Lexicon, Variant};
 use crate::network::Picked;
-use crate::text::character::{Class, SEED, bucket, extend_hash, mix};
+use crate::text::character::{Class, SEED, bucket, mix};
 
 /// The features that a model may use. Bit `i` of [`Features::mask`] turns on the `i`th.
 ///
@@ -45,23 +45,27 @@ pub struct Features<'a> {
     pub buckets: u16,
     /// The tagger's vocabulary, which serves as a dictionary for free.
     pub vocabulary: Lexicon<'a>,
+    /// The characters that are read as others.
+    pub variants: &'a [Variant],
 }
 
 /// The atoms around a boundary, and what has been decided before it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Context {
     /// `a b c | d e f`.
-    atoms: [Atom; 6],
+    pub(super) atoms: [Atom; 6],
     /// Where the word that holds `c` starts.
     pub word_start: usize,
     /// The folded hash of that word, as far as `c`.
     word: u32,
-    word_atoms: u32,
+    pub(super) word_atoms: u32,
     /// Which punctuation the chunk has had, up to `b`: what tells an address from a sentence.
     chunk: u32,
     /// The hash of the chunk's first atom.
     chunk_start: u32,
     sentence_atoms: u32,
+    /// While `sentence_atoms` is below this, a title is open.
+    title_end: u32,
     opening: u32,
 }
 
@@ -71,6 +75,12 @@ const FULL_WIDTH_STOPS: [u32; 3] = [
     mix(SEED, '！' as u32),
     mix(SEED, '？' as u32),
 ];
+
+/// The hashes of the marks around a Chinese title.
+const OPEN_TITLE: u32 = mix(SEED, '《' as u32);
+const CLOSE_TITLE: u32 = mix(SEED, '》' as u32);
+/// A title that is not closed within so many atoms was a slip, and must not swallow the paragraph.
+const LONGEST_TITLE: u32 = 64;
 
 impl Atom {
     #[inline(never)]
@@ -106,7 +116,7 @@ impl Context {
             first.gap = Gap::Space;
         }
         context.opening = first.first as u32;
-        context.advance(text, Boundary::Token, next());
+        context.advance(text, &[], Boundary::Token, next());
         context
     }
 
@@ -139,12 +149,17 @@ impl Context {
             && (c.is_full_width_stop() || (b.end == c.start && b.is_full_width_stop()))
     }
 
+    /// Whether the boundary is between `《` and `》`.
+    pub(super) fn is_in_title(&self) -> bool {
+        self.sentence_atoms < self.title_end
+    }
+
     /// Moves on to the next boundary, once this one is `decided`.
     #[inline(never)]
-    pub fn advance(&mut self, text: &str, decided: Boundary, next: Atom) {
+    pub fn advance(&mut self, text: &str, variants: &[Variant], decided: Boundary, next: Atom) {
         let [_, _, c, d, _, _] = self.atoms;
         if decided == Boundary::None {
-            self.word = extend(self.word, text, &d);
+            self.word = extend(self.word, text, &d, variants);
             self.word_atoms += 1;
         } else {
             self.word = d.hash;
@@ -158,6 +173,11 @@ impl Context {
             self.chunk |= 1 << (c.hash >> 27);
         }
         self.sentence_atoms += 1;
+        match d.hash {
+            OPEN_TITLE => self.title_end = self.sentence_atoms.saturating_add(LONGEST_TITLE),
+            CLOSE_TITLE => self.title_end = 0,
+            _ => {}
+        }
         self.shift_in(next);
     }
 
@@ -182,6 +202,7 @@ impl Context {
         let [sa, sb, sc, sd, se, sf] = [a, b, c, d, e, f].map(Atom::shape);
         let gap = d.gap as u32;
         let known = |hash| u32::from(features.vocabulary.find(hash).is_some());
+        let extend = |hash, atom| extend(hash, text, atom, features.variants);
         let mut number = 0;
         macro_rules! feature {
             ($($part:expr),+) => {
@@ -215,12 +236,12 @@ impl Context {
             c.last as u32
         );
         feature!(self.word_atoms.min(4), known(self.word), {
-            let longer = extend(self.word, text, d);
-            2 * known(longer) + known(extend(longer, text, e))
+            let longer = extend(self.word, d);
+            2 * known(longer) + known(extend(longer, e))
         });
-        feature!(self.word_atoms.min(2), known(extend(c.hash, text, d)), {
-            let next = extend(d.hash, text, e);
-            2 * known(next) + known(extend(next, text, f))
+        feature!(self.word_atoms.min(2), known(extend(c.hash, d)), {
+            let next = extend(d.hash, e);
+            2 * known(next) + known(extend(next, f))
         });
         feature!(self.chunk_start, gap, self.word_atoms.min(3));
         if features.mask >> number & 1 != 0 && d.gap == Gap::Tight {
@@ -280,11 +301,11 @@ fn pick(hash: u32, buckets: u16, rows: &mut Picked) {
 
 /// Extends the hash of a word by its next atom.
 #[inline(never)]
-fn extend(hash: u32, text: &str, atom: &Atom) -> u32 {
+fn extend(hash: u32, text: &str, atom: &Atom, variants: &[Variant]) -> u32 {
     let hash = if atom.gap == Gap::Tight {
         hash
     } else {
         mix(hash, ' '.into())
     };
-    extend_hash(hash, text.get(atom.start..atom.end).unwrap_or_default())
+    atom.extend(hash, text, variants)
 }

@@ -29,7 +29,7 @@ pub(super) fn words<'a>(
     // Words that spell the token out keep its capitals and quotes, and get spans of their own.
     let spells_token = run
         .clone()
-        .fold(SEED, |hash, number| extend_hash(hash, piece(number)))
+        .fold(SEED, |hash, number| extend_hash(hash, piece(number), &[]))
         == hash;
     let first = run.start;
     let mut rest = token.chars();

@@ -4,6 +4,7 @@ pub(crate) mod atom;
 pub(crate) mod boundary;
 mod classifier;
 pub(crate) mod context;
+pub(crate) mod conventions;
 mod expansion;
 pub(crate) mod scan;
 

@@ -156,11 +156,8 @@ impl Scan {
         };
         self.atoms.saw_end |= marks_reach_the_end(text, &after);
         if boundary != Boundary::Sentence {
-            context.advance(
-                text,
-                boundary,
-                self.atoms.next(text, segmenter.splits, is_running),
-            );
+            let next = segmenter.next_atom(&mut self.atoms, text, is_running);
+            context.advance(text, segmenter.orthography.variants, boundary, next);
         }
         if boundary == Boundary::None {
             return Ok(());
@@ -201,7 +198,9 @@ impl Scan {
     /// Reads the sentence's first atoms.
     fn start(&mut self, segmenter: &Segmenter, text: &str, is_running: bool) {
         self.atoms = Atoms::new(text);
-        let context = Context::start(text, || self.atoms.next(text, segmenter.splits, is_running));
+        let context = Context::start(text, || {
+            segmenter.next_atom(&mut self.atoms, text, is_running)
+        });
         self.context = Some(context);
         self.token = TokenStart {
             word: 0,

@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result, ensure};
 use arclet_core::internal::{Attribute, BINS, NO_ROW, format};
-use arclet_float::{Entry, Greedy, Layer, Linear, Lookup, Slot, Tensor, TensorName};
+use arclet_float::{Entry, Greedy, Layer, Linear, Lookup, Slot, Tensor, TensorName, usual_ways};
 
 use super::layers::{Restorer, names};
 use crate::slots::FEW_VALUES;
@@ -83,6 +83,8 @@ impl Hidden<'_> {
     fn slot(&self, number: usize, values: usize, restorer: &mut Restorer) -> Result<Slot> {
         let stored = &self.stored.slots[number];
         let mut slot = Slot::new(stored.selector.into(), stored.attribute);
+        let usual = usual_ways(self.stored.selectors[slot.node]);
+        slot.ways = Some(stored.ways).filter(|&ways| ways != 0 && ways != usual);
         let embeddings = TensorName::GreedyEmbeddings(stored.attribute);
         let layer = match self.weights(stored, restorer) {
             weights if stored.attribute == Attribute::VECTOR => {

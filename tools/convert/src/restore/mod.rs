@@ -8,7 +8,7 @@ mod words;
 
 use anyhow::{Context, Result};
 use arclet_core::internal::format;
-use arclet_float::{About, Form, Model, Parser, Tensor, Weights};
+use arclet_float::{About, Form, Model, Orthography, Parser, Tensor, Weights};
 
 use self::layers::Restorer;
 
@@ -59,6 +59,7 @@ fn read(core: &arclet_core::Model) -> Result<Model> {
         },
         vocabulary: Vec::new(),
         segmenter,
+        orthography: orthography(core)?,
         tagger,
         parser,
         is_packed: restorer.is_packed,
@@ -70,6 +71,11 @@ fn read(core: &arclet_core::Model) -> Result<Model> {
         model.vocabulary = vocabulary(&stored, embeddings);
     }
     Ok(model)
+}
+
+pub(crate) fn orthography(core: &arclet_core::Model) -> Result<Orthography> {
+    let stored: Option<format::Orthography> = core.blob().read()?;
+    Ok(stored.unwrap_or_default().into())
 }
 
 /// A blob has no counts, so they are guessed: training moves a frequent word's embedding further

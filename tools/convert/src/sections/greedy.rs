@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use arclet_core::Precision;
-use arclet_core::internal::{
-    Attribute, MAX_LOOKUPS, NO_ROW, Route, Selector, TABLE_STEP, TILE_COLUMNS, format,
-};
-use arclet_float::{Greedy, Layer, Linear, Lookup, Model, Tensor, TensorName};
+use arclet_core::internal::{Attribute, MAX_LOOKUPS, NO_ROW, TABLE_STEP, TILE_COLUMNS, format};
+use arclet_float::{Greedy, Layer, Linear, Lookup, Model, Slot, Tensor, TensorName, usual_ways};
 use bytemuck::Zeroable;
 
 use crate::quantise::numbers::{Units, byte_unit, fraction, numbers, score_unit, share_rounding};
@@ -244,7 +242,8 @@ impl Layout<'_> {
         slot.columns = height.next_multiple_of(TILE_COLUMNS).try_into()?;
         slot.weights = self.arrays.weights.len().try_into()?;
         if is_of_words {
-            slot.ways = ways_for(self.parser.nodes[self.parser.slots[number].node]);
+            let Slot { node, ways, .. } = self.parser.slots[number];
+            slot.ways = ways.unwrap_or(usual_ways(self.parser.nodes[node]));
         }
         let layer = layer.padded(height, self.width);
         self.arrays
@@ -276,14 +275,5 @@ impl Layout<'_> {
             Embeddings { offset, units }
         });
         embeddings.clone()
-    }
-}
-
-/// How many products a slot caches. Words come back to the top of the stack, but pass the buffer once.
-fn ways_for(node: Selector) -> u8 {
-    if node.step == Route::Stack && node.index < 2 {
-        4
-    } else {
-        1
     }
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use arclet::internal::BlobBuilder;
 use arclet_core::Precision;
 use arclet_core::internal::format::{self, Section};
-use arclet_float::{About, Model, Parser};
+use arclet_float::{About, Model, Orthography, Parser};
 use bumpalo::Bump;
 
 use crate::options::Options;
@@ -32,6 +32,7 @@ pub(crate) fn write(model: &Model, options: &Options, precomputed: &[Vec<u32>]) 
     if let Some(segmenter) = &model.segmenter {
         blob.set(&words::segmenter(quantiser, segmenter, model.is_packed)?);
     }
+    set_orthography(&mut blob, &model.orthography);
     // The unit of each number of a word's vector.
     let mut vector = Vec::new();
     if let Some(tagger) = &model.tagger {
@@ -63,5 +64,12 @@ pub(crate) fn info(about: &About, precision: Precision) -> format::Info<'_> {
         version: &about.version,
         licence: &about.licence,
         precision,
+    }
+}
+
+/// A model that has none gets no section, and so stays readable for the first release's runtime.
+pub(crate) fn set_orthography(blob: &mut BlobBuilder, orthography: &Orthography) {
+    if !orthography.is_empty() {
+        orthography.with_section(|section| blob.set(section));
     }
 }

@@ -31,22 +31,42 @@ impl Example {
     }
 
     /// As a speech recogniser would give it: in lower case, and without the words tagged
-    /// `punctuation`. Those that the tree hangs on stay.
+    /// `punctuation`.
     pub fn spoken(&self, punctuation: Option<u8>) -> Self {
-        let is_said = |&index: &usize| {
-            Some(self.tags[index]) != punctuation
+        let mut spoken = self.without(punctuation);
+        for form in &mut spoken.forms {
+            *form = form.to_lowercase().into();
+        }
+        spoken
+    }
+
+    /// Without the words that have this tag. Those that the tree hangs on stay.
+    pub fn without(&self, tag: Option<u8>) -> Self {
+        let stays = |&index: &usize| {
+            Some(self.tags[index]) != tag
                 || self.heads[index] == 0
                 || self.heads.contains(&(index + 1))
         };
-        let said: Vec<_> = (0..self.len()).filter(is_said).collect();
-        let mut spoken = Self::default();
-        for &index in &said {
-            let head = said.partition_point(|&other| other < self.heads[index]);
-            spoken.forms.push(self.forms[index].to_lowercase().into());
-            spoken.tags.push(self.tags[index]);
-            spoken.heads.push(head);
-            spoken.labels.push(self.labels[index]);
+        let kept: Vec<_> = (0..self.len()).filter(stays).collect();
+        let mut shorter = Self::default();
+        for &index in &kept {
+            let head = kept.partition_point(|&other| other < self.heads[index]);
+            shorter.forms.push(self.forms[index].clone());
+            shorter.tags.push(self.tags[index]);
+            shorter.heads.push(head);
+            shorter.labels.push(self.labels[index]);
         }
-        spoken
+        shorter
+    }
+
+    /// Puts a word after word `id`, as a dependent of it.
+    pub fn attach_after(&mut self, id: usize, form: &str, tag: u8, label: u16) {
+        for head in &mut self.heads {
+            *head += usize::from(*head > id);
+        }
+        self.forms.insert(id, form.into());
+        self.tags.insert(id, tag);
+        self.heads.insert(id, id);
+        self.labels.insert(id, label);
     }
 }

@@ -58,7 +58,7 @@ impl Lexicon {
             rank,
             values: values.to_vec(),
         });
-        let joint_hash = string_hash(&Vec::from_iter(Character::of_word(word)));
+        let joint_hash = string_hash(&Vec::from_iter(Character::of_word(word, &[])));
         self.spellings.insert(joint_hash, hash);
     }
 }

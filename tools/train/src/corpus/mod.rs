@@ -1,6 +1,7 @@
 //! Treebanks, as numbers.
 
 pub(crate) mod example;
+pub(crate) mod grammar;
 pub(crate) mod lexicon;
 
 use std::cmp::Reverse;
@@ -11,10 +12,13 @@ use arclet::{Sentence, Word};
 use arclet_core::internal::ROOT_LABEL;
 use arclet_core::internal::character::folded_hash;
 use arclet_core::{Error, MAX_WORD_BYTES};
-use arclet_float::{Form, Model};
+use arclet_float::{Form, Model, Orthography};
+use fastrand::Rng;
 
 use self::example::Example;
+use self::grammar::Grammar;
 use self::lexicon::Lexicon;
+use crate::settings::Settings;
 
 /// The relation of the root word, if the model does not say otherwise.
 const ROOT_RELATION: &str = "root";
@@ -26,6 +30,12 @@ const MOST_RELATIONS: usize = 1000;
 const MOST_UNSEEN: usize = 50_000;
 /// What a word of a silver sentence counts for, in choosing a vocabulary.
 const SILVER_WORTH: f32 = 0.25;
+/// The same of a generated sentence. A grammar says its few words very often.
+const GENERATED_WORTH: f32 = 0.05;
+/// Generated sentences come round again after so many epochs.
+const GENERATED_EPOCHS: usize = 10;
+/// The most words that are generated, which bounds their memory.
+const MOST_GENERATED: usize = 2_000_000;
 
 /// The sentences to learn from.
 pub struct Corpus {
@@ -35,11 +45,15 @@ pub struct Corpus {
     pub(crate) gold: Vec<Example>,
     /// Model-labelled.
     pub(crate) silver: Vec<Example>,
+    /// Made by a grammar.
+    pub(crate) generated: Vec<Example>,
     /// The gold sentences as they were written, for the segmenter.
     pub(crate) written: Vec<Sentence>,
-    /// The same of some silver sentences.
+    /// The same of some silver and generated sentences.
     pub(crate) silver_written: Vec<Sentence>,
     pub(crate) lexicon: Lexicon,
+    /// That of the model which is trained further.
+    orthography: Orthography,
     /// The folded hash of each gold word.
     gold_forms: HashSet<u32>,
     /// What the model that is trained further lacks. `None` if there is no such model.
@@ -63,9 +77,11 @@ impl Default for Corpus {
             labels: vec![ROOT_RELATION.into()],
             gold: Vec::new(),
             silver: Vec::new(),
+            generated: Vec::new(),
             written: Vec::new(),
             silver_written: Vec::new(),
             lexicon: Lexicon::default(),
+            orthography: Orthography::default(),
             gold_forms: HashSet::new(),
             new_names: None,
         }
@@ -78,6 +94,7 @@ impl Corpus {
         Self {
             tags: model.tags().to_vec(),
             labels: model.parser.labels().to_vec(),
+            orthography: model.orthography.clone(),
             new_names: Some(Vec::new()),
             ..Self::default()
         }
@@ -101,6 +118,26 @@ impl Corpus {
         let spaces = sentence.tokens().filter(|token| token.space_after).count();
         if 2 * spaces < sentence.words().len() {
             self.silver_written.push(sentence.clone());
+        }
+        Ok(())
+    }
+
+    /// Adds as many of a grammar's sentences as the settings will use. Add the gold ones first.
+    pub fn generate(&mut self, grammar: &Grammar, settings: &Settings) -> Result<()> {
+        let for_an_epoch = settings.generated_share * self.gold_words() as f32;
+        let wanted = for_an_epoch as usize * settings.epochs.min(GENERATED_EPOCHS);
+        let is_unspaced = self.is_logographic();
+        let misc = if is_unspaced { "SpaceAfter=No" } else { "_" };
+        let mut random = Rng::with_seed(settings.seed);
+        let mut words = 0;
+        while words <= wanted.min(MOST_GENERATED) {
+            let sentence = grammar.generate(misc, &mut random)?;
+            let example = self.example(&sentence)?;
+            words += example.len();
+            self.generated.push(example);
+            if is_unspaced {
+                self.silver_written.push(sentence);
+            }
         }
         Ok(())
     }
@@ -135,6 +172,8 @@ impl Corpus {
         let held: HashSet<_> = sentences.iter().map(letters_of).collect();
         self.silver_written
             .retain(|sentence| !held.contains(&letters_of(sentence)));
+        self.generated
+            .retain(|example| !held.contains(&letters(&example.forms)));
         let before = self.silver.len();
         self.silver
             .retain(|example| !held.contains(&letters(&example.forms)));
@@ -189,9 +228,8 @@ impl Corpus {
                 };
                 bail!("line {line}: {error}");
             }
-            example
-                .forms
-                .push(arclet::internal::composed(word.form()).into());
+            let form = arclet::internal::composed(word.form());
+            example.forms.push(self.orthography.respell(&form).into());
             let known_tags = self.tags.len();
             let known_labels = self.labels.len();
             example.tags.push(number(&mut self.tags, word.upos()) as u8);
@@ -239,11 +277,19 @@ impl Corpus {
         Some(position as u8)
     }
 
+    /// The number of a relation, if the corpus has it.
+    pub(crate) fn relation(&self, name: &str) -> Option<u16> {
+        let position = self.labels.iter().position(|label| label == name)?;
+        Some(1 + position as u16)
+    }
+
     /// Every sentence, with what each of its words counts for in choosing a vocabulary.
     pub(crate) fn weighted(&self) -> impl Iterator<Item = (&Example, f32)> {
         let gold = self.gold.iter().map(|example| (example, 1.0));
         let silver = self.silver.iter().map(|example| (example, SILVER_WORTH));
+        let generated = self.generated.iter();
         gold.chain(silver)
+            .chain(generated.map(|example| (example, GENERATED_WORTH)))
     }
 
     /// The `size` most frequent forms, in the order of their hashes. A form met once teaches

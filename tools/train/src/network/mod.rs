@@ -6,7 +6,9 @@ mod agreement;
 use anyhow::{Context, Result, ensure};
 use arclet_core::Column;
 use arclet_core::internal::{Key, ROOT_LABEL, Rewrite, System};
-use arclet_float::{About, Greedy, Lookup, Model, Parser, Weights};
+use arclet_float::{
+    About, Form, Greedy, Lookup, Model, Orthography, Parser, Segmenter, TensorName, Weights,
+};
 use fastrand::Rng;
 
 use crate::corpus::Corpus;
@@ -14,10 +16,18 @@ use crate::corpus::example::Example;
 use crate::learning::graph::Graph;
 use crate::learning::initialiser::Initialiser;
 use crate::parsers::{biaffine, greedy, joint};
-use crate::settings::{Architecture, Oracle, Rounding, Settings};
+use crate::settings::{Architecture, Oracle, Part, Rounding, Settings};
 use crate::words::{segmenter, tagger};
 
 const FOREIGN: &str = "only a model that Arclet trained can be trained further";
+
+/// A model to go on training.
+pub struct Initial {
+    /// The model.
+    pub model: Model,
+    /// Its parts that are made anew, as the settings describe them.
+    pub relearnt: Vec<Part>,
+}
 
 /// A model with a trained segmenter, and random weights for the rest.
 pub(crate) fn create(corpus: &Corpus, settings: &Settings, random: &mut Rng) -> Result<Model> {
@@ -46,19 +56,19 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, random: &mut Rng) -> 
             Parser::Joint(joint::shape::create(corpus, &vocabulary, settings, new))
         }
     };
-    let segmenter = match settings.segmenter {
-        0 => None,
-        _ => Some(segmenter::train(
-            corpus,
-            &vocabulary,
-            settings,
-            &mut weights,
-        )?),
-    };
+    let mut orthography = Orthography::default();
+    let segmenter = train_segmenter(
+        corpus,
+        &vocabulary,
+        settings,
+        &mut orthography,
+        &mut weights,
+    )?;
     Ok(Model {
         about: About::default(),
         vocabulary,
         segmenter,
+        orthography,
         tagger,
         parser,
         is_packed: settings.rounding == Rounding::Int4,
@@ -66,9 +76,25 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, random: &mut Rng) -> 
     })
 }
 
-/// The model, with room for what is new in the corpus. Its segmenter stays as it is.
+/// `None` if the settings ask for none.
+fn train_segmenter(
+    corpus: &Corpus,
+    vocabulary: &[Form],
+    settings: &Settings,
+    orthography: &mut Orthography,
+    weights: &mut Weights,
+) -> Result<Option<Segmenter>> {
+    let train = || segmenter::train(corpus, vocabulary, settings, orthography, weights);
+    (settings.segmenter > 0).then(train).transpose()
+}
+
+/// The model, with room for what is new in the corpus. Its segmenter stays as it is, unless that is
+/// relearnt.
 pub(crate) fn extend(
-    mut model: Model,
+    Initial {
+        mut model,
+        relearnt,
+    }: Initial,
     corpus: &Corpus,
     settings: &Settings,
     random: &mut Rng,
@@ -86,9 +112,28 @@ pub(crate) fn extend(
         tagger::extend(tagger, vocabulary, corpus, settings, new)?;
     }
     match &mut model.parser {
+        Parser::Greedy(parser) if relearnt.contains(&Part::Parser) => {
+            new.weights.take(TensorName::is_greedy);
+            let settings = Settings {
+                projection: tagger::vector_width(new.weights),
+                lstm: 0,
+                ..*settings
+            };
+            *parser = greedy::shape::create(corpus, vocabulary, &settings, new)?;
+        }
         Parser::Greedy(parser) => greedy::shape::extend(parser, corpus, settings, new)?,
         Parser::Biaffine(parser) => biaffine::extend(parser, corpus, new)?,
         Parser::Joint(parser) => joint::shape::extend(parser, vocabulary, corpus, settings, new)?,
+    }
+    if relearnt.contains(&Part::Segmenter) {
+        let Model {
+            vocabulary,
+            orthography,
+            weights,
+            ..
+        } = &mut model;
+        weights.take(TensorName::is_segmenter);
+        model.segmenter = train_segmenter(corpus, vocabulary, settings, orthography, weights)?;
     }
     // It is another model now, under the same licence.
     model.about = About {

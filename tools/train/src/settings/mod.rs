@@ -13,6 +13,9 @@ const RENAMED: [Renamed; 1] = [Renamed {
     now: "nouns-as-verbs",
 }];
 
+/// The settings that came after the first release, with the values that leave training as it was.
+const ADDED: &str = ", generated_share: 0.2, no_articles: 0.0, stray_commas: 0.0";
+
 struct Renamed {
     first: &'static str,
     now: &'static str,
@@ -85,6 +88,34 @@ pub enum Oracle {
     Dynamic,
 }
 
+/// A part of a trained model that can be made anew.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+pub enum Part {
+    /// What finds words and sentences
+    Segmenter,
+    /// A greedy model's classifier of moves
+    Parser,
+}
+
+impl Part {
+    /// Whether the setting of this name describes this part, and no other.
+    pub fn has_setting(self, name: &str) -> bool {
+        match self {
+            Self::Segmenter => matches!(name, "segmenter" | "segmenter-buckets"),
+            Self::Parser => matches!(
+                name,
+                "system"
+                    | "hidden"
+                    | "feature-embedding"
+                    | "word-slots"
+                    | "tag-slots"
+                    | "child-slots"
+                    | "counts"
+            ),
+        }
+    }
+}
+
 /// Which weights training rounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -140,6 +171,9 @@ pub struct Settings {
     pub rounding: Rounding,
     pub silver_share: f32,
     pub silver_weight: f32,
+    pub generated_share: f32,
+    pub no_articles: f32,
+    pub stray_commas: f32,
 }
 
 impl Settings {
@@ -148,7 +182,7 @@ impl Settings {
         let rounding = if model.is_packed {
             Rounding::Int4
         } else {
-            self.rounding
+            Rounding::None
         };
         Self {
             rate: 0.002,
@@ -179,6 +213,9 @@ impl Settings {
             rounding: Rounding::None,
             silver_share: 0.0,
             silver_weight: 0.0,
+            generated_share: 0.0,
+            no_articles: 0.0,
+            stray_commas: 0.0,
             ..*self
         }
     }
@@ -205,7 +242,7 @@ impl Settings {
     /// All the settings as text, each under the name that it was first released with. A snapshot's
     /// fingerprint is made from this, and so outlasts a renaming.
     pub(crate) fn under_first_names(&self) -> String {
-        let mut text = format!("{self:?}");
+        let mut text = format!("{self:?}").replace(ADDED, "");
         for Renamed { first, now } in RENAMED {
             text = text.replace(&now.replace('-', "_"), &first.replace('-', "_"));
         }
@@ -219,7 +256,7 @@ mod tests {
     use super::*;
 
     fn tiny() -> Settings {
-        Settings::of(Architecture::Greedy, Preset::Tiny).unwrap()
+        Settings::of_first_release(Architecture::Greedy, Preset::Tiny).unwrap()
     }
 
     #[test]

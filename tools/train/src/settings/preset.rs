@@ -20,6 +20,28 @@ pub enum Preset {
 impl Settings {
     /// A preset's settings.
     pub fn of(arch: Architecture, preset: Preset) -> Result<Self> {
+        let plain = Self::of_first_release(arch, preset)?;
+        Ok(match (arch, preset) {
+            // Embeddings of four bits leave room for more and wider ones.
+            (Architecture::Greedy, Preset::Small) => Self {
+                words: 5200,
+                buckets: 2000,
+                embedding: 32,
+                segmenter_buckets: 8192,
+                rounding: Rounding::Int4,
+                oracle: Oracle::Dynamic,
+                ..plain
+            },
+            (Architecture::Greedy, Preset::Tiny | Preset::Large) => Self {
+                oracle: Oracle::Dynamic,
+                ..plain
+            },
+            _ => plain,
+        })
+    }
+
+    /// What a preset meant in the first release. A training that it began goes on with these.
+    pub fn of_first_release(arch: Architecture, preset: Preset) -> Result<Self> {
         let greedy = Self {
             arch,
             ..Self::greedy(preset)
@@ -152,6 +174,9 @@ impl Settings {
             rounding: Rounding::None,
             silver_share: 2.0,
             silver_weight: 1.0,
+            generated_share: 0.2,
+            no_articles: 0.0,
+            stray_commas: 0.0,
         };
         match preset {
             Preset::Small => small,

@@ -4,6 +4,7 @@ use anyhow::Result;
 use arclet::{Sentence, Word};
 use fastrand::Rng;
 
+use super::augmentation::Augmenter;
 use crate::corpus::Corpus;
 use crate::corpus::example::{Example, Parse};
 use crate::learning::optimiser::SHARDS;
@@ -25,36 +26,70 @@ pub(super) struct Shard {
     pub weight: f32,
 }
 
-/// Gives each epoch all the gold sentences, and the next part of the silver ones.
+/// Sentences of which each epoch gets only some.
+struct Pool<'c> {
+    all: &'c [Example],
+    /// Those that have not had their turn.
+    waiting: Vec<&'c Example>,
+}
+
+impl<'c> Pool<'c> {
+    fn new(all: &'c [Example]) -> Self {
+        let waiting = Vec::new();
+        Self { all, waiting }
+    }
+
+    /// The sentences whose turn it is, until they have so many words.
+    fn take(&mut self, wanted_words: f32, random: &mut Rng) -> Vec<&'c Example> {
+        let mut taken = Vec::new();
+        let mut words = 0;
+        while (words as f32) < wanted_words {
+            if self.waiting.is_empty() {
+                self.waiting.extend(self.all);
+                random.shuffle(&mut self.waiting);
+            }
+            let Some(example) = self.waiting.pop() else {
+                break;
+            };
+            words += example.len();
+            taken.push(example);
+        }
+        taken
+    }
+}
+
+/// Gives each epoch all the gold sentences, and the next part of the silver and the generated ones.
 pub(super) struct Batcher<'c> {
     corpus: &'c Corpus,
     settings: &'c Settings,
-    /// The silver sentences that have not had their turn.
-    waiting: Vec<&'c Example>,
-    /// Each noun of the gold sentences, as often as they have it.
-    nouns: Vec<&'c str>,
+    silver: Pool<'c>,
+    generated: Pool<'c>,
+    augmenter: Augmenter<'c>,
 }
 
 impl<'c> Batcher<'c> {
     pub fn new(corpus: &'c Corpus, settings: &'c Settings) -> Self {
-        let words = corpus.written.iter().flat_map(Sentence::words);
-        let nouns = words
-            .filter(|word| word.upos() == "NOUN")
-            .map(Word::form)
-            .collect();
         Self {
             corpus,
             settings,
-            waiting: Vec::new(),
-            nouns,
+            silver: Pool::new(&corpus.silver),
+            generated: Pool::new(&corpus.generated),
+            augmenter: Augmenter::new(corpus, settings),
         }
     }
 
     /// An epoch's shards. Each run of [`SHARDS`] is a batch.
     pub fn epoch(&mut self, random: &mut Rng) -> Vec<Shard> {
-        let silver = self.next_silver(random);
-        let mut shards = self.shards(self.corpus.gold.iter().collect(), 1.0, random);
-        shards.extend(self.shards(silver, self.settings.silver_weight, random));
+        let settings = self.settings;
+        let gold_words = self.corpus.gold_words() as f32;
+        let silver = self.silver.take(settings.silver_share * gold_words, random);
+        let mut certain = Vec::from_iter(&self.corpus.gold);
+        certain.extend(
+            self.generated
+                .take(settings.generated_share * gold_words, random),
+        );
+        let mut shards = self.shards(certain, 1.0, random);
+        shards.extend(self.shards(silver, settings.silver_weight, random));
         shuffle_in_batches(shards, random)
     }
 
@@ -83,30 +118,11 @@ impl<'c> Batcher<'c> {
         Ok(())
     }
 
-    /// The silver sentences whose turn it is.
-    fn next_silver(&mut self, random: &mut Rng) -> Vec<&'c Example> {
-        let wanted_words = self.settings.silver_share * self.corpus.gold_words() as f32;
-        let mut silver = Vec::new();
-        let mut words = 0;
-        while (words as f32) < wanted_words {
-            if self.waiting.is_empty() {
-                self.waiting.extend(&self.corpus.silver);
-                random.shuffle(&mut self.waiting);
-            }
-            let Some(example) = self.waiting.pop() else {
-                break;
-            };
-            words += example.len();
-            silver.push(example);
-        }
-        silver
-    }
-
     /// Augments the sentences, sorts them roughly by length, and cuts them into shards.
     fn shards(&self, examples: Vec<&Example>, weight: f32, random: &mut Rng) -> Vec<Shard> {
         let mut by_length = Vec::new();
         for example in examples {
-            let example = self.augment(example, random);
+            let example = self.augmenter.augment(example, random);
             // The noise gives a sentence other neighbours in each epoch.
             let noisy_length = (example.len() as f32 + 4.0) * (1.0 + 0.5 * random.f32());
             by_length.push((noisy_length, example));
@@ -135,35 +151,6 @@ impl<'c> Batcher<'c> {
             Architecture::Joint => example.len().max(example.characters() / CHARACTERS_A_WORD),
             _ => example.len(),
         }
-    }
-
-    /// The sentence as it is, or changed as the settings ask.
-    fn augment(&self, example: &Example, random: &mut Rng) -> Example {
-        let punctuation = self.corpus.tag("PUNCT");
-        // In "water the plants", only the words that follow show that the first is a verb.
-        if self.settings.nouns_as_verbs > 0.0
-            && self.is_command(example)
-            && random.f32() < self.settings.nouns_as_verbs
-            && let Some(&noun) = random.choice(&self.nouns)
-        {
-            let mut command = example.clone();
-            command.forms[0] = noun.into();
-            return command.spoken(punctuation);
-        }
-        if random.f32() < self.settings.spoken {
-            example.spoken(punctuation)
-        } else {
-            example.clone()
-        }
-    }
-
-    /// Whether it starts as "feed the plants" does: with the root verb, and then a determiner or a
-    /// pronoun whose head is still to come.
-    fn is_command(&self, example: &Example) -> bool {
-        let has_tag = |index: usize, name| self.corpus.tag(name) == Some(example.tags[index]);
-        matches!(example.heads[..], [0, head, ..] if head > 2)
-            && has_tag(0, "VERB")
-            && (has_tag(1, "DET") || has_tag(1, "PRON"))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The loop over epochs.
 
+mod augmentation;
 mod batches;
 mod evaluation;
 pub(crate) mod snapshot;
@@ -18,7 +19,7 @@ use self::snapshot::{Progress, Snapshot};
 use self::trainer::Trainer;
 use crate::corpus::Corpus;
 use crate::learning::optimiser::Moments;
-use crate::network;
+use crate::network::{self, Initial};
 use crate::settings::{Architecture, Oracle, Settings};
 use crate::words::segmenter::text::lacks_spacing;
 
@@ -77,7 +78,7 @@ pub struct Training<'d> {
     corpus: Corpus,
     dev: &'d [Sentence],
     settings: Settings,
-    initial: Option<Model>,
+    initial: Option<Initial>,
     fingerprint: u64,
     /// How many sentences were too long to learn from.
     dropped: usize,
@@ -90,7 +91,7 @@ impl<'d> Training<'d> {
         mut corpus: Corpus,
         dev: &'d [Sentence],
         settings: &Settings,
-        initial: Option<Model>,
+        initial: Option<Initial>,
     ) -> Result<Self> {
         settings.check()?;
         let mut dropped = 0;
@@ -115,13 +116,28 @@ impl<'d> Training<'d> {
         })
     }
 
+    /// Takes other settings, if they are the ones that `snapshot` was made with. Returns whether it
+    /// did.
+    pub fn fall_back_to(&mut self, settings: &Settings, snapshot: &Snapshot) -> bool {
+        let settings = with_fitting_batch(settings, &self.corpus);
+        let fingerprint = snapshot::fingerprint(&self.corpus, self.dev, &settings);
+        let is_theirs = fingerprint == snapshot.progress.fingerprint;
+        if !is_theirs || fingerprint == self.fingerprint {
+            return false;
+        }
+        self.settings = settings;
+        self.fingerprint = fingerprint;
+        true
+    }
+
     /// A hash of all that decides the result.
     pub fn id(&self) -> Result<u64> {
         let mut hasher = DefaultHasher::new();
         self.fingerprint.hash(&mut hasher);
         self.corpus.lexicon.hash_vectors(&mut hasher);
-        if let Some(model) = &self.initial {
+        if let Some(Initial { model, relearnt }) = &self.initial {
             model.to_checkpoint()?.hash(&mut hasher);
+            relearnt.hash(&mut hasher);
         }
         Ok(hasher.finish())
     }
@@ -198,10 +214,10 @@ impl<'d> Training<'d> {
     }
 
     /// The state before the first epoch.
-    fn beginning(&self, initial: Option<Model>, random: &mut Rng) -> Result<Snapshot> {
+    fn beginning(&self, initial: Option<Initial>, random: &mut Rng) -> Result<Snapshot> {
         let model = match initial {
             None => network::create(&self.corpus, &self.settings, random)?,
-            Some(model) => network::extend(model, &self.corpus, &self.settings, random)?,
+            Some(initial) => network::extend(initial, &self.corpus, &self.settings, random)?,
         };
         Ok(Snapshot {
             model,

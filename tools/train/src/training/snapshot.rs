@@ -8,6 +8,7 @@ use arclet_float::{Checkpoint, Model, Tensor, Weights};
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::Corpus;
+use crate::corpus::example::Example;
 use crate::learning::optimiser::{Moments, RunningMeans};
 use crate::settings::Settings;
 
@@ -35,6 +36,8 @@ pub(super) fn fingerprint(corpus: &Corpus, dev: &[Sentence], settings: &Settings
     settings.under_first_names().hash(&mut hasher);
     corpus.gold.hash(&mut hasher);
     corpus.silver.hash(&mut hasher);
+    // The first release had no generated sentences, and so hashed no count of them.
+    Example::hash_slice(&corpus.generated, &mut hasher);
     Output::Conllu.render(dev).hash(&mut hasher);
     corpus.lexicon.clusters.hash(&mut hasher);
     corpus.lexicon.spellings.hash(&mut hasher);

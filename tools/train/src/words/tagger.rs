@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use arclet_core::internal::spelling::{FEATURES, Ignore, Speller, has_lower_case};
 use arclet_core::internal::{Lexicon, REACH, WINDOW};
-use arclet_float::{Direction, EMBEDDING, Form, Layer, Linear, Model, RELU, TANH, Tagger};
+use arclet_float::{Direction, EMBEDDING, Form, Layer, Linear, Model, RELU, TANH, Tagger, Weights};
 use candle_core::Tensor;
 
 use crate::corpus::Corpus;
@@ -85,6 +85,12 @@ pub(crate) fn extend(
     Ok(())
 }
 
+/// The width of the vector that a tagger with these weights makes for each word.
+pub(crate) fn vector_width(weights: &Weights) -> usize {
+    let outputs = |layer: Layer| weights.get(layer.bias()).map_or(0, |bias| bias.columns);
+    outputs(Layer::TaggerProjection) + outputs(Layer::TaggerLstm) / lstm::Gate::COUNT
+}
+
 /// What the tagger makes of a shard's words, a row for each.
 pub(crate) struct Tagged {
     pub guesses: Vec<u8>,
@@ -143,6 +149,8 @@ impl Network {
     fn embed(&self, graph: &mut Graph, examples: &[Example]) -> Result<Tensor> {
         let speller = Speller {
             vocabulary: Lexicon(&self.lexicon),
+            // The corpus has respelt its words.
+            variants: &[],
             features: self.features,
             buckets: self.buckets,
         };

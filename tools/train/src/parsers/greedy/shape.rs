@@ -156,7 +156,7 @@ struct Survey {
     /// How often each slot has each value.
     counts: BTreeMap<Feature, u32>,
     moves: f32,
-    /// Those that each action gives.
+    /// Those that each action gives, in the generated trees too.
     labels: Vec<BTreeSet<u16>>,
 }
 
@@ -167,7 +167,7 @@ impl Survey {
             moves: 0.0,
             labels: vec![BTreeSet::new(); parser.arc_labels.len()],
         };
-        for example in &corpus.gold {
+        for (number, example) in corpus.gold.iter().chain(&corpus.generated).enumerate() {
             let walk = Walk {
                 parser,
                 example,
@@ -175,13 +175,15 @@ impl Survey {
                 found: &vec![0; (example.len() + 1) * parser.lookups.len()],
             };
             for decision in walk.decisions(|_| None) {
-                for feature in decision.features {
-                    *survey.counts.entry(feature).or_default() += 1;
-                }
                 if let Some(arc) = decision.arc {
                     survey.labels[arc.labeller].insert(arc.label);
                 }
-                survey.moves += 1.0;
+                if number < corpus.gold.len() {
+                    for feature in decision.features {
+                        *survey.counts.entry(feature).or_default() += 1;
+                    }
+                    survey.moves += 1.0;
+                }
             }
         }
         survey

@@ -109,7 +109,16 @@ fn add_node(
 
     let node = parser.node(&path);
     for attribute in attributes {
-        parser.slots.push(Slot::new(node, attribute));
+        // With arc-standard's moves, four ways each would save only a fifteenth of the products.
+        let ways = match path[..] {
+            [S0] if !is_eager => Some(1),
+            [S1] if !is_eager => Some(3),
+            _ => None,
+        };
+        parser.slots.push(Slot {
+            ways: ways.filter(|_| attribute == Attribute::VECTOR),
+            ..Slot::new(node, attribute)
+        });
     }
 }
 

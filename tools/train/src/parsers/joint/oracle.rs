@@ -55,7 +55,7 @@ impl Spelling {
         let mut words = Vec::new();
         for form in &example.forms {
             let start = characters.len();
-            characters.extend(Character::of_word(form));
+            characters.extend(Character::of_word(form, &[]));
             words.push(start..characters.len());
         }
         Self { characters, words }

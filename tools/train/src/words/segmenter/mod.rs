@@ -1,14 +1,16 @@
 //! Learns where words, tokens and sentences end.
 
+mod conventions;
 mod description;
+mod roles;
 pub(crate) mod text;
 
 use anyhow::Result;
 use arclet::Sentence;
 use arclet_core::internal::character::Class;
-use arclet_core::internal::segmenter::{Atoms, Boundary, Context, Features, Gap};
-use arclet_core::internal::{Lexicon, Picked};
-use arclet_float::{Form, Layer, RELU, Segmenter, Tensor, Weights};
+use arclet_core::internal::segmenter::{Atom, Boundary, Choices, Context, Features, choices};
+use arclet_core::internal::{Lexicon, Picked, format};
+use arclet_float::{Form, Layer, Orthography, RELU, Segmenter, Tensor, Weights};
 use fastrand::Rng;
 
 use self::text::{Casing, Paragraph};
@@ -36,18 +38,21 @@ const SILVER_TURNS: usize = 3;
 /// A place between two atoms.
 struct Example {
     rows: Vec<u32>,
-    gap: Gap,
+    choices: Choices,
     gold: Boundary,
+    follows_mark: bool,
 }
 
-/// Trains a segmenter, and adds its tensors to `model_weights`.
+/// Trains a segmenter. Adds its tensors to `model_weights`, and its conventions to `orthography`.
 pub(crate) fn train(
     corpus: &Corpus,
     vocabulary: &[Form],
     settings: &Settings,
+    orthography: &mut Orthography,
     model_weights: &mut Weights,
 ) -> Result<Segmenter> {
-    let segmenter = description::of(&corpus.written);
+    let mut segmenter = description::of(&corpus.written);
+    conventions::learn(&corpus.written, &mut segmenter, orthography);
     let is_spaced = description::is_spaced(&corpus.written);
     let source = Source {
         segmenter: &segmenter,
@@ -63,13 +68,13 @@ pub(crate) fn train(
     let mut random = Rng::with_seed(settings.seed);
     let mut weights = initial_weights(settings, &mut random);
     let mut optimiser = Optimiser::new(RATE, DECAY, settings.rounding)?;
-    let forward =
-        |graph: &mut Graph, shard: &&[Example]| forward(graph, shard, segmenter.spaced_words);
+    let forward = |graph: &mut Graph, shard: &&[Example]| forward(graph, shard);
 
     let tokens = corpus.written.iter().flat_map(Sentence::tokens).count();
     let epochs = EPOCHS.max(FEWEST_STEPS / tokens.div_ceil(SHARDS * SHARD_BOUNDARIES));
     for epoch in 0..epochs {
-        let examples = source.epoch(epoch, &mut random);
+        let examples =
+            orthography.with_section(|section| source.epoch(epoch, section, &mut random));
         let shards: Vec<_> = examples.chunks(SHARD_BOUNDARIES).collect();
         for (number, batch) in shards.chunks(SHARDS).enumerate() {
             let gradients = optimiser.gradients(&weights, batch, random.u64(..), forward)?;
@@ -114,7 +119,12 @@ struct Source<'s> {
 
 impl Source<'_> {
     /// An epoch's examples, shuffled.
-    fn epoch(&self, epoch: usize, random: &mut Rng) -> Vec<Example> {
+    fn epoch(
+        &self,
+        epoch: usize,
+        orthography: &format::Orthography,
+        random: &mut Rng,
+    ) -> Vec<Example> {
         // The vocabulary knows the training text's rare words, and will not know those of other
         // text.
         let mut lexicon = Vec::new();
@@ -127,6 +137,7 @@ impl Source<'_> {
             mask: self.segmenter.features,
             buckets: self.buckets,
             vocabulary: Lexicon(&lexicon),
+            variants: orthography.variants,
         };
         let silver = self
             .silver
@@ -134,55 +145,67 @@ impl Source<'_> {
             .skip(epoch % SILVER_TURNS)
             .step_by(SILVER_TURNS);
         let mut examples = Vec::new();
-        for sentences in self.paragraphs.iter().copied().chain(silver) {
+        let gold = self.paragraphs.iter().map(|&sentences| (sentences, true));
+        for (sentences, is_gold) in gold.chain(silver.map(|sentences| (sentences, false))) {
             let casing: Casing = match random.u8(..20) {
                 0 => str::to_uppercase,
                 1 => str::to_lowercase,
                 _ => str::to_owned,
             };
             let paragraph = Paragraph::of(sentences, casing, &self.segmenter.expansions);
-            self.collect(&paragraph, &features, random, &mut examples);
+            let found = self.examples(&paragraph, &features, orthography, random);
+            // A silver sentence is often a line that holds several, so it is no guide after a mark.
+            examples.extend(
+                found
+                    .into_iter()
+                    .filter(|example| is_gold || !example.follows_mark),
+            );
         }
         random.shuffle(&mut examples);
         examples
     }
 
-    /// Walks a paragraph as the core would if it made no mistake.
-    fn collect(
+    /// The boundaries of a paragraph that the network would be asked about.
+    fn examples(
         &self,
         paragraph: &Paragraph,
         features: &Features,
+        orthography: &format::Orthography,
         random: &mut Rng,
-        examples: &mut Vec<Example>,
-    ) {
-        for sentence in &paragraph.sentences {
-            let text = &paragraph.text[sentence.start..];
-            let mut atoms = Atoms::new(text);
-            let mut next_atom = || {
-                let mut atom = atoms.next(text, self.segmenter.splits, true);
-                if atom.first != Class::Other && random.f32() < UNSEEN {
-                    atom.hash = random.u32(..);
-                }
-                atom
-            };
-            let mut context = Context::start(text, &mut next_atom);
-            while context.after().gap != Gap::End && context.before().end <= sentence.len() {
-                let gold = paragraph.boundary_at(sentence.start + context.after().start);
+    ) -> Vec<Example> {
+        let mut examples = Vec::new();
+        let disguise = |mut atom: Atom| {
+            if atom.first != Class::Other && random.f32() < UNSEEN {
+                atom.hash = random.u32(..);
+            }
+            atom
+        };
+        let Segmenter {
+            splits,
+            spaced_words,
+            ..
+        } = *self.segmenter;
+        let visit = |text: &str, context: &Context, gold| {
+            let conventional = choices(text, context, orthography);
+            let choices = Choices::at(context.gap(), spaced_words).and(conventional);
+            if choices.certain().is_none() && choices.allow(gold) {
                 let mut rows = Picked::new();
                 context.rows(text, features, &mut rows);
                 examples.push(Example {
                     rows: rows.to_vec(),
-                    gap: context.gap(),
+                    choices,
                     gold,
+                    follows_mark: context.before().last == Class::Other,
                 });
-                context.advance(text, gold, next_atom());
             }
-        }
+        };
+        paragraph.walk(splits, features.variants, disguise, visit);
+        examples
     }
 }
 
 /// Adds the loss of the boundaries, and returns what to scale it by.
-fn forward(graph: &mut Graph, examples: &[Example], spaced_words: bool) -> Result<f32> {
+fn forward(graph: &mut Graph, examples: &[Example]) -> Result<f32> {
     let mut picks = Picks::default();
     for (number, example) in examples.iter().enumerate() {
         for &row in &example.rows {
@@ -198,7 +221,7 @@ fn forward(graph: &mut Graph, examples: &[Example], spaced_words: bool) -> Resul
     graph.classify(Layer::SegmenterOutput, &hidden, |row, class| {
         let example = &examples[row];
         let boundary = Boundary::ALL[class];
-        if boundary.fits(example.gap, spaced_words) {
+        if example.choices.allow(boundary) {
             (boundary == example.gold).into()
         } else {
             Verdict::Illegal

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use arclet::{Sentence, Token};
 use arclet_core::internal::character::folded_hash;
-use arclet_core::internal::segmenter::Boundary;
+use arclet_core::internal::segmenter::{Atom, Atoms, Boundary, Context, Gap, Pairs, Variant};
 
 /// Sentences with no blank line between them.
 #[derive(Default)]
@@ -54,6 +54,30 @@ impl Paragraph {
             .get(&offset)
             .copied()
             .unwrap_or(Boundary::None)
+    }
+
+    /// Goes from boundary to boundary as the core would if it made no mistake. `visit` gets the
+    /// text from the sentence's start, the context and the right boundary. `disguise` may change
+    /// each atom as it is read.
+    pub fn walk(
+        &self,
+        splits: Pairs,
+        variants: &[Variant],
+        mut disguise: impl FnMut(Atom) -> Atom,
+        mut visit: impl FnMut(&str, &Context, Boundary),
+    ) {
+        for sentence in &self.sentences {
+            let text = &self.text[sentence.start..];
+            let mut atoms = Atoms::new(text);
+            let mut next_atom =
+                || disguise(atoms.next(text, splits, true).read_with(variants, text));
+            let mut context = Context::start(text, &mut next_atom);
+            while context.after().gap != Gap::End && context.before().end <= sentence.len() {
+                let gold = self.boundary_at(sentence.start + context.after().start);
+                visit(text, &context, gold);
+                context.advance(text, variants, gold, next_atom());
+            }
+        }
     }
 
     /// Appends a token, with a boundary before each of its words if they spell it.
