@@ -64,6 +64,13 @@ pub(crate) fn zeros(rows: usize, columns: usize) -> Result<Tensor> {
     Ok(Tensor::zeros((rows, columns), DType::F32, CPU)?)
 }
 
+/// A view of some weights. Candle keeps every term of a tensor's gradient until it has summed them
+/// all, which for a recurrent layer is a whole matrix for each step. A view's one term is freed at
+/// once.
+pub(crate) fn for_one_use(weights: &Tensor) -> Result<Tensor> {
+    Ok(weights.reshape(weights.shape())?)
+}
+
 /// These rows of a table, in this order.
 pub(crate) fn select(table: &Tensor, rows: &[u32]) -> Result<Tensor> {
     Ok(table.index_select(&Tensor::from_slice(rows, rows.len(), CPU)?, 0)?)
@@ -103,7 +110,7 @@ impl<'v> Graph<'v> {
 
     /// Applies a layer to each row.
     pub fn linear(&self, layer: Layer, input: &Tensor) -> Result<Tensor> {
-        let product = input.matmul(self.variable(layer.weight())?)?;
+        let product = input.matmul(&for_one_use(self.variable(layer.weight())?)?)?;
         if layer.has_bias() != HasBias::Always && !self.variables.0.contains_key(&layer.bias()) {
             return Ok(product);
         }

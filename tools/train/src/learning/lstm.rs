@@ -5,7 +5,7 @@ use arclet_core::internal::{CELL_LIMIT, Curve, Function};
 use arclet_float::{Direction, Layer, SIGMOID, TANH};
 use candle_core::Tensor;
 
-use crate::learning::graph::{Graph, select};
+use crate::learning::graph::{Graph, for_one_use, select};
 
 /// The core holds every cell to this range, which fixed point needs.
 const CELL: Function = Function {
@@ -84,7 +84,7 @@ pub(crate) fn run(
     for sums in split(&from_input, lengths.len())? {
         let state = match states.last() {
             Some(previous) => {
-                let sums = (sums + previous.outputs.matmul(&recurrent)?)?;
+                let sums = (sums + previous.outputs.matmul(&for_one_use(&recurrent)?)?)?;
                 step(graph, &sums, Some(&previous.cells), None)?
             }
             None => step(graph, &sums, None, None)?,
