@@ -3,10 +3,27 @@
 . "$(dirname "$0")/common.sh"
 text=${ARCLET_TEXT:?set it to the folder that holds the unlabelled text}
 
-[[ -e $work/en-teacher.pt ]] ||
-  python3 "$recipes/teacher.py" train "$ewt-train.conllu" "$ewt-dev.conllu" "$work/en-teacher.pt"
+if [[ ! -e $work/en-teacher.pt ]]; then
+  prepare_childes
+  awk -v RS= -v ORS='\n\n' 'NR % 6 == 0' "$work/childes.conllu" | cat "$ewt-train.conllu" - >"$work/en-gold.conllu"
+  python3 "$recipes/teacher.py" train "$work/en-gold.conllu" "$ewt-dev.conllu" "$work/en-teacher.pt" \
+    --encoder FacebookAI/roberta-base --layers 8 --frozen 2 --epochs 2 --rate 1.5e-4
+fi
 
-# Some of the text has "do n't", which the segmenter has only seen joined.
-gzip -dc "$text"/en-{requests,news,mixed.words,wikipedia.words}.txt.gz | sed "s/ n't/n't/g" |
-  arclet parse --model en --from lines >"$work/en-words.conllu"
-python3 "$recipes/teacher.py" label "$work/en-teacher.pt" "$work/en-words.conllu" >"$work/en-silver.conllu"
+# The text is labelled in parts, so that an interruption loses little. Some of it has "do n't",
+# which the segmenter has only seen joined.
+{
+  gzip -dc "$text"/en-{mixed.words,news}.txt.gz
+  gzip -dc "$text"/en-{requests,assistant,imperatives,wikipedia.words}.txt.gz | sed -n '1~2p'
+} | sed "s/ n't/n't/g" | split --number=r/12 - "$work/en-part-"
+
+label_part() {
+  [[ ! -e $1.conllu ]] || return 0
+  arclet parse "$1" --model en --from lines >"$1.words"
+  OMP_NUM_THREADS=1 python3 "$recipes/teacher.py" label "$work/en-teacher.pt" "$1.words" >"$1.partial"
+  mv "$1.partial" "$1.conllu"
+}
+export -f label_part
+export work recipes
+printf '%s\0' "$work"/en-part-?? | xargs -0 -n 1 -P "$(nproc)" bash -ec 'label_part "$0"'
+cat "$work"/en-part-??.conllu >"$work/en-silver.conllu"
