@@ -31,10 +31,12 @@ fn is_understood(model: &Model, marked: &str) -> bool {
 fn unseen_commands_have_their_verb_and_their_object() {
     let commands = Vec::from_iter(COMMANDS.lines().filter(|line| !line.starts_with('#')));
     assert_eq!(commands.len(), 200);
-    for model in ENGLISH.map(shipped) {
+    // These are the figures of docs/performance.md.
+    for (name, most_missed) in [("en", 7), ("en-large", 10), ("en-biaffine", 13)] {
+        let model = shipped(name);
         let mut missed = commands.clone();
         missed.retain(|command| !is_understood(&model, command));
-        assert!(missed.len() <= 8, "{model:?}: {missed:?}");
+        assert!(missed.len() <= most_missed, "{model:?}: {missed:?}");
     }
 }
 

@@ -57,13 +57,12 @@ start_from_first_release() {
   arclet convert "$work/$name-first.arclet" -o "$work/$name-start.arclet" "$@"
 }
 
-# train_english [FLAG | NAME=VALUE]...
+# train_english CHECKPOINT START [FLAG | NAME=VALUE]...
 train_english() {
   prepare_childes
-  start_from_first_release --abbreviations "$recipes/en.abbreviations"
-  train "$ewt" "$name" "$work/childes.conllu" --init "$work/$name-start.arclet" \
+  train "$ewt" "$1" "$work/childes.conllu" --init "$work/$2.arclet" \
     --silver "$work/en-silver.conllu" --grammar "$recipes/en.grammar" --hold-out "$ewt-test.conllu" \
-    generated-share=0.25 nouns-as-verbs=0.15 no-articles=0.1 stray-commas=0.04 "$@"
+    generated-share=0.25 nouns-as-verbs=0.15 no-articles=0.1 stray-commas=0.04 "${@:3}"
 }
 
 # ship LICENCE [FLAG]...

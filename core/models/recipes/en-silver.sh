@@ -25,5 +25,7 @@ label_part() {
 }
 export -f label_part
 export work recipes
-printf '%s\0' "$work"/en-part-?? | xargs -0 -n 1 -P "$(nproc)" bash -ec 'label_part "$0"'
-cat "$work"/en-part-??.conllu >"$work/en-silver.conllu"
+# The shipped models had ten of the twelve. More would do them good.
+parts=("$work"/en-part-a{a..j})
+printf '%s\0' "${parts[@]}" | xargs -0 -n 1 -P "$(nproc)" bash -ec 'label_part "$0"'
+cat "${parts[@]/%/.conllu}" >"$work/en-silver.conllu"

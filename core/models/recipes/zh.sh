@@ -7,8 +7,6 @@ prepare_variants
 start_from_first_release --variants "$work/zh.variants"
 [[ -e $work/zh-silver.conllu ]] ||
   label "$recipes/../blobs/zh-joint.arclet" zh-silver "$text"/zh-{wikipedia,imperatives,dialogue}.txt.gz
-# The two parsers err in different ways, and a student of both learns what they agree on.
-arclet parse "$work/zh-own.conllu" --from conllu --model "$work/zh-start.arclet" --beam 4 >"$work/zh-greedy.conllu"
 
 train "$gsd" zh --init "$work/zh-start.arclet" --relearn segmenter,parser --hold-out "$gsd-test.conllu" \
   --silver "$work/zh-silver.conllu" --silver "$work/zh-greedy.conllu" --grammar "$recipes/zh.grammar" \

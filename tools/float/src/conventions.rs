@@ -142,6 +142,7 @@ const ALL: [Convention; 10] = [
     // An emoji is a word, of the sentence that it follows. One that starts a line may be a bullet.
     &[
         ("flag,word-start | +flag", Choices::JOIN),
+        ("!mark | +period/stop emoji", Choices::TOKEN),
         ("| emoji,!line", Choices::TOKEN),
         ("nothing emoji |", Choices::TOKEN),
         ("period/stop emoji | upper/caseless", Choices::SENTENCE),

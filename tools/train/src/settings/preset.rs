@@ -24,10 +24,13 @@ impl Settings {
         Ok(match (arch, preset) {
             // Embeddings of four bits leave room for more and wider ones.
             (Architecture::Greedy, Preset::Small) => Self {
-                words: 5200,
+                words: 5000,
                 buckets: 2000,
                 embedding: 32,
-                segmenter_buckets: 8192,
+                child_slots: 8,
+                segmenter_buckets: 6144,
+                epochs: 40,
+                decay: 0.08,
                 rounding: Rounding::Int4,
                 oracle: Oracle::Dynamic,
                 ..plain
