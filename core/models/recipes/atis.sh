@@ -3,11 +3,11 @@
 
 train "$atis" atis-teacher --init en-biaffine spoken=0 epochs=8
 arclet convert "$work/atis-teacher.safetensors" -o "$work/atis-teacher.arclet"
-python3 "$recipes/splice.py" "$atis-train.conllu" 150000 >"$work/atis-spliced.txt"
+python3 "$recipes/splice.py" "$atis-train.conllu" 60000 >"$work/atis-spliced.txt"
 
 # Instructions limit this model, and not flash: hence so few slots and units.
 train "$atis" atis --preset tiny \
   --teacher "$work/atis-teacher.arclet" --text "$work/atis-spliced.txt" --from words --hold-out "$atis-test.conllu" \
   words=900 tagger=16 word-slots=3 tag-slots=4 child-slots=1 counts=false \
-  epochs=40 silver-share=16 dropout=0.02 decay=0.02 spoken=0
+  epochs=40 silver-share=8 dropout=0.02 decay=0.02 spoken=0
 ship "$atis_licence" --flash 64KiB --calibrate "$atis-dev.conllu"
