@@ -8,6 +8,6 @@ python3 "$recipes/splice.py" "$atis-train.conllu" 60000 >"$work/atis-spliced.txt
 # Instructions limit this model, and not flash: hence so few slots and units.
 train "$atis" atis --preset tiny \
   --teacher "$work/atis-teacher.arclet" --text "$work/atis-spliced.txt" --from words --hold-out "$atis-test.conllu" \
-  words=900 tagger=16 word-slots=3 tag-slots=4 child-slots=1 counts=false \
+  words=900 tagger=16 word-slots=2 tag-slots=4 child-slots=1 counts=false \
   epochs=40 silver-share=8 dropout=0.02 decay=0.02 spoken=0
 ship "$atis_licence" --flash 64KiB --calibrate "$atis-dev.conllu"

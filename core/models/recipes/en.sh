@@ -3,7 +3,7 @@
 . "$(dirname "$0")/common.sh"
 
 start_from_first_release --abbreviations "$recipes/en.abbreviations"
-train_english en-wide en-start --relearn segmenter,parser hidden=88 child-slots=6 segmenter-buckets=8192 \
+train_english en-wide en-start --relearn segmenter,parser hidden=80 child-slots=6 segmenter-buckets=8192 \
   words=4500 epochs=16 silver-share=2.5 batch=1024 rate=0.003 dropout=0.03 decay=0.01
 
 # That has more words than fit. The rest of the training is with those that stay.
