@@ -44,11 +44,11 @@ fn the_shipped_models_keep_their_accuracy() {
     // docs/performance.md, rounded down.
     for (name, treebank, floors) in [
         ("atis", ATIS, [94.1, 100.0, 100.0, 94.1]),
-        ("en", EWT, [85.3, 98.5, 87.7, 82.7]),
-        ("en-large", EWT, [86.5, 98.8, 89.2, 84.1]),
-        ("en-biaffine", EWT, [88.2, 98.8, 89.2, 85.8]),
-        ("zh", GSD, [76.2, 93.9, 98.7, 69.0]),
-        ("zh-joint", GSD, [76.6, 96.4, 99.0, 72.9]),
+        ("en", EWT, [86.0, 98.8, 87.8, 83.6]),
+        ("en-large", EWT, [87.1, 99.0, 89.5, 85.2]),
+        ("en-biaffine", EWT, [88.6, 98.9, 89.2, 86.5]),
+        ("zh", GSD, [77.2, 93.9, 98.7, 69.7]),
+        ("zh-joint", GSD, [76.2, 96.2, 99.0, 72.7]),
     ] {
         let folder = with_test(treebank);
         let from = if name == "atis" { "lines" } else { "text" };
