@@ -1,7 +1,7 @@
 //! No way of stopping or repeating a training loses a model.
 
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use xshell::cmd;
 
@@ -15,6 +15,12 @@ fn training(flags: &str) -> String {
 /// Sends a signal to a training once its second epoch has ended. Returns its last message.
 fn interrupt(folder: &Folder, signal: &str, flags: &str) -> String {
     let mut command = folder.command(&training(flags));
+    if signal == "INT" {
+        // A shell's background job ignores this signal, and so would the tests' children.
+        let mut heeding = Command::from(cmd!(folder.shell, "env --default-signal=INT"));
+        heeding.arg(command.get_program()).args(command.get_args());
+        command = heeding;
+    }
     let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
     let messages = BufReader::new(child.stderr.take().unwrap());
     let mut messages = messages.lines().map(Result::unwrap);
@@ -68,6 +74,7 @@ fn an_earlier_model_stays_until_a_training_has_finished() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs GNU env")]
 fn ctrl_c_says_where_the_best_model_is() {
     let folder = Folder::with_treebank().with("model", "precious");
     let message = interrupt(&folder, "INT", "-o model");
