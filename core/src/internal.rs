@@ -19,17 +19,18 @@ pub use crate::words::tagger::{REACH, WINDOW};
 /// The blob, and its sections as structs.
 pub mod format {
     pub use crate::format::{
-        Activation, BiLstm, Biaffine, Blob, Counted, Decoder, Dense, Edge, Expansions, Expression,
-        Frame, Greedy, HEADER_BYTES, Hidden, Info, Joint, Labeller, Lexicon, Lookup, Lookups, Lstm,
-        MAGIC, MAX_CAPTURES, MAX_EXPRESSIONS, Matrix, Names, Operation, Orthography, Reader, Rule,
-        Rules, Run, Section, Segmenter, Slot, StackLstm, Stored, Table, Tag, Tagger, ToEnd,
-        TreeCell, Vocabulary, Writer, checksum, feature_of, header,
+        Activation, BiLstm, Biaffine, Blob, Case, Counted, Decoder, Dense, Edge, Expansions,
+        Expression, Features, Frame, Greedy, HEADER_BYTES, Hidden, Info, Joint, Labeller, Lemmas,
+        Lexicon, Lookup, Lookups, Lstm, MAGIC, MAX_CAPTURES, MAX_EXPRESSIONS, MAX_FEATURES, Matrix,
+        Names, Operation, Orthography, Reader, Rule, Rules, Run, Script, Section, Segmenter, Slot,
+        StackLstm, Stored, Table, Tag, Tagger, ToEnd, TreeCell, Vocabulary, Vote, Votes, Writer,
+        checksum, feature_of, header,
     };
 }
 
 /// How characters are classed, and strings hashed.
 pub mod character {
-    pub use crate::text::character::{Class, classify, folded_hash, mix, read_as};
+    pub use crate::text::character::{Class, bucket, classify, folded_hash, mix, read_as};
 }
 
 /// What holds a back end to the portable kernels, and measures it.
@@ -45,6 +46,12 @@ pub mod joint {
         AVERAGED, Character, GRAMS, UNKNOWN_ROWS, row_of, string_hash, unknown_row,
     };
     pub use crate::parsers::joint::network::{APPEND, FOCUS, LEFT, RIGHT, SHIFT};
+}
+
+/// What the classifiers of lemmas and features see.
+#[cfg(feature = "morphology")]
+pub mod morphology {
+    pub use crate::words::morphology::context::Context;
 }
 
 /// The segmenter's atoms and features.

@@ -19,6 +19,7 @@
 //! | `int8` (default), `f16`, `f32` | The precisions that blobs may have |
 //! | `lookups` | Imported models, word clusters and the `chen-manning` preset |
 //! | `alloc` | Biaffine and joint models, which need a heap |
+//! | `morphology` | Words' lemmas and features |
 //! | `beam` | Beam search |
 //! | `helium` | Vector kernels for the Cortex-M55 |
 //! | `defmt` | `defmt::Format` on errors, trees and words |
@@ -50,7 +51,7 @@ compile_error!(
 // | `api` | `Model`, `Parser`, `Job`, `Tree`: the only floor that chooses among the architectures |
 // | `rules` | Patterns over a tree |
 // | `parsers` | The greedy, biaffine and joint parsers, each a driver with the same few methods |
-// | `words` | The segmenter and the tagger |
+// | `words` | The segmenter, the tagger, lemmas and features |
 // | `network` | Layers, their arithmetic, and the kernels |
 // | `text` | Characters, Unicode, spelling, input |
 // | `format` | The blob's sections, errors, and the arena that stages take their memory from |
@@ -70,3 +71,5 @@ pub use format::Decoder;
 pub use format::{Column, Error, Feature, Precision, Result};
 pub use text::character::MAX_WORD_BYTES;
 pub use text::input::{Input, Words};
+#[cfg(feature = "morphology")]
+pub use words::morphology::{Feats, Lemma};

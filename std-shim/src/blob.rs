@@ -23,7 +23,7 @@ impl BlobBuilder {
 
     /// Puts a section in the place of the one that has its tag, or else at the end.
     pub fn set<'a, S: Section<'a>>(&mut self, section: &S) {
-        self.set_bytes(S::TAG, to_bytes(section));
+        self.set_bytes(S::TAG, section_bytes(section));
     }
 
     /// The same for a section that is written already.
@@ -32,6 +32,11 @@ impl BlobBuilder {
             Some((_, old)) => *old = bytes,
             None => self.sections.push((tag, bytes)),
         }
+    }
+
+    /// Leaves a section out, if it is there.
+    pub fn remove(&mut self, tag: Tag) {
+        self.sections.retain(|(known, _)| *known != tag);
     }
 
     /// The blob's bytes.
@@ -49,7 +54,7 @@ impl BlobBuilder {
 }
 
 /// A section's content.
-pub(crate) fn to_bytes<'a>(section: &impl Section<'a>) -> Vec<u8> {
+pub fn section_bytes<'a>(section: &impl Section<'a>) -> Vec<u8> {
     let mut bytes = Vec::new();
     section.write(&mut Writer::new(&mut |more| bytes.extend_from_slice(more)));
     bytes

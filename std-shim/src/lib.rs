@@ -46,13 +46,11 @@ pub use write::Output;
 /// What Arclet's own tools need beyond the API. This is no part of the stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::blob::{BlobBuilder, NameList};
+    pub use crate::blob::{BlobBuilder, NameList, section_bytes};
     pub use crate::columns::{Columns, composed};
     pub use crate::read::decoder::{Decoding, whole_text};
     pub use crate::read::source::Source;
     pub use crate::read::text::{Piece, sentence_of};
-    #[cfg(feature = "rules")]
-    pub use crate::rules::compile_rules;
     pub use crate::word::Prediction;
     pub use crate::write::visible;
 }

@@ -14,13 +14,15 @@ pub struct Parser<'m> {
     workspace: Vec<u32>,
     beam: u8,
     decoder: Option<Decoder>,
-    matching: Matching,
+    extras: Extras,
 }
 
-/// What a parser does about its model's rules.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Matching {
-    is_on: bool,
+/// What a parser finds beside the tree.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extras {
+    /// `None` leaves it to where the sentence came from.
+    morphology: Option<bool>,
+    matches: bool,
     keeps_going: bool,
 }
 
@@ -31,10 +33,7 @@ impl<'m> Parser<'m> {
             workspace: Vec::new(),
             beam: 0,
             decoder: None,
-            matching: Matching {
-                is_on: false,
-                keeps_going: false,
-            },
+            extras: Extras::default(),
         }
     }
 
@@ -54,16 +53,23 @@ impl<'m> Parser<'m> {
         }
     }
 
+    /// Whether to predict lemmas and features, if the model has them. Unless this is called, a
+    /// sentence that was read from CoNLL-U keeps its own, and any other gets them.
+    pub fn morphology(mut self, is_predicted: bool) -> Self {
+        self.extras.morphology = Some(is_predicted);
+        self
+    }
+
     /// Whether to run the model's rules on each tree, and leave the [matches](Sentence::matches) with it.
     pub fn matching(mut self, is_matching: bool) -> Self {
-        self.matching.is_on = is_matching;
+        self.extras.matches = is_matching;
         self
     }
 
     /// Whether a rule that reaches the matcher's step limit is only
     /// [noted in its sentence](Sentence::exhausted_rule). Otherwise that is an error.
     pub fn keep_going(mut self, keeps_going: bool) -> Self {
-        self.matching.keeps_going = keeps_going;
+        self.extras.keeps_going = keeps_going;
         self
     }
 
@@ -77,25 +83,43 @@ impl<'m> Parser<'m> {
         self.annotate(sentence, true)
     }
 
+    /// Parses the sentence's forms, and lends the core's tree to `visit`.
+    #[doc(hidden)]
+    pub fn with_tree<T>(
+        &mut self,
+        sentence: &Sentence,
+        visit: impl FnOnce(&arclet_core::Tree) -> T,
+    ) -> Result<T> {
+        self.visit_tree(sentence, false, visit)
+    }
+
     pub(crate) fn annotate(&mut self, sentence: &mut Sentence, keep_tags: bool) -> Result<()> {
-        let matching = self.matching;
         let model = self.model;
-        let columns = Columns::new(sentence, keep_tags, self.model.core());
-        let mut parser = self.core(sentence.words.len())?;
-        let tree = parser
-            .parse(&columns)
-            .map_err(Error::in_sentence(sentence.line))?;
-        let analysis = Analysis::of(&tree, model, matching, sentence.line)?;
+        let extras = self.extras;
+        let analyse = |tree: &arclet_core::Tree| Analysis::of(tree, sentence, model, extras);
+        let analysis = self.visit_tree(sentence, keep_tags, analyse)??;
         analysis.apply_to(sentence);
         Ok(())
+    }
+
+    fn visit_tree<T>(
+        &mut self,
+        sentence: &Sentence,
+        keep_tags: bool,
+        visit: impl FnOnce(&arclet_core::Tree) -> T,
+    ) -> Result<T> {
+        let columns = Columns::new(sentence, keep_tags, self.model.core());
+        let mut parser = self.core(sentence.words.len())?;
+        let tree = parser.parse(&columns);
+        Ok(visit(&tree.map_err(Error::in_sentence(sentence.line))?))
     }
 
     pub(crate) fn model(&self) -> &'m Model {
         self.model
     }
 
-    pub(crate) fn matching_options(&self) -> Matching {
-        self.matching
+    pub(crate) fn extras(&self) -> Extras {
+        self.extras
     }
 
     /// The core's parser, with room for `words` words or the most allowed.
@@ -123,28 +147,32 @@ pub(crate) struct Analysis {
 }
 
 impl Analysis {
-    /// Copies the tree of the sentence on `line`, and runs the rules on it as `matching` says.
+    /// Copies the tree of a sentence, with the extras that are asked for.
     pub fn of(
         tree: &arclet_core::Tree,
+        sentence: &Sentence,
         model: &Model,
-        matching: Matching,
-        line: usize,
+        extras: Extras,
     ) -> Result<Self> {
+        let with_morphology = extras.morphology.unwrap_or(!sentence.is_from_conllu);
         let mut predictions = Vec::with_capacity(tree.len());
-        predictions.extend(tree.words().map(Prediction::from));
+        predictions.extend(
+            tree.words()
+                .map(|word| Prediction::of(word, with_morphology)),
+        );
         let mut analysis = Self {
             predictions,
             matches: Vec::new(),
             exhausted_rule: None,
         };
-        if matching.is_on {
+        if extras.matches {
             match Match::all_in(tree) {
                 Ok(matches) => analysis.matches = matches,
-                Err(arclet_core::Error::TooManySteps { rule, .. }) if matching.keeps_going => {
+                Err(arclet_core::Error::TooManySteps { rule, .. }) if extras.keeps_going => {
                     let name = model.core().rules().nth(rule - 1);
                     analysis.exhausted_rule = name.map(String::from);
                 }
-                Err(cause) => return Err(Error::Sentence { line, cause }),
+                Err(cause) => return Err(Error::in_sentence(sentence.line)(cause)),
             }
         }
         Ok(analysis)

@@ -23,6 +23,8 @@ pub struct Sentence {
     pub(crate) matches: Vec<Match>,
     pub(crate) exhausted_rule: Option<String>,
     pub(crate) file_tags: FileTags,
+    /// If so, its lemmas and features stay, unless a parser is told otherwise.
+    pub(crate) is_from_conllu: bool,
 }
 
 /// Which kinds of tag a sentence's file has had, up to that sentence's end.
@@ -177,6 +179,12 @@ impl Sentence {
             word.head = Some(prediction.head);
             word.deprel = prediction.deprel;
             word.confidence = Some(prediction.confidence);
+            if let Some(lemma) = prediction.lemma {
+                word.lemma = as_column(&lemma);
+            }
+            if let Some(feats) = prediction.feats {
+                word.feats = feats;
+            }
         }
     }
 }

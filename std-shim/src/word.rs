@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use arclet_core::Column;
-use compact_str::CompactString;
+use compact_str::{CompactString, ToCompactString};
 
 /// CoNLL-U's mark for a column that is not given.
 pub(crate) const BLANK: CompactString = CompactString::const_new("_");
@@ -64,6 +64,16 @@ impl Word {
     /// The word as written, or as a multiword token spells it out (`di` in `della`).
     pub fn form(&self) -> &str {
         &self.form
+    }
+
+    /// The dictionary form: "light" for "Lights".
+    pub fn lemma(&self) -> &str {
+        &self.lemma
+    }
+
+    /// The grammatical features, as in `Mood=Imp|VerbForm=Fin`.
+    pub fn features(&self) -> &str {
+        &self.feats
     }
 
     /// The universal part of speech.
@@ -147,15 +157,23 @@ pub struct Prediction {
     pub head: usize,
     pub deprel: CompactString,
     pub confidence: u8,
+    pub lemma: Option<CompactString>,
+    pub feats: Option<CompactString>,
 }
 
-impl From<arclet_core::Word<'_, '_>> for Prediction {
-    fn from(word: arclet_core::Word) -> Self {
+impl Prediction {
+    /// The lemma and the features are worked out only `with_morphology`.
+    pub(crate) fn of(word: arclet_core::Word, with_morphology: bool) -> Self {
+        let asked = with_morphology.then_some(word);
+        let lemma = asked.and_then(|word| word.lemma());
+        let feats = asked.and_then(|word| word.features());
         Self {
             upos: word.upos().into(),
             head: word.head(),
             deprel: word.deprel().into(),
             confidence: word.confidence(),
+            lemma: lemma.map(|lemma| lemma.chars().collect()),
+            feats: feats.map(|feats| feats.to_compact_string()),
         }
     }
 }

@@ -1,4 +1,4 @@
-// Each misuse of the C library is a status. Takes the paths of blobs.
+// Each misuse of the C library is a status. Takes the paths of the golden blobs, and then of `en`.
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +9,7 @@
 static uint32_t blob[1 << 18], workspace[2][4096], heap[8192];
 static arclet_model model;
 static arclet_parser parser, other;
+static int lemmas_seen;
 
 static void misuse(size_t bytes) {
   arclet_word word, theirs;
@@ -57,6 +58,9 @@ static void misuse(size_t bytes) {
     assert(arclet_get_word(&parser, id, &word) == ARCLET_OK && arclet_get_word(&other, id, &theirs) == ARCLET_OK);
     assert(word.head == theirs.head && word.deprel.start == theirs.deprel.start && word.span.start == 2 * (id - 1));
   }
+  char buffer[8] = "x";
+  assert(arclet_get_lemma(&parser, 5, buffer, sizeof buffer) == ARCLET_NONE && buffer[0] == 0);
+  assert(arclet_get_features(&parser, 1, NULL, 8) == ARCLET_NULL);
   assert(arclet_get_word(&parser, 5, &word) == ARCLET_NONE);
   assert(arclet_get_word(&parser, 1, NULL) == ARCLET_NULL);
   assert(arclet_get_capture(&parser, "x", &word) == ARCLET_NOT_READY);
@@ -89,6 +93,15 @@ static void parse_in_exact_memory(size_t bytes, const char *sentence, arclet_inp
   size_t roots = 0;
   for (size_t id = 1; arclet_get_word(exact_parser, id, &word) == ARCLET_OK; id++) roots += word.head == 0;
   assert(roots == 1);
+  // Only the shipped model has lemmas and features.
+  char *five = malloc(5), features[64];
+  if (words == 1 && arclet_get_features(exact_parser, 1, features, sizeof features) != ARCLET_NONE) {
+    assert(strcmp(features, "Mood=Imp|VerbForm=Fin") == 0);
+    assert(arclet_get_lemma(exact_parser, 1, five, 4) == ARCLET_TOO_LONG && five[0] == 0);
+    assert(arclet_get_lemma(exact_parser, 1, five, 5) == ARCLET_OK && strcmp(five, "stop") == 0);
+    lemmas_seen++;
+  }
+  free(five);
   arclet_string rule;
   while (arclet_next_match(exact_parser, &rule) == ARCLET_OK) {
     assert(arclet_get_capture(exact_parser, "thing", &word) == ARCLET_OK);
@@ -109,9 +122,12 @@ int main(int count, char **arguments) {
     memset(&parser, 0, sizeof parser);
     misuse(bytes);
     parse_in_exact_memory(bytes, "stop", ARCLET_SPACED, 1);
+    // The other sentences are cut as the golden models cut them.
+    if (lemmas_seen > 0) continue;
     parse_in_exact_memory(bytes, "dim the red lamp in the hall .", ARCLET_SPACED, 8);
     parse_in_exact_memory(bytes, "Open a door now near the shed! Stop", ARCLET_TEXT, 5);
     parse_in_exact_memory(bytes, "the \xe7\x81\xaf isn't 10%?", ARCLET_LINE, 16);
   }
+  assert(lemmas_seen == 1);
   return 0;
 }

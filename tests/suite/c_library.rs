@@ -27,7 +27,8 @@ fn run_misuse(runner: &[&str]) {
         .run()
         .unwrap();
     let blobs = golden::BLOBS.map(|name| golden::path(&format!("{name}.arclet")));
-    cmd!(shell, "env {runner...} ./misuse {blobs...}")
+    let english = root().join("core/models/blobs/en.arclet");
+    cmd!(shell, "env {runner...} ./misuse {blobs...} {english}")
         .run()
         .unwrap();
 }

@@ -124,7 +124,15 @@ const MOST_CODE_BYTES: u64 = 36 << 10;
 fn the_runtime_cannot_panic_and_is_small() {
     let least = code_bytes(Cpu::M4, &["int8"]).unwrap();
     assert!(least <= MOST_CODE_BYTES, "{least}");
-    let all_features = ["int8", "f16", "lookups", "beam", "alloc", "matching"];
+    let all_features = [
+        "int8",
+        "f16",
+        "lookups",
+        "beam",
+        "alloc",
+        "morphology",
+        "matching",
+    ];
     for cpu in [Cpu::M0, Cpu::M4, Cpu::M55] {
         assert!(code_bytes(cpu, &all_features).unwrap() > least);
     }
@@ -188,6 +196,9 @@ fn test_splits_from_words_equal_the_hosts_within_their_instructions() {
 fn test_splits_from_text_equal_the_hosts_within_their_instructions() {
     let ewt = EWT.text("test").unwrap();
     assert_within("en", &ewt, Input::Text, [170_000, 55_000, 22_000]);
+    let on_m4 = run(Cpu::M4, &shipped("en"), &ewt, Input::Text);
+    let for_morphology = on_m4.usage.morphology_instructions / on_m4.words() as u64;
+    assert!((1..=4000).contains(&for_morphology), "{for_morphology}");
     let gsd = GSD.text("test").unwrap();
     run(Cpu::M4, &shipped("zh"), &gsd, Input::Text);
 }

@@ -14,6 +14,7 @@ mod golden;
 mod imports;
 mod manual;
 mod matching;
+mod morphology;
 mod mutations;
 mod properties;
 mod released;

@@ -106,7 +106,18 @@ fn the_official_tools_accept_the_output_and_agree_with_eval() {
         let theirs = cmd!(folder.shell, "udeval -v gold predicted")
             .read()
             .unwrap();
-        for metric in ["Tokens", "Sentences", "Words", "UPOS", "UAS", "LAS"] {
+        for metric in [
+            "Tokens",
+            "Sentences",
+            "Words",
+            "UPOS",
+            "UAS",
+            "LAS",
+            "Lemmas",
+            "UFeats",
+            "MLAS",
+            "BLEX",
+        ] {
             let row = theirs
                 .lines()
                 .find(|line| line.starts_with(metric))

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 . "$(dirname "$0")/common.sh"
 
-train "$atis" atis-teacher --init en-biaffine spoken=0 epochs=8
+train "$atis" atis-teacher --init en-biaffine spoken=0 epochs=8 morphology=0
 arclet convert "$work/atis-teacher.safetensors" -o "$work/atis-teacher.arclet"
 python3 "$recipes/splice.py" "$atis-train.conllu" 60000 >"$work/atis-spliced.txt"
 
@@ -9,5 +9,5 @@ python3 "$recipes/splice.py" "$atis-train.conllu" 60000 >"$work/atis-spliced.txt
 train "$atis" atis --preset tiny \
   --teacher "$work/atis-teacher.arclet" --text "$work/atis-spliced.txt" --from words --hold-out "$atis-test.conllu" \
   words=900 tagger=16 word-slots=2 tag-slots=4 child-slots=1 counts=false \
-  epochs=40 silver-share=8 dropout=0.02 decay=0.02 spoken=0
+  epochs=40 silver-share=8 dropout=0.02 decay=0.02 spoken=0 morphology=600
 ship "$atis_licence" --flash 64KiB --calibrate "$atis-dev.conllu"

@@ -14,5 +14,5 @@ train "$gsd" zh-joint --init "$work/zh-joint-start.arclet" --relearn segmenter \
   --silver "$work/zh-own.conllu" --silver "$work/zh-greedy.conllu" \
   --grammar "$recipes/zh.grammar" --hold-out "$gsd-test.conllu" \
   words=30000 epochs=2 silver-share=3 generated-share=0.3 batch=1024 rate=0.001 dropout=0.1 \
-  segmenter-buckets=16384 spoken=0
+  segmenter-buckets=16384 spoken=0 morphology=2000
 ship "$gsd_licence" --flash 4MiB --calibrate "$gsd-dev.conllu"

@@ -11,5 +11,5 @@ start_from_first_release --variants "$work/zh.variants"
 train "$gsd" zh --init "$work/zh-start.arclet" --relearn segmenter,parser --hold-out "$gsd-test.conllu" \
   --silver "$work/zh-silver.conllu" --silver "$work/zh-greedy.conllu" --grammar "$recipes/zh.grammar" \
   words=5500 hidden=104 word-slots=4 child-slots=8 segmenter-buckets=44000 \
-  epochs=16 silver-share=6 generated-share=0.2 batch=1024 rate=0.0025 decay=0.01 dropout=0.06 spoken=0
+  epochs=16 silver-share=6 generated-share=0.2 batch=1024 rate=0.0025 decay=0.01 dropout=0.06 spoken=0 morphology=600
 ship "$gsd_licence" --flash 512KiB --calibrate "$gsd-dev.conllu"

@@ -141,6 +141,8 @@ impl<'p> Job<'p, '_> {
             nodes: memory.nodes.get(..=words).unwrap_or_default(),
             tags: model.tag_names(),
             labels: model.driver.labels(),
+            #[cfg(feature = "morphology")]
+            morphology: &model.morphology,
         };
         Tree {
             analysis,

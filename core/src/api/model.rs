@@ -7,6 +7,8 @@ use crate::network::Needs;
 use crate::parsers::{Parts, SearchOptions};
 use crate::rules::Program;
 use crate::words::Preprocessor;
+#[cfg(feature = "morphology")]
+use crate::words::morphology::Morphology;
 
 /// A model: a view of a blob's bytes. Any number of parsers can share one.
 #[derive(Clone)]
@@ -16,6 +18,8 @@ pub struct Model<'a> {
     pub(super) preprocessor: Preprocessor<'a>,
     pub(super) driver: AnyDriver<'a>,
     pub(super) rules: Program<'a>,
+    #[cfg(feature = "morphology")]
+    pub(super) morphology: Morphology<'a>,
 }
 
 impl<'a> Model<'a> {
@@ -46,7 +50,9 @@ impl<'a> Model<'a> {
             info,
             preprocessor,
             driver: AnyDriver::load(&parts)?,
-            rules: blob.load(Program::new)?.unwrap_or(Program::EMPTY),
+            rules: Program::load(&blob)?,
+            #[cfg(feature = "morphology")]
+            morphology: Morphology::load(&blob)?,
         })
     }
 
@@ -104,6 +110,19 @@ impl<'a> Model<'a> {
     /// The relations that the model gives.
     pub fn labels(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.driver.labels().iter()
+    }
+
+    /// Whether the model gives words their [lemmas](crate::Word::lemma).
+    #[cfg(feature = "morphology")]
+    pub fn has_lemmas(&self) -> bool {
+        self.morphology.lemmas.is_some()
+    }
+
+    /// The [features](crate::Word::features) that the model gives, each with a value, as in `Mood=Imp`.
+    #[cfg(feature = "morphology")]
+    pub fn features(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let features = self.morphology.features.into_iter();
+        features.flat_map(|features| features.names.iter())
     }
 
     /// The names of the rules that the blob carries.

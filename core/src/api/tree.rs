@@ -6,6 +6,8 @@ use core::ops::Range;
 use crate::parsers::Analysis;
 use crate::rules::Program;
 use crate::text::source::Span;
+#[cfg(feature = "morphology")]
+use crate::words::morphology::{Feats, Lemma, context::Context};
 use crate::words::node::{Node, Position};
 use crate::words::segmenter::scan::Ending;
 
@@ -156,6 +158,25 @@ impl<'t, 'a> Word<'t, 'a> {
 
     fn place(&self) -> Option<&'a Span> {
         self.tree.analysis.source.span(self.id() - 1)
+    }
+}
+
+#[cfg(feature = "morphology")]
+impl<'a> Word<'_, 'a> {
+    /// The dictionary form, if the model has lemmas. Each call works it out anew.
+    pub fn lemma(&self) -> Option<Lemma<'a>> {
+        self.tree.analysis.lemma(self.position)
+    }
+
+    /// The grammatical features, if the model has such. Each call works them out anew.
+    pub fn features(&self) -> Option<Feats<'a>> {
+        self.tree.analysis.feats(self.position)
+    }
+
+    /// What the classifiers of those see.
+    #[doc(hidden)]
+    pub fn context(&self) -> Context<'a> {
+        self.tree.analysis.context(self.position)
     }
 }
 

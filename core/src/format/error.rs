@@ -59,6 +59,7 @@ pub enum Feature {
     F32,
     Lookups,
     Alloc,
+    Morphology,
 }
 
 impl Feature {
@@ -70,6 +71,7 @@ impl Feature {
             Self::F32 => "f32",
             Self::Lookups => "lookups",
             Self::Alloc => "alloc",
+            Self::Morphology => "morphology",
         }
     }
 
@@ -81,6 +83,7 @@ impl Feature {
             Self::F32 => cfg!(feature = "f32"),
             Self::Lookups => cfg!(feature = "lookups"),
             Self::Alloc => cfg!(feature = "alloc"),
+            Self::Morphology => cfg!(feature = "morphology"),
         };
         is_enabled.then_some(()).ok_or(Error::Disabled(self))
     }

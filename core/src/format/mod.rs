@@ -30,6 +30,7 @@ pub use sections::greedy::{
 pub use sections::info::Info;
 pub use sections::joint::{Joint, StackLstm, TreeCell};
 pub use sections::lookups::{Column, Key, Lookup, Lookups, MAX_LOOKUPS, Recipe, Rewrite};
+pub use sections::morphology::{Case, Features, Lemmas, MAX_FEATURES, Script, Vote, Votes};
 pub use sections::orthography::{Orthography, Test, Variant, fact};
 pub use sections::rules::{
     Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Operation, Rule, Rules,

@@ -2,6 +2,8 @@
 
 use crate::format::{Column, Names};
 use crate::text::source::Source;
+#[cfg(feature = "morphology")]
+use crate::words::morphology::{Feats, Lemma, Morphology, context::Context};
 use crate::words::node::{NONE, Node, Position, ROOT};
 
 /// A parsed sentence, by its words' positions. A position that no word has gives [`NONE`] or a blank.
@@ -12,6 +14,8 @@ pub(crate) struct Analysis<'a> {
     pub nodes: &'a [Node],
     pub tags: &'a Names<'a>,
     pub labels: &'a Names<'a>,
+    #[cfg(feature = "morphology")]
+    pub morphology: &'a Morphology<'a>,
 }
 
 impl<'a> Analysis<'a> {
@@ -55,6 +59,21 @@ impl<'a> Analysis<'a> {
             word = self.node(word).head;
         }
         next
+    }
+}
+
+#[cfg(feature = "morphology")]
+impl<'a> Analysis<'a> {
+    pub fn context(&self, word: Position) -> Context<'a> {
+        Context::new(self.source, self.nodes, word)
+    }
+
+    pub fn lemma(&self, word: Position) -> Option<Lemma<'a>> {
+        self.morphology.lemma(&self.context(word))
+    }
+
+    pub fn feats(&self, word: Position) -> Option<Feats<'a>> {
+        self.morphology.feats(&self.context(word))
     }
 }
 

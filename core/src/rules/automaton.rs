@@ -7,24 +7,40 @@ const MAX_STATE_EDGES: usize = 257;
 
 /// Whether the automaton that starts at edge `start` accepts the whole of `text`.
 pub(super) fn accepts(edges: &[Edge], start: u16, text: &str) -> bool {
-    let edges_of = |state: u16| {
-        edges
-            .get(state.into()..)
-            .unwrap_or_default()
-            .iter()
-            .take(MAX_STATE_EDGES)
-    };
-    let mut state = start;
+    follow(edges, start, text).is_some_and(|state| is_accepting(edges, state))
+}
+
+/// The same of a text that comes a character at a time.
+#[cfg(feature = "morphology")]
+pub(super) fn accepts_all(
+    edges: &[Edge],
+    start: u16,
+    mut text: impl Iterator<Item = char>,
+) -> bool {
+    let step = |state, character: char| follow(edges, state, character.encode_utf8(&mut [0; 4]));
+    let end = text.try_fold(start, step);
+    end.is_some_and(|state| is_accepting(edges, state))
+}
+
+/// The state that `text` leads to, if any.
+fn follow(edges: &[Edge], mut state: u16, text: &str) -> Option<u16> {
     let mut rest = text.as_bytes();
     while let Some(byte) = next_byte(&mut rest) {
-        match edges_of(state).find(|edge| edge.is_end() || (edge.low..=edge.high).contains(&byte)) {
-            Some(edge) if !edge.is_end() => state = edge.next,
-            _ => return false,
-        }
+        let is_taken = |edge: &&Edge| edge.is_end() || (edge.low..=edge.high).contains(&byte);
+        let edge = edges_of(edges, state).find(is_taken);
+        state = edge.filter(|edge| !edge.is_end())?.next;
     }
-    edges_of(state)
-        .find(|edge| edge.is_end())
-        .is_some_and(|end| end.next != 0)
+    Some(state)
+}
+
+fn is_accepting(edges: &[Edge], state: u16) -> bool {
+    let end = edges_of(edges, state).find(|edge| edge.is_end());
+    end.is_some_and(|end| end.next != 0)
+}
+
+fn edges_of(edges: &[Edge], state: u16) -> impl Iterator<Item = &Edge> {
+    let from_there = edges.get(state.into()..).unwrap_or_default();
+    from_there.iter().take(MAX_STATE_EDGES)
 }
 
 /// Keyboards differ in which apostrophe they give, and a rule is compiled with the plain one.

@@ -1,7 +1,7 @@
 //! Compiled rules, checked once so that the search cannot be led astray.
 
 use crate::format::{
-    self, Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Names, Operation, require,
+    self, Blob, Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Names, Operation, Result, require,
 };
 
 /// A checked [`format::Rules`].
@@ -18,13 +18,23 @@ struct Checked {
 
 impl<'a> Program<'a> {
     /// No rules.
-    pub const EMPTY: Self = Self(format::Rules {
+    const EMPTY: Self = Self(format::Rules {
         names: Names::EMPTY,
         captures: Names::EMPTY,
         starts: &[],
         expressions: &[],
         edges: &[],
     });
+
+    /// A blob's rules, if this build can run them.
+    #[inline(always)]
+    pub fn load(blob: &Blob<'a>) -> Result<Self> {
+        let program = blob.load(Self::new)?.unwrap_or(Self::EMPTY);
+        if program.0.needs_morphology() {
+            format::Feature::Morphology.require()?;
+        }
+        Ok(program)
+    }
 
     #[inline(never)]
     pub fn new(stored: &format::Rules<'a>) -> Option<Self> {
@@ -87,7 +97,7 @@ fn check_pattern(pattern: &[Expression], captures: usize, edges: usize) -> Optio
         let first = checked.get(number + 1).copied();
         let whole = match expression.operation {
             Any | Root => leaf(false),
-            Form | Upos | Deprel => (argument < edges).then_some(leaf(false))?,
+            Form | Upos | Deprel | Lemma | Feature => (argument < edges).then_some(leaf(false))?,
             Capture => (argument < captures).then_some(leaf(true))?,
             // What must not be there has no word to capture.
             Not => first.filter(|operand| !operand.has_captures)?,

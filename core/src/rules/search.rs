@@ -170,6 +170,16 @@ impl Search {
             (Form, _) => test(tree.form(word)),
             (Upos, _) => test(tree.upos(word)),
             (Deprel, _) => test(tree.deprel(word)),
+            #[cfg(feature = "morphology")]
+            (Lemma, _) => verdict(tree.lemma(word).is_some_and(|lemma| {
+                super::automaton::accepts_all(program.edges(), argument, lemma.chars())
+            })),
+            #[cfg(feature = "morphology")]
+            (Feature, _) => verdict(tree.feats(word).is_some_and(|feats| {
+                feats
+                    .iter()
+                    .any(|text| accepts(program.edges(), argument, text))
+            })),
             (Capture, port) => verdict(capture(self.found.captures.get_mut(second)?, frame, port)),
 
             (And | Or | Not | Optional, Call) => {
@@ -343,6 +353,8 @@ mod tests {
             nodes: &nodes,
             tags: none,
             labels: none,
+            #[cfg(feature = "morphology")]
+            morphology: &Default::default(),
         };
         let mut search = Search::new();
         let found = core::iter::from_fn(|| search.next(&program, &tree));

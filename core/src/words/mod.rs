@@ -1,5 +1,7 @@
-//! From input to words, and to what is known of each before it has a head: its tag and its vector.
+//! From input to words, and to what is known of each: its tag and its vector, its lemma and features.
 
+#[cfg(feature = "morphology")]
+pub(crate) mod morphology;
 pub(crate) mod node;
 mod preprocessor;
 pub(crate) mod segmenter;

@@ -158,6 +158,29 @@ size_t arclet_workspace_bytes(const struct arclet_model *model,
 // `model` is null, or points to an `arclet_model`.
 size_t arclet_heap_bytes(const struct arclet_model *model, size_t length);
 
+// Writes the dictionary form of word `id` to `buffer`, as a terminated string. It gives
+// `ARCLET_NONE` if there is no such word or the model has no lemmas, `ARCLET_TOO_LONG` if the buffer
+// is too small, and `ARCLET_UNSUPPORTED` in an archive without `morphology`. The string is then empty.
+//
+// # Safety
+//
+// `parser` is null, or points to an `arclet_parser` that no other thread is using. `buffer` is null,
+// or has `bytes` bytes that may be written, apart from the text.
+arclet_status arclet_get_lemma(const struct arclet_parser *parser,
+                               size_t id,
+                               char *buffer,
+                               size_t bytes);
+
+// The same of its grammatical features, as in `Mood=Imp|VerbForm=Fin`, or `_` if it has none.
+//
+// # Safety
+//
+// As for `arclet_get_lemma`.
+arclet_status arclet_get_features(const struct arclet_parser *parser,
+                                  size_t id,
+                                  char *buffer,
+                                  size_t bytes);
+
 // Sets a parser up, for as many words as `workspace` has room for. `heap` may be null if
 // `heap_bytes` is 0. Both start at a multiple of 4.
 //

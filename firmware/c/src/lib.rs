@@ -10,6 +10,7 @@
 mod bare;
 mod memory;
 mod model;
+mod morphology;
 mod parser;
 mod status;
 mod tree;

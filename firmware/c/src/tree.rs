@@ -92,7 +92,7 @@ impl From<Word<'_, '_>> for arclet_word {
 ///
 /// `parser` is null, or points to an `arclet_parser` that no other thread is using. The result is
 /// not used after the parser starts on another sentence.
-unsafe fn tree(parser: *const arclet_parser) -> Outcome<&'static Tree<'static>> {
+pub unsafe fn tree(parser: *const arclet_parser) -> Outcome<&'static Tree<'static>> {
     // SAFETY: the tree stays until the next start, which first drops all that borrows it.
     unsafe {
         (*Sealed::<Session>::open(parser)?)

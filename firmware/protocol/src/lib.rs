@@ -39,6 +39,8 @@ pub struct Order {
     pub beam: u8,
     /// Whether to parse a step at a time, and find the longest.
     pub in_steps: bool,
+    /// Whether to work out each word's lemma and features.
+    pub with_morphology: bool,
 }
 
 /// Something to parse.
@@ -82,6 +84,12 @@ impl Words for Table<'_> {
 pub enum Report<'a> {
     /// A word of the current sentence.
     Word(#[serde(borrow)] Word<'a>),
+    /// The next character of that word's lemma.
+    Lemma(char),
+    /// Its features follow, if it has any.
+    Feats,
+    /// One of them.
+    Feature(&'a str),
     /// The sentence is complete.
     Sentence {
         /// The number of its request.
@@ -113,6 +121,8 @@ pub struct Usage {
     pub instructions: u64,
     /// In the longest one of those calls.
     pub longest_call: u64,
+    /// In working out lemmas and features.
+    pub morphology_instructions: u64,
     /// The parser's.
     pub workspace_bytes: usize,
     /// The whole program's.

@@ -67,6 +67,15 @@ impl Meter {
         }
     }
 
+    /// Another meter on the same timer, which has counted nothing.
+    pub fn fork(&self) -> Self {
+        Self {
+            total: 0,
+            longest: 0,
+            ..*self
+        }
+    }
+
     /// Does the work, and counts it.
     #[inline(always)]
     pub fn measure<T>(&mut self, work: impl FnOnce() -> T) -> T {

@@ -69,8 +69,9 @@ impl Block {
         if count == 0 {
             return Ok(None);
         }
-        let sentence = std::mem::take(self).sentence;
+        let mut sentence = std::mem::take(self).sentence;
         self.sentence.file_tags = sentence.file_tags;
+        sentence.is_from_conllu = true;
         Ok(Some(sentence))
     }
 

@@ -107,7 +107,7 @@ struct Parsed {
 
 /// Finds the words and the tree of `input`, which is `text` or the start of it.
 fn parse(parser: &mut Parser, input: Input, text: &str, place: Place) -> Result<Parsed> {
-    let matching = parser.matching_options();
+    let extras = parser.extras();
     let model = parser.model();
     let mut core = parser.core(most_words_in(text))?;
     let tree = core.parse(input).map_err(Error::in_sentence(place.line))?;
@@ -119,7 +119,7 @@ fn parse(parser: &mut Parser, input: Input, text: &str, place: Place) -> Result<
         found.form() == composed(&word.form) && found.form().len() <= MAX_WORD_BYTES
     });
     if is_same_as_given {
-        Analysis::of(&tree, model, matching, place.line)?.apply_to(&mut sentence);
+        Analysis::of(&tree, &sentence, model, extras)?.apply_to(&mut sentence);
     } else {
         parser.parse(&mut sentence)?;
     }

@@ -11,7 +11,7 @@ use super::fault::{Fault, Outcome};
 use super::names::Names;
 use super::pattern::{Pattern, Value};
 use super::syntax;
-use crate::blob::{NameList, to_bytes};
+use crate::blob::{NameList, section_bytes};
 
 /// With the limits of one rule, this keeps every number within 16 bits.
 const MOST_RULES: usize = 512;
@@ -20,8 +20,10 @@ const MOST_RULES: usize = 512;
 #[derive(Default)]
 pub(super) struct Compiler<'m> {
     /// The model's. One with no tagger has none, and takes any tag.
-    tags: &'m [&'m str],
-    labels: &'m [&'m str],
+    tags: Vec<&'m str>,
+    labels: Vec<&'m str>,
+    features: Vec<&'m str>,
+    has_lemmas: bool,
 
     names: Vec<String>,
     captures: Vec<String>,
@@ -33,11 +35,13 @@ pub(super) struct Compiler<'m> {
 }
 
 impl<'m> Compiler<'m> {
-    /// For a model that gives these tags and labels.
-    pub fn new(tags: &'m [&'m str], labels: &'m [&'m str]) -> Self {
+    /// For rules that `model` is to carry.
+    pub fn new(model: &arclet_core::Model<'m>) -> Self {
         Self {
-            tags,
-            labels,
+            tags: model.tags().collect(),
+            labels: model.labels().collect(),
+            features: model.features().collect(),
+            has_lemmas: model.has_lemmas(),
             ..Self::default()
         }
     }
@@ -66,7 +70,7 @@ impl<'m> Compiler<'m> {
             return None;
         }
         self.starts.push(self.end());
-        Some(to_bytes(&format::Rules {
+        Some(section_bytes(&format::Rules {
             names: NameList::from_iter(&self.names).names(),
             captures: NameList::from_iter(&self.captures).names(),
             starts: &self.starts,
@@ -100,7 +104,7 @@ impl<'m> Compiler<'m> {
             Pattern::Leaf(operation) => expression.operation = operation,
             Pattern::Test {
                 operation,
-                value,
+                ref value,
                 offset,
             } => {
                 expression.operation = operation;
@@ -155,26 +159,21 @@ impl<'m> Compiler<'m> {
     }
 
     /// The first edge of the automaton that accepts a value.
-    fn automaton(&mut self, operation: Operation, value: Value) -> Result<u16, String> {
-        let expression = match value {
-            Value::Literal(text) => regex_syntax::escape(text),
-            Value::Regex {
-                expression,
-                ignores_case: true,
-            } => format!("(?i){expression}"),
-            Value::Regex { expression, .. } => expression.into(),
-        };
+    fn automaton(&mut self, operation: Operation, value: &Value) -> Result<u16, String> {
+        let expression = value.expression();
         // The core reads words in the same way.
         let expression = expression.replace('’', "'");
         let automaton = Automaton::new(&expression)?;
-        let written = match value {
-            Value::Literal(text) => text.into(),
-            Value::Regex { expression, .. } => format!("/{expression}/"),
-        };
+        let written = value.to_string();
         match operation {
-            Operation::Upos => Names::tags(self.tags).check(&expression, &automaton, &written)?,
+            Operation::Upos => Names::tags(&self.tags).check(&expression, &automaton, &written)?,
             Operation::Deprel => {
-                Names::labels(self.labels).check(&expression, &automaton, &written)?
+                Names::labels(&self.labels).check(&expression, &automaton, &written)?
+            }
+            Operation::Lemma if !self.has_lemmas => return Err(lacks("lemmas")),
+            Operation::Feature if self.features.is_empty() => return Err(lacks("features")),
+            Operation::Feature => {
+                Names::features(&self.features).check(&expression, &automaton, &written)?
             }
             _ => {}
         }
@@ -185,4 +184,8 @@ impl<'m> Compiler<'m> {
         self.automata.insert(expression, start);
         Ok(start)
     }
+}
+
+fn lacks(what: &str) -> String {
+    format!("the model has no {what}; `arclet train --only-morphology` can give it some")
 }

@@ -38,25 +38,15 @@ impl Model {
     /// The same, from a file's bytes.
     #[doc(hidden)]
     pub fn with_rules_from(&self, rules: impl Read, decoding: Decoding) -> Result<Self> {
-        let tags = Vec::from_iter(self.core().tags());
-        let labels = Vec::from_iter(self.core().labels());
         let mut blob = BlobBuilder::copy_of(self.core());
-        blob.set_bytes(
-            format::Rules::TAG,
-            compile_rules(rules, decoding, &tags, &labels)?,
-        );
+        blob.set_bytes(format::Rules::TAG, compile(rules, decoding, self.core())?);
         Self::from_bytes(&blob.finish()?)
     }
 }
 
-/// The section of a rules file, for a model that gives these tags and labels.
-pub fn compile_rules(
-    rules: impl Read,
-    decoding: Decoding,
-    tags: &[&str],
-    labels: &[&str],
-) -> Result<Vec<u8>> {
-    let mut compiler = Compiler::new(tags, labels);
+/// The section of a rules file, for a model.
+fn compile(rules: impl Read, decoding: Decoding, model: &arclet_core::Model) -> Result<Vec<u8>> {
+    let mut compiler = Compiler::new(model);
     let mut source = Source::new(rules, decoding);
     while !source.has_ended {
         source.fill()?;

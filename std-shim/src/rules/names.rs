@@ -26,7 +26,7 @@ const SUBTYPES: &str = "acl:relcl advcl:relcl advmod:emph advmod:lmod aux:pass c
 
 /// The names that one kind of test can meet.
 pub(super) struct Names<'m> {
-    /// `tag` or `label`.
+    /// `tag`, `label` or `feature`.
     kind: &'static str,
     /// The model's. One with no tagger has no tags, and takes any.
     known: &'m [&'m str],
@@ -56,6 +56,14 @@ impl<'m> Names<'m> {
         }
     }
 
+    pub fn features(known: &'m [&'m str]) -> Self {
+        Self {
+            kind: "feature",
+            known,
+            standard: Vec::new(),
+        }
+    }
+
     /// Refuses an expression that names something which the model lacks. `automaton` is the
     /// expression's, and `written` is how the rule has it.
     pub fn check(
@@ -75,7 +83,9 @@ impl<'m> Names<'m> {
                 .find(|name| !self.known.contains(name))
                 .map(String::from)
         } else if self.known.iter().any(|name| automaton.accepts(name)) {
+            // With no standard to go by, a part that only other models have looks misspelt.
             self.misspelt_part(expression)
+                .filter(|_| !self.standard.is_empty())
         } else {
             Some(written.into())
         };

@@ -1,5 +1,7 @@
 //! A rule, once it is read.
 
+use std::fmt;
+
 use arclet_core::internal::format::Operation;
 
 pub(super) struct Rule<'p> {
@@ -10,7 +12,7 @@ pub(super) struct Rule<'p> {
 /// A condition on a word. Offsets are in the rule's line, for errors to point at.
 pub(super) enum Pattern<'p> {
     Leaf(Operation),
-    /// Of the word's form, its tag or its relation.
+    /// Of one of the word's strings, such as its form or its tag.
     Test {
         operation: Operation,
         value: Value<'p>,
@@ -25,13 +27,43 @@ pub(super) enum Pattern<'p> {
 }
 
 /// What a string is compared with.
-#[derive(Clone, Copy)]
 pub(super) enum Value<'p> {
     Literal(&'p str),
     Regex {
         expression: &'p str,
         ignores_case: bool,
     },
+    /// A feature that has this value, alone or among others, as `PronType=Int,Rel` has `Rel`.
+    Feature(&'p str, Box<Self>),
+}
+
+impl Value<'_> {
+    /// The regular expression that accepts the same strings.
+    pub fn expression(&self) -> String {
+        match self {
+            Self::Literal(text) => regex_syntax::escape(text),
+            Self::Regex {
+                expression,
+                ignores_case: true,
+            } => format!("(?i){expression}"),
+            Self::Regex { expression, .. } => (*expression).into(),
+            Self::Feature(name, value) => {
+                let name = regex_syntax::escape(name);
+                format!("{name}=(?:[,-z]*,)?(?:{})(?:,[,-z]*)?", value.expression())
+            }
+        }
+    }
+}
+
+/// As a rule has it.
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Literal(text) => f.write_str(text),
+            Self::Regex { expression, .. } => write!(f, "/{expression}/"),
+            Self::Feature(name, value) => write!(f, "{name}={value}"),
+        }
+    }
 }
 
 impl Pattern<'_> {

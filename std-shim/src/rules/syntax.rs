@@ -8,6 +8,10 @@ use super::pattern::{Pattern, Rule, Value};
 const RELATION_STARTS: [char; 5] = ['>', '<', '!', '?', '['];
 /// Semgrex's name for any value.
 const WILDCARD: &str = "__";
+const ANY_VALUE: Value = Value::Regex {
+    expression: "[,-z]+",
+    ignores_case: false,
+};
 
 /// Reads `name: pattern`, unless the line is blank or a comment.
 pub(super) fn rule(line: &str) -> Outcome<Option<Rule<'_>>> {
@@ -151,14 +155,19 @@ impl<'p> Scanner<'p> {
         if !self.eat("{") {
             return self.fail("expected a node, such as `{}` or `{upos:VERB}`");
         }
-        let mut node = Pattern::ANY;
+        self.until_brace(Self::attribute)
+    }
+
+    /// Tests that must all hold, with `;` between them, up to a closing brace.
+    fn until_brace(&mut self, one: fn(&mut Self) -> Outcome<Pattern<'p>>) -> Outcome<Pattern<'p>> {
+        let mut all = Pattern::ANY;
         while !self.eat("}") {
-            node = node.and(self.attribute()?);
+            all = all.and(one(self)?);
             if !self.eat(";") && !self.rest().starts_with('}') {
                 return self.fail("expected `;` or `}`");
             }
         }
-        Ok(node)
+        Ok(all)
     }
 
     fn attribute(&mut self) -> Outcome<Pattern<'p>> {
@@ -170,20 +179,44 @@ impl<'p> Scanner<'p> {
             "word" | "form" | "text" => Operation::Form,
             "upos" | "pos" | "tag" => Operation::Upos,
             "deprel" => Operation::Deprel,
+            "lemma" => Operation::Lemma,
+            "feats" | "morphofeatures" => Operation::Feature,
             other => {
-                let problem =
-                    format!("a word has no `{other}`: there are `word`, `upos` and `deprel`");
+                let problem = format!(
+                    "a word has no `{other}`: there are `word`, `lemma`, `upos`, `feats` and `deprel`"
+                );
                 return Err(Fault::at(self.at - other.len(), problem));
             }
         };
+        self.comparison(operation, None)
+    }
+
+    /// `:` or `!:`, and then a value. In a map of features, it is that of the `feature` named.
+    fn comparison(
+        &mut self,
+        operation: Operation,
+        feature: Option<&'p str>,
+    ) -> Outcome<Pattern<'p>> {
         let is_negated = self.eat("!");
         self.expect(":")?;
-        let is_in_value = |next: char| !next.is_whitespace() && !matches!(next, ';' | '}' | '|');
-        let Some(test) = self.test(operation, is_in_value)? else {
-            return self.fail("expected a value");
+        let is_map = operation == Operation::Feature && feature.is_none() && self.eat("{");
+        let test = if is_map {
+            self.until_brace(Self::feature)?
+        } else {
+            let is_in_value =
+                |next: char| !next.is_whitespace() && !matches!(next, ';' | '}' | '|');
+            match self.test(operation, feature, is_in_value)? {
+                Some(test) => test,
+                None => return self.fail("expected a value"),
+            }
         };
         if self.rest().starts_with('|') {
-            return self.fail("alternatives go between slashes, as in `/on|off/`");
+            return self.fail(match operation {
+                Operation::Feature => {
+                    "`;` parts two tests, as in `{feats:Mood=Imp;feats:VerbForm=Fin}`"
+                }
+                _ => "alternatives go between slashes, as in `/on|off/`",
+            });
         }
         Ok(if is_negated {
             test.under(Operation::Not)
@@ -192,10 +225,21 @@ impl<'p> Scanner<'p> {
         })
     }
 
+    /// An entry of Semgrex's map of features, as in `Mood:Imp`.
+    fn feature(&mut self) -> Outcome<Pattern<'p>> {
+        self.count_part()?;
+        // A layered feature is written as in `Number[psor]`.
+        match self.take_while(|next| next.is_alphanumeric() || matches!(next, '[' | ']')) {
+            "" => self.fail("expected a feature, such as `Mood`"),
+            name => self.comparison(Operation::Feature, Some(name)),
+        }
+    }
+
     /// A regular expression between slashes, or a run of characters that `belong`, if there is either.
     fn test(
         &mut self,
         operation: Operation,
+        feature: Option<&'p str>,
         belongs: fn(char) -> bool,
     ) -> Outcome<Option<Pattern<'p>>> {
         let is_regex = self.rest().starts_with('/');
@@ -205,14 +249,31 @@ impl<'p> Scanner<'p> {
         } else {
             self.literal(belongs)?
         };
-        Ok(value.map(|value| match value {
+        let Some(value) = value else { return Ok(None) };
+        let value = match (value, feature) {
+            (Value::Literal(WILDCARD), Some(name)) => Value::Feature(name, ANY_VALUE.into()),
+            (value, Some(name)) => Value::Feature(name, value.into()),
             // Released rules can look for a word that is spelt so, and they keep that meaning.
-            Value::Literal(WILDCARD) if operation != Operation::Form => Pattern::ANY,
-            _ => Pattern::Test {
-                operation,
-                value,
-                offset,
-            },
+            (Value::Literal(WILDCARD), _) if operation != Operation::Form => {
+                return Ok(Some(Pattern::ANY));
+            }
+            (Value::Literal(text), _) if operation == Operation::Feature => {
+                match text.split_once('=') {
+                    Some((name, value)) => Value::Feature(name, Value::Literal(value).into()),
+                    None => {
+                        return Err(Fault::at(
+                            offset,
+                            "expected a feature and its value, as in `Mood=Imp`",
+                        ));
+                    }
+                }
+            }
+            (value, _) => value,
+        };
+        Ok(Some(Pattern::Test {
+            operation,
+            value,
+            offset,
         }))
     }
 
@@ -285,7 +346,7 @@ impl<'p> Scanner<'p> {
         let label = if self.eat("%") {
             Pattern::ANY
         } else {
-            self.test(Operation::Deprel, is_in_label)?
+            self.test(Operation::Deprel, None, is_in_label)?
                 .unwrap_or(Pattern::ANY)
         };
         let other = self.node()?;

@@ -1,11 +1,15 @@
 //! The scores of the CoNLL 2018 shared task, as Universal Dependencies' own scorer gives them.
 
 mod align;
+mod morphology;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use self::align::{Layout, Placed, align};
+use self::morphology::{
+    function_words, has_right_features, has_right_lemma, is_analysed_alike, is_content,
+};
 use crate::{Result, Sentence, Word};
 
 /// How many things there were, and how many were right.
@@ -78,12 +82,21 @@ pub struct Scores {
     pub words: Count,
     /// Words with the right tag.
     pub upos: Count,
+    /// Words with the right lemma.
+    pub lemmas: Count,
+    /// Words with the right universal features.
+    pub ufeats: Count,
     /// Words with the right head.
     pub uas: Count,
     /// Words with the right head and relation.
     pub las: Count,
     /// The same, for each relation.
     pub relations: BTreeMap<String, Count>,
+    /// Content words with the right head, relation, tag and features, and whose function words have
+    /// those right too.
+    pub mlas: Count,
+    /// Content words with the right head, relation and lemma.
+    pub blex: Count,
 }
 
 impl Scores {
@@ -94,6 +107,18 @@ impl Scores {
         let partners = align(&gold, &predicted)?;
         let is_counted = |word: &Word| punctuation == Punctuation::Counted || word.upos != "PUNCT";
 
+        let gold_function_words = function_words(&gold);
+        let predicted_function_words = function_words(&predicted);
+        let has_right_function_words = |gold_index: usize, index: usize| {
+            let theirs = &gold_function_words[gold_index];
+            let ours = &predicted_function_words[index];
+            let is_right = |(&their, &our): (&usize, &usize)| {
+                partners[our] == Some(their)
+                    && is_analysed_alike(gold.words[their].word, predicted.words[our].word)
+            };
+            theirs.len() == ours.len() && theirs.iter().zip(ours).all(is_right)
+        };
+
         let mut scores = Self {
             tokens: Count::of_spans(&gold.tokens, &predicted.tokens),
             sentences: Count::of_spans(&gold.sentences, &predicted.sentences),
@@ -101,20 +126,31 @@ impl Scores {
         };
         for placed in gold.words.iter().filter(|placed| is_counted(placed.word)) {
             scores.words.gold += 1;
+            scores.mlas.gold += usize::from(is_content(placed.word));
             scores.relation_of(placed.word).gold += 1;
         }
-        for (placed, partner) in predicted.words.iter().zip(&partners) {
-            let partner = partner.map(|index| &gold.words[index]);
+        for (index, placed) in predicted.words.iter().enumerate() {
+            let partner = partners[index].map(|index| &gold.words[index]);
             if !is_counted(partner.unwrap_or(placed).word) {
                 continue;
             }
             scores.words.predicted += 1;
+            scores.mlas.predicted += usize::from(is_content(placed.word));
             scores.relation_of(placed.word).predicted += 1;
-            if let Some(partner) = partner {
-                scores.count_aligned(partner, placed, &partners);
+            if let Some(gold_index) = partners[index] {
+                let is_phrase_right = has_right_function_words(gold_index, index);
+                scores.count_aligned(&gold.words[gold_index], placed, &partners, is_phrase_right);
             }
         }
-        for count in [&mut scores.upos, &mut scores.uas, &mut scores.las] {
+        scores.blex.gold = scores.mlas.gold;
+        scores.blex.predicted = scores.mlas.predicted;
+        for count in [
+            &mut scores.upos,
+            &mut scores.lemmas,
+            &mut scores.ufeats,
+            &mut scores.uas,
+            &mut scores.las,
+        ] {
             count.gold = scores.words.gold;
             count.predicted = scores.words.predicted;
         }
@@ -122,8 +158,17 @@ impl Scores {
     }
 
     /// Counts what is right in a predicted word that stands for a gold one.
-    fn count_aligned(&mut self, gold: &Placed, predicted: &Placed, partners: &[Option<usize>]) {
+    fn count_aligned(
+        &mut self,
+        gold: &Placed,
+        predicted: &Placed,
+        partners: &[Option<usize>],
+        has_right_function_words: bool,
+    ) {
         self.words.correct += 1;
+        let has_right_lemma = has_right_lemma(gold.word, predicted.word);
+        self.lemmas.correct += usize::from(has_right_lemma);
+        self.ufeats.correct += usize::from(has_right_features(gold.word, predicted.word));
         if predicted.word.upos == gold.word.upos {
             self.upos.correct += 1;
         }
@@ -137,6 +182,11 @@ impl Scores {
         if has_right_head && relation(predicted.word) == relation(gold.word) {
             self.las.correct += 1;
             self.relation_of(predicted.word).correct += 1;
+            if is_content(gold.word) {
+                let is_alike = is_analysed_alike(gold.word, predicted.word);
+                self.mlas.correct += usize::from(is_alike && has_right_function_words);
+                self.blex.correct += usize::from(has_right_lemma);
+            }
         }
     }
 

@@ -20,7 +20,9 @@ struct Line<'s> {
 struct Word<'s> {
     id: usize,
     form: &'s str,
+    lemma: &'s str,
     upos: &'s str,
+    feats: &'s str,
     head: Option<usize>,
     deprel: &'s str,
     span: Option<[usize; 2]>,
@@ -31,7 +33,9 @@ pub(super) fn write(sentence: &Sentence, out: &mut String) {
     let words = sentence.words.iter().map(|word| Word {
         id: word.id,
         form: &word.form,
+        lemma: &word.lemma,
         upos: &word.upos,
+        feats: &word.feats,
         head: word.head,
         deprel: &word.deprel,
         span: word.span().map(bounds),

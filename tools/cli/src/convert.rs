@@ -8,7 +8,7 @@ use arclet::Sentence;
 use arclet_convert::{Conversion, Options, needs_calibration};
 use arclet_core::internal::format::{Rules, Section};
 use arclet_files::{Destination, Loaded, each_sentence, say};
-use arclet_float::{About, Model, Orthography};
+use arclet_float::{About, Model, Morphology, Orthography};
 use clap::ValueEnum;
 
 use crate::report::{LENGTHS, Report};
@@ -50,6 +50,9 @@ pub struct Arguments {
     /// Chinese characters that are to be read as others, such as traditional ones as simplified
     #[arg(long, value_name = "FILE")]
     variants: Option<PathBuf>,
+    /// Leave out the lemmas and features, to save flash
+    #[arg(long)]
+    no_morphology: bool,
     /// A native model whose segmenter and tagger are to serve an imported parser
     #[arg(long, value_name = "MODEL")]
     tagger: Option<String>,
@@ -172,6 +175,9 @@ impl Arguments {
         });
         let more = self.orthography(core.has_segmenter())?;
         let mut blob = arclet_convert::amend(blob, &about, &more)?;
+        if self.no_morphology {
+            blob = arclet_convert::with_morphology(&blob, &Morphology::default())?;
+        }
         if let Some(path) = &self.rules {
             blob = arclet_files::with_rules(&blob, path)?;
         }
@@ -190,12 +196,11 @@ impl Arguments {
         }
         let more = self.orthography(model.segmenter.is_some())?;
         model.orthography.merge(&more);
+        if self.no_morphology {
+            model.morphology = Morphology::default();
+        }
         let rules = match &self.rules {
-            Some(path) => Some(arclet_files::rules(
-                path,
-                model.tags(),
-                model.parser.labels(),
-            )?),
+            Some(path) => Some(rules_for(&model, path)?),
             None => carried.map(Vec::from),
         };
         let calibration = self.calibration()?;
@@ -265,6 +270,13 @@ impl Arguments {
             say!("warning: that agreement is poor; try {remedy}");
         }
     }
+}
+
+/// The section that a rules file compiles to. Rules are checked against a blob, so one is made.
+fn rules_for(model: &Model, path: &Path) -> Result<Vec<u8>> {
+    let blob = arclet_files::with_rules(&arclet_convert::reference(model)?, path)?;
+    let section = blob.core().blob().section(Rules::TAG);
+    Ok(section.unwrap_or_default().into())
 }
 
 /// Says what the blob costs, and what was given up for it to fit.

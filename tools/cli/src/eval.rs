@@ -50,7 +50,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
 }
 
 /// The scores of the whole file, under the official scorer's names.
-fn metrics(scores: &Scores) -> [(&'static str, Count); 6] {
+fn metrics(scores: &Scores) -> [(&'static str, Count); 10] {
     [
         ("Tokens", scores.tokens),
         ("Sentences", scores.sentences),
@@ -58,6 +58,10 @@ fn metrics(scores: &Scores) -> [(&'static str, Count); 6] {
         ("UPOS", scores.upos),
         ("UAS", scores.uas),
         ("LAS", scores.las),
+        ("Lemmas", scores.lemmas),
+        ("UFeats", scores.ufeats),
+        ("MLAS", scores.mlas),
+        ("BLEX", scores.blex),
     ]
 }
 

@@ -90,10 +90,14 @@ pub fn run_match(arguments: Matching) -> Result<()> {
 
 /// Parses the source, and prints the result.
 fn print(source: &Source, model: &Model, output: Output, threads: &Threads) -> Result<()> {
-    let parser = source
+    let mut parser = source
         .parser(model)
         .matching(output == Output::Matches)
         .keep_going(true);
+    if output == Output::Matches {
+        // Rules work out for themselves what they test.
+        parser = parser.morphology(false);
+    }
     let pipeline = Pipeline::new(parser)
         .threads(threads.count())
         .keep_tags(source.keep_tags);

@@ -35,6 +35,8 @@ pub struct Report<'m> {
     takes_raw_text: bool,
     tags: Vec<&'m str>,
     labels: Vec<&'m str>,
+    has_lemmas: bool,
+    feats: Vec<&'m str>,
     rules: Vec<&'m str>,
 }
 
@@ -66,6 +68,8 @@ impl<'m> Report<'m> {
             takes_raw_text: core.has_segmenter(),
             tags: sorted(core.tags()),
             labels: sorted(core.labels()),
+            has_lemmas: core.has_lemmas(),
+            feats: sorted(core.features()),
             rules: core.rules().collect(),
         }
     }
@@ -101,6 +105,9 @@ impl<'m> Report<'m> {
         }
         text += &format!("Tags: {}\n", visible(&self.tags.join(" ")));
         text += &format!("Labels: {}\n", visible(&self.labels.join(" ")));
+        if !self.feats.is_empty() {
+            text += &format!("Feats: {}\n", visible(&self.feats.join(" ")));
+        }
         text
     }
 
@@ -153,6 +160,8 @@ fn section_bytes(model: &arclet_core::Model) -> BTreeMap<&'static str, usize> {
             format::Orthography::TAG => "orthography",
             format::Tagger::TAG => "tagger",
             format::Greedy::TAG | format::Biaffine::TAG | format::Joint::TAG => "parser",
+            format::Lemmas::TAG => "lemmas",
+            format::Features::TAG => "feats",
             format::Lookups::TAG => "lookups",
             format::Rules::TAG => "rules",
             _ => continue,

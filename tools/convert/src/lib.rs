@@ -14,7 +14,7 @@ mod vocabulary;
 use anyhow::{Result, ensure};
 use arclet::internal::BlobBuilder;
 use arclet_core::Precision;
-use arclet_float::{About, Model, Orthography};
+use arclet_float::{About, Model, Morphology, Orthography};
 
 pub use crate::calibrate::{agreement, needs_calibration};
 pub use crate::options::{Conversion, Options};
@@ -52,5 +52,12 @@ pub fn amend(model: &arclet::Model, about: &About, more: &Orthography) -> Result
     let mut orthography = restore::orthography(model.core())?;
     orthography.merge(more);
     sections::set_orthography(&mut blob, &orthography);
+    Ok(arclet::Model::from_bytes(&blob.finish()?)?)
+}
+
+/// The same blob, with these lemmas and features in place of its own.
+pub fn with_morphology(model: &arclet::Model, morphology: &Morphology) -> Result<arclet::Model> {
+    let mut blob = BlobBuilder::copy_of(model.core());
+    sections::set_morphology(&mut blob, morphology);
     Ok(arclet::Model::from_bytes(&blob.finish()?)?)
 }

@@ -6,10 +6,15 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Context, Result};
 use arclet::Sentence;
 use arclet_core::Column;
+use arclet_core::internal::character::folded_hash;
 use arclet_core::internal::{Attribute, Key, exact_hash};
 use arclet_float::{Greedy, Lookup, Model, TensorName, Weights};
 
 use crate::slots;
+
+/// What a word of the calibration sentences counts for. They are few, and like those to come, and the
+/// counts of a model that was a blob are only guesses.
+const CALIBRATION_WORTH: u32 = 100;
 
 fn is_of_words(lookup: &Lookup) -> bool {
     matches!(
@@ -30,12 +35,22 @@ pub(crate) fn size(model: &Model) -> usize {
         .fold(model.vocabulary.len(), usize::max)
 }
 
-/// Adds, to the frequencies that the model's lookups expect, those found in some sentences.
+/// Adds, to the frequencies that the model expects of its words, those found in some sentences.
 pub(crate) fn count(model: &mut Model, sentences: &[Sentence]) {
+    let words: Vec<_> = sentences.iter().flat_map(Sentence::words).collect();
+    for word in &words {
+        let hash = folded_hash(word.form());
+        if let Ok(rank) = model
+            .vocabulary
+            .binary_search_by_key(&hash, |form| form.hash)
+        {
+            let count = &mut model.vocabulary[rank].count;
+            *count = count.saturating_add(CALIBRATION_WORTH);
+        }
+    }
     let Some(parser) = model.parser.greedy_mut() else {
         return;
     };
-    let words: Vec<_> = sentences.iter().flat_map(Sentence::words).collect();
     for Lookup { recipe, entries } in &mut parser.lookups {
         let Key::Column(column) = recipe.key else {
             continue;

@@ -30,12 +30,12 @@ pub use format::{Format, in_format};
 pub use input::{each_entry, each_sentence, trees, with_file};
 pub use lexicon::{each_cluster, each_vector};
 pub use messages::{exit_code, say};
-pub use model::{SHIPPED, Shipped, features, model};
+pub use model::{SHIPPED, Shipped, features, has_morphology, model};
 #[cfg(feature = "float")]
 pub use orthography::{abbreviations, variants};
 pub use remarks::{KnownTags, Remarks};
 pub use rendering::Rendering;
-pub use rules::{rules, with_rules};
+pub use rules::with_rules;
 pub use source::Source;
 
 /// What to tell the user of a build that was made without some cargo feature.

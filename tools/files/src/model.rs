@@ -1,7 +1,7 @@
 //! Models, by name or by content.
 
 use anyhow::{Context, Result};
-use arclet_core::internal::format::{MAGIC, feature_of};
+use arclet_core::internal::format::{MAGIC, Rules, feature_of};
 
 /// A model that is built into the command.
 pub struct Shipped {
@@ -98,5 +98,14 @@ pub fn features(model: &arclet::Model) -> Vec<&'static str> {
     let mut features = vec![model.precision().name()];
     let frames = model.blob().frames();
     features.extend(frames.filter_map(|frame| Some(feature_of(frame.tag)?.name())));
+    let rules = model.blob().read::<Rules>().ok().flatten();
+    if rules.is_some_and(|rules| rules.needs_morphology()) {
+        features.push(arclet_core::Feature::Morphology.name());
+    }
     features
+}
+
+/// Whether a model gives lemmas or features.
+pub fn has_morphology(model: &arclet::Model) -> bool {
+    model.core().has_lemmas() || model.core().features().next().is_some()
 }

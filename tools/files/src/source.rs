@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::format::{Format, in_format};
 use crate::input::{STANDARD_INPUT, name, open};
+use crate::model::has_morphology;
 use crate::remarks::KnownTags;
 use crate::say;
 
@@ -30,6 +31,9 @@ pub struct Source {
     /// With --from conllu: use the file's tags, and predict only trees
     #[arg(long)]
     pub keep_tags: bool,
+    /// With --from conllu: predict lemmas and features too, in place of the file's
+    #[arg(long)]
+    pub morphology: bool,
     /// How many sequences of moves a transition-based model follows at once [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     pub beam: Option<u8>,
@@ -65,6 +69,11 @@ impl Source {
             "--decoder is for biaffine models, and {} is not one",
             self.model
         );
+        ensure!(
+            !self.morphology || has_morphology(&model),
+            "--morphology is for a model with lemmas or features, and {} has neither",
+            self.model
+        );
         Ok(model)
     }
 
@@ -78,7 +87,10 @@ impl Source {
 
     /// A parser that searches as the flags say.
     pub fn parser<'m>(&self, model: &'m arclet::Model) -> arclet::Parser<'m> {
-        let parser = model.parser().beam(self.beam.unwrap_or(0));
+        let mut parser = model.parser().beam(self.beam.unwrap_or(0));
+        if self.morphology {
+            parser = parser.morphology(true);
+        }
         match self.decoder() {
             Some(decoder) => parser.decoder(decoder),
             None => parser,

@@ -11,6 +11,7 @@ pub mod conventions;
 mod greedy;
 mod inventory;
 mod model;
+mod morphology;
 mod name;
 mod orthography;
 mod parser;
@@ -21,6 +22,7 @@ pub use crate::activation::{ARC_SCALE, CUBE, EMBEDDING, PACKED, QUERY, RELU, SIG
 pub use crate::checkpoint::{Checkpoint, Run};
 pub use crate::greedy::{Entry, Greedy, Lookup, Slot, Step, usual_ways};
 pub use crate::model::{About, Form, Model, Segmenter, Tagger};
+pub use crate::morphology::Morphology;
 pub use crate::name::{Direction, HasBias, Layer, TensorName};
 pub use crate::orthography::Orthography;
 pub use crate::parser::{Biaffine, Joint, Parser};

@@ -3,6 +3,7 @@
 use arclet_core::internal::segmenter::Pairs;
 use serde::{Deserialize, Serialize};
 
+use crate::morphology::Morphology;
 use crate::name::{Layer, TensorName};
 use crate::orthography::Orthography;
 use crate::parser::{Joint, Parser};
@@ -24,6 +25,9 @@ pub struct Model {
     pub tagger: Option<Tagger>,
     /// Builds the tree.
     pub parser: Parser,
+    /// Gives words their lemmas and features.
+    #[serde(default, skip_serializing_if = "Morphology::is_empty")]
+    pub morphology: Morphology,
     /// Whether the [`PACKED`](crate::PACKED) tables were trained to four bits a number.
     pub is_packed: bool,
     /// The numbers.

@@ -203,6 +203,7 @@ impl Builder {
             vocabulary: Vec::new(),
             segmenter: None,
             orthography: Orthography::default(),
+            morphology: Default::default(),
             tagger: None,
             parser: Parser::Greedy(parser),
             is_packed: false,

@@ -5,6 +5,7 @@ pub(super) mod greedy;
 pub(super) mod info;
 pub(super) mod joint;
 pub(super) mod lookups;
+pub(super) mod morphology;
 pub(super) mod orthography;
 pub(super) mod rules;
 pub(super) mod words;

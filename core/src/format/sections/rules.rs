@@ -27,6 +27,14 @@ record! {
     }
 }
 
+impl Rules<'_> {
+    /// Whether any rule tests a lemma or a feature.
+    pub fn needs_morphology(&self) -> bool {
+        let mut operations = self.expressions.iter().map(|it| it.operation);
+        operations.any(|operation| matches!(operation, Operation::Lemma | Operation::Feature))
+    }
+}
+
 impl<'a> Section<'a> for Rules<'a> {
     const TAG: Tag = *b"RULE";
 }
@@ -85,6 +93,10 @@ pub enum Operation {
     Parent = 12,
     /// It holds of the word itself, or of an ancestor.
     Upward = 13,
+    /// An automaton accepts the word's lemma.
+    Lemma = 14,
+    /// It accepts one of its features, as in `Mood=Imp`.
+    Feature = 15,
 }
 
 /// A move of an automaton over bytes. A state is its edges, in order, and then an [`Edge::end`].

@@ -72,6 +72,11 @@ fn parse(blob: &[u8], workspace: &mut [u8], input: Input) -> Result<()> {
             word.span(),
         ));
         black_box((word.confidence(), word.is_joined(), word.children().next()));
+        #[cfg(feature = "morphology")]
+        black_box((
+            word.lemma().map(|lemma| lemma == black_box("")),
+            word.features().map(|features| features.get(black_box(""))),
+        ));
     }
     #[cfg(feature = "matching")]
     for found in tree.matches() {

@@ -18,6 +18,7 @@ fn main() -> ! {
 fn run() -> Result<(), Error> {
     let mut ram = unwrap!(Ram::take());
     let mut meter = Meter::new(unwrap!(cortex_m::Peripherals::take()).SYST);
+    let mut morphology_meter = meter.fork();
     let mut host = Host::connect();
     ram.paint();
 
@@ -58,7 +59,11 @@ fn run() -> Result<(), Error> {
             } else {
                 at_once(&mut parser, input, &mut meter)
             }?;
-            report(&tree, &mut host);
+            report(
+                &tree,
+                &mut host,
+                order.with_morphology.then_some(&mut morphology_meter),
+            );
             host.send(&Report::Sentence {
                 request: number,
                 offset,
@@ -73,6 +78,7 @@ fn run() -> Result<(), Error> {
     host.send(&Report::Done(Usage {
         instructions: meter.total_instructions(),
         longest_call: meter.longest_call(),
+        morphology_instructions: morphology_meter.total_instructions(),
         workspace_bytes,
         static_bytes: Ram::static_bytes(),
         stack_bytes: ram.stack_bytes(),
@@ -130,8 +136,10 @@ fn in_steps<'p>(
     job.finish()
 }
 
+/// With a meter for them, lemmas and features are reported too.
 #[inline(never)]
-fn report(tree: &Tree, host: &mut Host) {
+#[cfg_attr(not(feature = "morphology"), expect(unused))]
+fn report(tree: &Tree, host: &mut Host, mut morphology_meter: Option<&mut Meter>) {
     for word in tree.words() {
         host.send(&Report::Word(Word {
             form: word.form(),
@@ -142,5 +150,18 @@ fn report(tree: &Tree, host: &mut Host) {
             span: word.span(),
             is_joined: word.is_joined(),
         }));
+        #[cfg(feature = "morphology")]
+        if let Some(meter) = &mut morphology_meter {
+            let (lemma, features) = meter.measure(|| (word.lemma(), word.features()));
+            for character in lemma.iter().flat_map(|lemma| lemma.chars()) {
+                host.send(&Report::Lemma(character));
+            }
+            if let Some(features) = features {
+                host.send(&Report::Feats);
+                for feature in features.iter() {
+                    host.send(&Report::Feature(feature));
+                }
+            }
+        }
     }
 }

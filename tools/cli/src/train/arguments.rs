@@ -55,6 +55,9 @@ pub struct Arguments {
     /// A part of the --init model to make anew, as the preset and the flags describe it
     #[arg(long, value_name = "PART", value_delimiter = ',', requires = "init")]
     pub(super) relearn: Vec<Part>,
+    /// Learn only lemmas and features, for the --init model as it is. A blob gives a blob
+    #[arg(long, requires = "init", conflicts_with_all = ["relearn", "resume", "grammar", "silver"])]
+    pub(super) only_morphology: bool,
     /// Change one of the preset's settings
     #[arg(long = "set", value_name = "NAME=VALUE")]
     pub(super) changes: Vec<String>,

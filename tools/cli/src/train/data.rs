@@ -75,6 +75,7 @@ impl Arguments {
                 }
                 corpus.add_gold(sentence)
             })?;
+            corpus.end_file();
             warn_of_new_names(corpus, path);
         }
         self.read_silver(corpus)?;

@@ -4,6 +4,7 @@ mod arguments;
 mod data;
 mod files;
 mod monitor;
+mod morphology;
 mod settings;
 
 use std::path::Path;
@@ -22,6 +23,9 @@ use self::monitor::Monitor;
 use crate::report::{LENGTHS, Report};
 
 pub fn run(arguments: Arguments) -> Result<()> {
+    if let (true, Some(initial)) = (arguments.only_morphology, &arguments.init) {
+        return morphology::run(&arguments, initial);
+    }
     let output = &arguments.output;
     let wants_blob =
         arguments.is_text_only() && output.extension().is_some_and(|end| end == "arclet");

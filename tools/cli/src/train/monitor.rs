@@ -52,6 +52,9 @@ impl<'s> Monitor<'s> {
     pub fn handle(&self, event: Event) -> Result<()> {
         match event {
             Event::Warning(text) => self.bar.suspend(|| say!("warning: {text}")),
+            Event::Morphology(learnt) => self
+                .bar
+                .suspend(|| say!("{}", super::morphology::summary(learnt))),
             Event::Progress(share) => self.bar.set_position((share * BAR_STEPS as f32) as u64),
             Event::Resumed(best) => lock(&self.keeper).save_best(best)?,
             Event::Epoch {

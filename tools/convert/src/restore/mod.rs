@@ -8,7 +8,7 @@ mod words;
 
 use anyhow::{Context, Result};
 use arclet_core::internal::format;
-use arclet_float::{About, Form, Model, Orthography, Parser, Tensor, Weights};
+use arclet_float::{About, Form, Model, Morphology, Orthography, Parser, Tensor, Weights};
 
 use self::layers::Restorer;
 
@@ -62,6 +62,7 @@ fn read(core: &arclet_core::Model) -> Result<Model> {
         orthography: orthography(core)?,
         tagger,
         parser,
+        morphology: Morphology::of(blob),
         is_packed: restorer.is_packed,
         weights: restorer.weights,
     };

@@ -9,7 +9,7 @@ use anyhow::Result;
 use arclet::internal::BlobBuilder;
 use arclet_core::Precision;
 use arclet_core::internal::format::{self, Section};
-use arclet_float::{About, Model, Orthography, Parser};
+use arclet_float::{About, Model, Morphology, Orthography, Parser};
 use bumpalo::Bump;
 
 use crate::options::Options;
@@ -52,6 +52,7 @@ pub(crate) fn write(model: &Model, options: &Options, precomputed: &[Vec<u32>]) 
         Parser::Biaffine(parser) => blob.set(&biaffine::section(quantiser, parser, vector)?),
         Parser::Joint(parser) => blob.set(&joint::section(quantiser, parser, model.is_packed)?),
     }
+    set_morphology(&mut blob, &model.morphology);
     if let Some(rules) = options.rules {
         blob.set_bytes(format::Rules::TAG, rules.to_vec());
     }
@@ -71,5 +72,14 @@ pub(crate) fn info(about: &About, precision: Precision) -> format::Info<'_> {
 pub(crate) fn set_orthography(blob: &mut BlobBuilder, orthography: &Orthography) {
     if !orthography.is_empty() {
         orthography.with_section(|section| blob.set(section));
+    }
+}
+
+pub(crate) fn set_morphology(blob: &mut BlobBuilder, morphology: &Morphology) {
+    for (tag, bytes) in morphology.sections() {
+        match bytes {
+            Some(bytes) => blob.set_bytes(tag, bytes.to_vec()),
+            None => blob.remove(tag),
+        }
     }
 }

@@ -49,7 +49,9 @@ pub struct Corpus {
     pub(crate) generated: Vec<Example>,
     /// The gold sentences as they were written, for the segmenter.
     pub(crate) written: Vec<Sentence>,
-    /// The same of some silver and generated sentences.
+    /// Where among those each file but the first starts.
+    file_starts: Vec<usize>,
+    /// Some silver and generated sentences as they were written.
     pub(crate) silver_written: Vec<Sentence>,
     pub(crate) lexicon: Lexicon,
     /// That of the model which is trained further.
@@ -79,6 +81,7 @@ impl Default for Corpus {
             silver: Vec::new(),
             generated: Vec::new(),
             written: Vec::new(),
+            file_starts: Vec::new(),
             silver_written: Vec::new(),
             lexicon: Lexicon::default(),
             orthography: Orthography::default(),
@@ -108,6 +111,20 @@ impl Corpus {
         self.gold.push(example);
         self.written.push(sentence);
         Ok(())
+    }
+
+    /// Says that the gold sentences which follow are from another file.
+    pub fn end_file(&mut self) {
+        self.file_starts.push(self.written.len());
+    }
+
+    /// The gold sentences as they were written, a file at a time.
+    pub(crate) fn treebanks(&self) -> Vec<&[Sentence]> {
+        let bounds = [&[0], &self.file_starts[..], &[self.written.len()]].concat();
+        let files = bounds.array_windows();
+        files
+            .map(|&[start, end]| &self.written[start..end])
+            .collect()
     }
 
     /// Adds a sentence that a model labelled. It must be a tree.

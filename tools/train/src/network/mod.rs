@@ -72,6 +72,7 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, random: &mut Rng) -> 
         tagger,
         parser,
         is_packed: settings.rounding == Rounding::Int4,
+        morphology: Default::default(),
         weights,
     })
 }
@@ -124,6 +125,9 @@ pub(crate) fn extend(
         Parser::Greedy(parser) => greedy::shape::extend(parser, corpus, settings, new)?,
         Parser::Biaffine(parser) => biaffine::extend(parser, corpus, new)?,
         Parser::Joint(parser) => joint::shape::extend(parser, vocabulary, corpus, settings, new)?,
+    }
+    if relearnt.contains(&Part::Morphology) {
+        model.morphology = Default::default();
     }
     if relearnt.contains(&Part::Segmenter) {
         let Model {

@@ -95,6 +95,8 @@ pub enum Part {
     Segmenter,
     /// A greedy model's classifier of moves
     Parser,
+    /// What gives lemmas and features
+    Morphology,
 }
 
 impl Part {
@@ -102,6 +104,7 @@ impl Part {
     pub fn has_setting(self, name: &str) -> bool {
         match self {
             Self::Segmenter => matches!(name, "segmenter" | "segmenter-buckets"),
+            Self::Morphology => name == "morphology",
             Self::Parser => matches!(
                 name,
                 "system"
@@ -174,6 +177,7 @@ pub struct Settings {
     pub generated_share: f32,
     pub no_articles: f32,
     pub stray_commas: f32,
+    pub morphology: usize,
 }
 
 impl Settings {
@@ -216,6 +220,7 @@ impl Settings {
             generated_share: 0.0,
             no_articles: 0.0,
             stray_commas: 0.0,
+            morphology: 0,
             ..*self
         }
     }
@@ -242,7 +247,11 @@ impl Settings {
     /// All the settings as text, each under the name that it was first released with. A snapshot's
     /// fingerprint is made from this, and so outlasts a renaming.
     pub(crate) fn under_first_names(&self) -> String {
-        let mut text = format!("{self:?}").replace(ADDED, "");
+        // Lemmas and features are learnt after the last epoch, so no snapshot depends on them.
+        let morphology = format!(", morphology: {}", self.morphology);
+        let mut text = format!("{self:?}")
+            .replace(&morphology, "")
+            .replace(ADDED, "");
         for Renamed { first, now } in RENAMED {
             text = text.replace(&now.replace('-', "_"), &first.replace('-', "_"));
         }

@@ -24,7 +24,7 @@ impl Settings {
         Ok(match (arch, preset) {
             // Embeddings of four bits leave room for more and wider ones.
             (Architecture::Greedy, Preset::Small) => Self {
-                words: 5000,
+                words: 4700,
                 buckets: 2000,
                 embedding: 32,
                 child_slots: 8,
@@ -180,6 +180,7 @@ impl Settings {
             generated_share: 0.2,
             no_articles: 0.0,
             stray_commas: 0.0,
+            morphology: 1500,
         };
         match preset {
             Preset::Small => small,
@@ -194,6 +195,7 @@ impl Settings {
                 word_slots: 4,
                 child_slots: 8,
                 segmenter_buckets: 512,
+                morphology: 600,
                 ..small
             },
             Preset::Large => Self {
@@ -207,6 +209,7 @@ impl Settings {
                 word_slots: 4,
                 rarest_row: 0.00005,
                 segmenter_buckets: 16_384,
+                morphology: 8000,
                 rate: 0.004,
                 dropout: 0.25,
                 ..small

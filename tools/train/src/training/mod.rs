@@ -3,6 +3,7 @@
 mod augmentation;
 mod batches;
 mod evaluation;
+pub(crate) mod morphology;
 pub(crate) mod snapshot;
 pub(crate) mod teacher;
 mod trainer;
@@ -15,8 +16,9 @@ use arclet_float::Model;
 use fastrand::Rng;
 
 use self::batches::{Batcher, LONGEST_EXPLORED};
+use self::morphology::Learnt;
 use self::snapshot::{Progress, Snapshot};
-use self::trainer::Trainer;
+use self::trainer::{Trainer, int8_blob};
 use crate::corpus::Corpus;
 use crate::learning::optimiser::Moments;
 use crate::network::{self, Initial};
@@ -50,6 +52,8 @@ pub enum Event<'a> {
         /// What to resume from.
         snapshot: Box<Snapshot>,
     },
+    /// The best model has been given lemmas or features.
+    Morphology(&'a Learnt),
 }
 
 /// The model of the epoch with the highest score.
@@ -176,6 +180,7 @@ impl<'d> Training<'d> {
     /// Trains a model. The same inputs give the same one, on one kind of processor.
     pub fn run(mut self, start: Start, mut tell: impl FnMut(Event) -> Result<()>) -> Result<Best> {
         let initial = self.initial.take();
+        let is_new = initial.is_none();
         let settings = &self.settings;
         let mut random = Rng::with_seed(settings.seed);
         let mut for_weights = random.fork();
@@ -210,7 +215,36 @@ impl<'d> Training<'d> {
             trainer.learn_epoch(&shards, &mut random, &mut tell)?;
             trainer.finish_epoch(&mut tell)?;
         }
-        trainer.into_best()
+
+        let mut best = trainer.into_best()?;
+        let weights = if is_new {
+            morphology::weights_for(&best.model, settings)
+        } else {
+            settings.morphology
+        };
+        let learnt = morphology::learn(
+            &int8_blob(&best.model)?,
+            &self.corpus,
+            self.dev,
+            weights,
+            settings.seed,
+        )?;
+        if !learnt.morphology.is_empty() {
+            tell(Event::Morphology(&learnt))?;
+        }
+        best.model.morphology = learnt.morphology;
+        Ok(best)
+    }
+
+    /// Takes only the last step, for a model that is trained already.
+    pub fn learn_morphology(&self, blob: &arclet::Model) -> Result<Learnt> {
+        morphology::learn(
+            blob,
+            &self.corpus,
+            self.dev,
+            self.settings.morphology,
+            self.settings.seed,
+        )
     }
 
     /// The state before the first epoch.

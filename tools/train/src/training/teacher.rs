@@ -9,7 +9,8 @@ pub struct Teachers<'m>(Vec<Parser<'m>>);
 impl<'m> Teachers<'m> {
     /// An ensemble of these.
     pub fn new(models: &'m [Model]) -> Self {
-        Self(models.iter().map(Model::parser).collect())
+        let parser = |model: &'m Model| model.parser().morphology(true);
+        Self(models.iter().map(parser).collect())
     }
 
     /// Of the teachers' trees, the one that shares most arcs with the others. The first wins a tie.

@@ -178,6 +178,6 @@ fn rounded(model: &Model, settings: &Settings) -> Model {
     model
 }
 
-fn int8_blob(model: &Model) -> Result<arclet::Model> {
+pub(super) fn int8_blob(model: &Model) -> Result<arclet::Model> {
     Ok(arclet_convert::convert(model, Options::new(Precision::Int8))?.model)
 }

@@ -8,6 +8,15 @@ use arclet::{Input, Model, Punctuation, Reader, Scores, Sentence, Word};
 use super::{heading, row};
 use crate::treebank::{ATIS, EWT, GSD, Treebank};
 
+const SHIPPED: [(&str, Treebank); 6] = [
+    ("atis", ATIS),
+    ("en", EWT),
+    ("en-large", EWT),
+    ("en-biaffine", EWT),
+    ("zh", GSD),
+    ("zh-joint", GSD),
+];
+
 /// The arcs that a model is most confident of.
 pub struct ConfidentArcs {
     /// The lowest confidence among them.
@@ -23,7 +32,7 @@ struct Arc {
 }
 
 fn parse(model: &Model, text: &str, input: Input) -> Result<Vec<Sentence>> {
-    let mut parser = model.parser();
+    let mut parser = model.parser().morphology(true);
     let mut sentences = Vec::new();
     for sentence in Reader::new(text.as_bytes(), input, model) {
         let mut sentence = sentence?;
@@ -70,6 +79,7 @@ pub fn most_confident(
 
 pub(super) fn print() -> Result<()> {
     official_scores()?;
+    morphology()?;
     written_and_spoken()?;
     confidence()
 }
@@ -88,14 +98,7 @@ fn official_scores() -> Result<()> {
             "LAS",
         ],
     );
-    for (name, treebank) in [
-        ("atis", ATIS),
-        ("en", EWT),
-        ("en-large", EWT),
-        ("en-biaffine", EWT),
-        ("zh", GSD),
-        ("zh-joint", GSD),
-    ] {
+    for (name, treebank) in SHIPPED {
         let model = arclet_files::model(name)?;
         let gold = treebank.trees("test")?;
         let from_words = parse(&model, &treebank.conllu("test")?, Input::Conllu)?;
@@ -115,6 +118,24 @@ fn official_scores() -> Result<()> {
             cells.push(format!("{:.2}", count.f1()));
         }
         row(&format!("`{name}`"), cells);
+    }
+    Ok(())
+}
+
+fn morphology() -> Result<()> {
+    heading(
+        "Lemmas and features",
+        &["Model", "Lemmas", "UFeats", "MLAS", "BLEX"],
+    );
+    for (name, treebank) in SHIPPED {
+        let model = arclet_files::model(name)?;
+        let predicted = parse(&model, &treebank.conllu("test")?, Input::Conllu)?;
+        let scores = Scores::of(&treebank.trees("test")?, &predicted, Punctuation::Counted)?;
+        let counts = [scores.lemmas, scores.ufeats, scores.mlas, scores.blex];
+        row(
+            &format!("`{name}`"),
+            counts.map(|count| format!("{:.2}", count.f1())),
+        );
     }
     Ok(())
 }

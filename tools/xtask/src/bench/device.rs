@@ -97,6 +97,12 @@ fn instructions() -> Result<()> {
             Ok(task.run(cpu)?.instructions_a_word())
         })?;
     }
+    let model = arclet_files::model("en")?;
+    let task = Task::new(&model, EWT.text("test")?.as_bytes(), Input::Text, false)?;
+    measured_row("`en`, its lemma and features besides", &Cpu::ALL, |cpu| {
+        let run = task.run(cpu)?;
+        Ok(run.usage.morphology_instructions / run.words() as u64)
+    })?;
     measured_row("One dense layer, 128 × 52", &Cpu::ALL, |cpu| {
         Ok(kernels(cpu.board())?.dense_layer_instructions)
     })
@@ -188,6 +194,7 @@ fn code() -> Result<()> {
     for name in [
         "int8",
         "int8 matching",
+        "int8 morphology",
         "int8 beam",
         "f16 lookups",
         "int8 alloc",

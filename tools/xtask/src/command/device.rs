@@ -51,13 +51,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if let Some(words) = arguments.words {
         task.order.words = words.into();
     }
+    task.order.with_morphology |= source.morphology;
     task.order.beam = source.beam.unwrap_or(0);
     task.order.is_eisner = source.decoder().map(|decoder| decoder == Decoder::Eisner);
 
     let run = task.run(arguments.cpu)?;
     say!("{}", run.log);
     if let Some(file) = stats_file {
-        file.write(format!("{:#}\n", stats(&task, &run)?).as_bytes())?;
+        file.write(format!("{:#}\n", stats(&task, &run, source.morphology)?).as_bytes())?;
     }
     if arguments.profile {
         print_profile(&task, &run)?;
@@ -72,12 +73,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
     remarks.conclude()
 }
 
-fn stats(task: &Task, run: &Run) -> Result<serde_json::Value> {
+/// Firmware need not ask for the lemmas that are printed, so their code counts only `with_morphology`.
+fn stats(task: &Task, run: &Run, with_morphology: bool) -> Result<serde_json::Value> {
     Ok(serde_json::json!({
         "board": run.board.machine,
         "words": run.words(),
         "instructions": run.usage.instructions,
-        "code_bytes": code_bytes(run.board.cpu, &task.features())?,
+        "morphology_instructions": run.usage.morphology_instructions,
+        "code_bytes": code_bytes(run.board.cpu, &task.features_for(with_morphology))?,
         "ram_bytes": run.ram_bytes(),
         "workspace_bytes": run.usage.workspace_bytes,
         "stack_bytes": run.usage.stack_bytes,

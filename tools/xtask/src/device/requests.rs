@@ -93,7 +93,13 @@ impl Requests {
 
 impl Origin {
     /// Sentence number `id`, of the words that a board found. Their spans count from `start`.
-    pub fn sentence(&self, words: &[Word], start: usize, id: usize) -> Sentence {
+    pub fn sentence(
+        &self,
+        words: &[Word],
+        predictions: Vec<Prediction>,
+        start: usize,
+        id: usize,
+    ) -> Sentence {
         let mut sentence = match self {
             Self::Conllu(sentence) => sentence.clone(),
             Self::Text { text, offset, line } => {
@@ -101,7 +107,7 @@ impl Origin {
                 sentence_of(&text[start..], offset + start, *line, id, pieces)
             }
         };
-        sentence.accept(words.iter().map(prediction));
+        sentence.accept(predictions);
         sentence
     }
 }
@@ -114,11 +120,14 @@ fn piece<'t>(word: &Word<'t>) -> Option<Piece<'t>> {
     })
 }
 
-fn prediction(word: &Word) -> Prediction {
+/// Its lemma and its features come in later reports.
+pub(super) fn prediction(word: &Word) -> Prediction {
     Prediction {
         upos: word.upos.into(),
         head: word.head,
         deprel: word.deprel.into(),
         confidence: word.confidence,
+        lemma: None,
+        feats: None,
     }
 }

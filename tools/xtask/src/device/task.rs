@@ -1,11 +1,12 @@
 //! Parses on an emulated board.
 
 use anyhow::{Context, Result};
+use arclet::internal::Prediction;
 use arclet::{Input, Model, Reader, Sentence};
 use arclet_core::Architecture;
 use arclet_protocol::{Order, Report, Usage};
 
-use super::requests::Requests;
+use super::requests::{Requests, prediction};
 use crate::board::{Board, Cpu, MICROBIT};
 use crate::emulator::{Emulator, Outcome};
 use crate::firmware::Elf;
@@ -84,6 +85,7 @@ impl<'t> Task<'t> {
             requests: requests.origins.len(),
             words: most_words,
             heap_bytes: model.core().heap_bytes(heap_length),
+            with_morphology: input != Input::Conllu && arclet_files::has_morphology(model),
             ..Order::default()
         };
         Ok(Self {
@@ -95,9 +97,17 @@ impl<'t> Task<'t> {
 
     /// The features of the core that the task needs, and no others.
     pub fn features(&self) -> Vec<&'static str> {
+        self.features_for(self.order.with_morphology)
+    }
+
+    /// The same, had it been decided so about lemmas and features.
+    pub fn features_for(&self, with_morphology: bool) -> Vec<&'static str> {
         let mut features = arclet_files::features(self.model);
         if self.order.beam > 0 {
             features.push("beam");
+        }
+        if with_morphology && !features.contains(&"morphology") {
+            features.push("morphology");
         }
         features
     }
@@ -112,7 +122,7 @@ impl<'t> Task<'t> {
     pub fn run(&self, cpu: Cpu) -> Result<Run> {
         let image = self.image()?;
         let features = self.features();
-        let fits_microbit = features == ["int8"]
+        let fits_microbit = matches!(features[..], ["int8"] | ["int8", "morphology"])
             && image.len() <= MICROBIT_IMAGE_BYTES
             && self.model.core().workspace_bytes(self.order.words) <= MICROBIT_WORKSPACE_BYTES;
         let board = if cpu == Cpu::M0 && fits_microbit {
@@ -128,17 +138,33 @@ impl<'t> Task<'t> {
     fn read_reports(&self, outcome: Outcome, board: Board) -> Result<Run> {
         let mut sentences = Vec::new();
         let mut words = Vec::new();
+        let mut predictions = Vec::new();
         let mut unread = &outcome.reports[..];
         loop {
             let (report, rest) =
                 postcard::take_from_bytes(unread).context("the firmware's report is cut short")?;
             unread = rest;
             match report {
-                Report::Word(word) => words.push(word),
+                Report::Word(word) => {
+                    predictions.push(prediction(&word));
+                    words.push(word);
+                }
+                Report::Lemma(_) | Report::Feats | Report::Feature(_) => {
+                    let last = predictions
+                        .last_mut()
+                        .context("the firmware reports no word")?;
+                    add_morphology(last, &report);
+                }
                 Report::Sentence { .. } if words.is_empty() => {}
                 Report::Sentence { request, offset } => {
                     let origin = &self.requests.origins[request];
-                    sentences.push(origin.sentence(&words, offset, sentences.len() + 1));
+                    let predictions = std::mem::take(&mut predictions);
+                    sentences.push(origin.sentence(
+                        &words,
+                        predictions,
+                        offset,
+                        sentences.len() + 1,
+                    ));
                     words.clear();
                 }
                 Report::Done(usage) => {
@@ -151,5 +177,15 @@ impl<'t> Task<'t> {
                 }
             }
         }
+    }
+}
+
+fn add_morphology(word: &mut Prediction, report: &Report) {
+    match (report, &mut word.feats) {
+        (&Report::Lemma(character), _) => word.lemma.get_or_insert_default().push(character),
+        (Report::Feats, feats) => *feats = Some("_".into()),
+        (&Report::Feature(feature), Some(feats)) if feats == "_" => *feats = feature.into(),
+        (&Report::Feature(feature), Some(feats)) => feats.extend(["|", feature]),
+        _ => {}
     }
 }

@@ -1,0 +1,244 @@
+//! What the classifiers of lemmas and features see of a word: its *keys*. Training takes them from
+//! here too. They are part of the blob's format.
+
+use super::lemma::Lemma;
+use crate::format::Script;
+use crate::text::character::{Class, SEED, classify, mix};
+use crate::text::source::Source;
+use crate::words::node::{Node, Position};
+
+/// How many of a word's dependents, and of its head's, are looked at.
+const MOST_RELATIVES: usize = 8;
+/// How many characters of a word, from its end, stand for the whole.
+const LONGEST_HASHED: usize = 24;
+
+/// What a key is made of, beside the word's own tag.
+#[derive(Clone, Copy)]
+enum Template {
+    Ending,
+    Form,
+    Lemma,
+    Capitals,
+    Label,
+    LabelAndEnding,
+    LabelAndForm,
+    HeadTag,
+    HeadEnding,
+    PreviousForm,
+    PreviousEnding,
+    NextTag,
+    NextEnding,
+    Child,
+    ChildForm,
+    ChildEnding,
+    SiblingForm,
+    SiblingEnding,
+}
+
+/// Hashes of a word's end. Characters are taken from the last, so that each hash leads to the next.
+#[derive(Clone, Copy)]
+struct Spelling<const ENDINGS: usize> {
+    /// Of its last character, its last two, and so on.
+    endings: [u32; ENDINGS],
+    whole: u32,
+    /// Up to [`LONGEST_HASHED`].
+    length: usize,
+}
+
+impl<const ENDINGS: usize> Spelling<ENDINGS> {
+    #[inline(never)]
+    fn of(form: &str) -> Self {
+        let mut spelling = Self {
+            endings: [SEED; ENDINGS],
+            whole: SEED,
+            length: 0,
+        };
+        for character in form.chars().rev().take(LONGEST_HASHED) {
+            spelling.whole = mix(spelling.whole, classify(character).folded);
+            if let Some(ending) = spelling.endings.get_mut(spelling.length) {
+                *ending = spelling.whole;
+            }
+            spelling.length += 1;
+        }
+        spelling
+    }
+}
+
+/// A word in its tree.
+#[allow(missing_debug_implementations, reason = "only the trainer meets it")]
+pub struct Context<'a> {
+    source: Source<'a>,
+    nodes: &'a [Node],
+    position: Position,
+    node: &'a Node,
+    /// Counted from 1.
+    tag: u32,
+    form: &'a str,
+    spelling: Spelling<{ Script::LONGEST_ENDING }>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(source: Source<'a>, nodes: &'a [Node], position: Position) -> Self {
+        let form = source.form(usize::from(position).wrapping_sub(1));
+        let node = nodes.get(usize::from(position));
+        let node = node.unwrap_or(&Node::UNATTACHED);
+        Self {
+            source,
+            nodes,
+            position,
+            node,
+            tag: node.tag.into(),
+            form,
+            spelling: Spelling::of(form),
+        }
+    }
+
+    /// The word as it is written.
+    pub fn form(&self) -> &'a str {
+        self.form
+    }
+
+    /// Its tag, counted from 0.
+    pub fn tag(&self) -> usize {
+        (self.tag as usize).wrapping_sub(1)
+    }
+
+    /// The word as it would be with another [tag](Self::tag), so that training can feign mistakes.
+    pub fn with_tag(&self, tag: usize) -> Self {
+        Self {
+            tag: (tag as u32).wrapping_add(1),
+            ..*self
+        }
+    }
+
+    /// The key of each of its endings, from the empty one to the whole word, with the
+    /// [`Script::strip`] that takes that ending off.
+    #[inline(always)]
+    pub fn each_ending_key(&self, mut visit: impl FnMut(u32, u8)) {
+        visit(self.key(Template::Ending, SEED), 0);
+        let endings = self.spelling.endings.iter().take(self.spelling.length);
+        for (strip, &ending) in (1..).zip(endings) {
+            visit(self.key(Template::Ending, ending), strip);
+        }
+        visit(self.key(Template::Form, self.spelling.whole), Script::WHOLE);
+    }
+
+    /// The other keys that bear on its lemma.
+    pub fn lemma_keys(&self) -> [u32; 3] {
+        let label = self.node.label.into();
+        [
+            self.capitals_key(),
+            self.key(Template::LabelAndForm, mix(self.spelling.whole, label)),
+            self.key(Template::Label, label),
+        ]
+    }
+
+    /// The key that says that a word with its tag is known to have this lemma.
+    pub fn key_of_lemma(&self, lemma: &Lemma) -> u32 {
+        let characters = lemma.folded().take(LONGEST_HASHED);
+        self.key(Template::Lemma, characters.fold(SEED, mix))
+    }
+
+    /// The keys that bear on its features and need no arc.
+    #[inline(always)]
+    pub fn each_word_key(&self, mut visit: impl FnMut(u32)) {
+        self.each_ending_key(|key, strip| {
+            if strip <= 4 || strip == Script::WHOLE {
+                visit(key);
+            }
+        });
+        visit(self.capitals_key());
+
+        let previous = self.position.wrapping_sub(1);
+        let spelling = self.spelling_at(previous);
+        visit(self.key(Template::PreviousForm, spelling.whole));
+        visit(self.key(Template::PreviousEnding, self.pair(previous, &spelling)));
+
+        let next = self.position.wrapping_add(1);
+        let spelling = self.spelling_at(next);
+        visit(self.key(Template::NextTag, self.node_at(next).tag.into()));
+        visit(self.key(Template::NextEnding, self.pair(next, &spelling)));
+    }
+
+    /// The keys that come from the tree, each with the relation of the dependent that it tells of,
+    /// if any. It looks only at dependents whose relations are `is_telling`.
+    #[inline(always)]
+    pub fn each_tree_key(
+        &self,
+        is_telling: impl Fn(u16) -> bool,
+        mut visit: impl FnMut(u32, Option<u16>),
+    ) {
+        let label = self.node.label.into();
+        let [_, last_two, ..] = self.spelling.endings;
+        let head = self.node_at(self.node.head);
+        let head_ending = self.pair(self.node.head, &self.spelling_at(self.node.head));
+        for (template, value) in [
+            (Template::Label, label),
+            (Template::LabelAndEnding, mix(last_two, label)),
+            (Template::LabelAndForm, mix(self.spelling.whole, label)),
+            (Template::HeadTag, label << 16 | u32::from(head.label)),
+            (Template::HeadEnding, mix(head_ending, label)),
+        ] {
+            visit(self.key(template, value), None);
+        }
+
+        // An auxiliary agrees with a subject that is its sibling, and so may a verb after "and".
+        for (parent, form_template, ending_template, role) in [
+            (self.node, Template::ChildForm, Template::ChildEnding, 0),
+            (head, Template::SiblingForm, Template::SiblingEnding, label),
+        ] {
+            let mut position = parent.first_child;
+            for _ in 0..MOST_RELATIVES {
+                let Some(relative) = self.nodes.get(usize::from(position)) else {
+                    break;
+                };
+                if position != self.position && is_telling(relative.label) {
+                    let labels = role << 16 | u32::from(relative.label);
+                    let spelling = self.spelling_at(position);
+                    let [last, _] = spelling.endings;
+                    let ending = mix(last, relative.tag.into());
+                    for key in [
+                        self.key(Template::Child, labels),
+                        self.key(form_template, mix(spelling.whole, labels)),
+                        self.key(ending_template, mix(ending, labels)),
+                    ] {
+                        visit(key, Some(relative.label));
+                    }
+                }
+                position = relative.next_sibling;
+            }
+        }
+    }
+
+    /// Whether it starts the sentence, and which of its first two characters are capitals.
+    fn capitals_key(&self) -> u32 {
+        let mut bits = 2 | u32::from(self.position == 1);
+        for character in self.form.chars().take(2) {
+            bits = bits << 1 | u32::from(classify(character).class == Class::Upper);
+        }
+        self.key(Template::Capitals, bits)
+    }
+
+    #[inline(always)]
+    fn key(&self, template: Template, value: u32) -> u32 {
+        mix(mix(value, template as u32), self.tag)
+    }
+
+    /// Another word's tag and last two characters.
+    fn pair(&self, position: Position, spelling: &Spelling<2>) -> u32 {
+        let [_, last_two] = spelling.endings;
+        mix(last_two, self.node_at(position).tag.into())
+    }
+
+    fn node_at(&self, position: Position) -> &'a Node {
+        let node = self.nodes.get(usize::from(position));
+        node.unwrap_or(&Node::UNATTACHED)
+    }
+
+    /// That of the empty string, if no word is there.
+    fn spelling_at(&self, position: Position) -> Spelling<2> {
+        let index = usize::from(position).wrapping_sub(1);
+        let is_word = index < self.nodes.len().saturating_sub(1);
+        Spelling::of(if is_word { self.source.form(index) } else { "" })
+    }
+}

@@ -1,0 +1,242 @@
+//! Learns which bundle of features a word has.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use anyhow::Result;
+use arclet::internal::{NameList, section_bytes};
+use arclet::{Column, Sentence, Word};
+use arclet_core::internal::format::{Features, MAX_FEATURES};
+use arclet_core::internal::morphology::Context;
+use fastrand::Rng;
+use indexmap::IndexSet;
+
+use crate::Learnt;
+use crate::example::{Choices, Class, Example, thinned};
+use crate::learner;
+use crate::samples::{Mistakes, Samples};
+use crate::table::{Table, Weight};
+
+/// The most relations whose dependents the core is told to look at. Each costs it time.
+const MOST_TELLING: usize = 8;
+/// How many words it takes to find those.
+const TRIAL_WORDS: usize = 15_000;
+/// A word that occurs no more often is tagged as badly as one that is new.
+const RARE: usize = 2;
+/// How many times a rare word is tagged as the model might tag it, and what a wrong tag counts for.
+const FEIGNED_TAGS: usize = 2;
+const FEIGNED_COUNT: f32 = 0.3;
+const RIDGE: f32 = 0.5;
+/// The power that [`thinned`] takes.
+const THINNING: f32 = 0.75;
+/// A byte counts a bundle's features, and its own output.
+const MOST_IN_A_BUNDLE: usize = 254;
+/// A bundle takes about the flash of a weight, and the bundles may take this share of the weights'.
+const BUNDLE_SHARE: f32 = 0.15;
+
+pub(crate) fn is_given(word: &Word) -> bool {
+    word.column(Column::Feats) != "_"
+}
+
+/// A word, as the classifier sees it.
+struct Seen<'s> {
+    form: &'s str,
+    tag: usize,
+    /// Its FEATS column.
+    bundle: &'s str,
+    /// How many words it stands for.
+    count: f32,
+    word_keys: Vec<u32>,
+    /// Each with the relation of the dependent that it tells of, if any.
+    tree_keys: Vec<(u32, Option<u16>)>,
+}
+
+impl<'s> Seen<'s> {
+    fn new(word: &'s Word, context: &Context, count: f32) -> Self {
+        let mut word_keys = Vec::new();
+        let mut tree_keys = Vec::new();
+        context.each_word_key(|key| word_keys.push(key));
+        context.each_tree_key(|_| true, |key, label| tree_keys.push((key, label)));
+        Self {
+            form: word.form(),
+            tag: context.tag(),
+            bundle: word.column(Column::Feats),
+            count,
+            word_keys,
+            tree_keys,
+        }
+    }
+}
+
+/// The model knows its training sentences too well, so the mistakes that it makes in `dev` are feigned.
+pub(crate) fn learn(
+    samples: &Samples,
+    dev: &[Sentence],
+    most: usize,
+    random: &mut Rng,
+) -> Result<Learnt> {
+    let frequencies = samples.frequencies();
+    let is_rare = |form: &str| frequencies.get(form).is_none_or(|&it| it <= RARE);
+    let mistakes = Mistakes::of(samples.model, dev, is_rare)?;
+    let mut words = Vec::new();
+    samples.each_word(|word, parsed| {
+        let context = parsed.context();
+        words.push(Seen::new(word, &context, 1.0));
+        if is_rare(word.form())
+            && let Some(tags) = mistakes.tags.get(word.upos())
+        {
+            for _ in 0..FEIGNED_TAGS {
+                let tag = tags[random.usize(..tags.len())];
+                if tag != context.tag() {
+                    words.push(Seen::new(word, &context.with_tag(tag), FEIGNED_COUNT));
+                }
+            }
+        }
+    })?;
+    let tags = samples.model.core().tags().count();
+    let bundles = Bundles::of(&words, tags, (BUNDLE_SHARE * most as f32) as usize);
+    let noise = mistakes.misattached / 2.0;
+
+    // A first training, which looks at every dependent, shows which ones are telling.
+    let mut examples = bundles.examples(&words, noise, random);
+    random.shuffle(&mut examples);
+    examples.truncate(TRIAL_WORDS);
+    let weights = learner::learn(&examples, most / 4, RIDGE);
+    let telling = telling_labels(&words, &weights);
+    for word in &mut words {
+        word.tree_keys
+            .retain(|(_, label)| label.is_none_or(|label| telling.contains(&label)));
+    }
+    let examples = bundles.examples(&words, noise, random);
+    let weights = learner::learn(&examples, most, RIDGE);
+    Ok(bundles.write(weights, &telling))
+}
+
+/// The relations whose keys have the most weight.
+fn telling_labels(words: &[Seen], weights: &[Weight]) -> Vec<u16> {
+    let keys = words.iter().flat_map(|word| &word.tree_keys);
+    let label_of: HashMap<_, _> = keys.copied().collect();
+    let mut totals = BTreeMap::<u16, f32>::new();
+    for weight in weights {
+        if let Some(&Some(label)) = label_of.get(&weight.key) {
+            *totals.entry(label).or_default() += weight.value * weight.value;
+        }
+    }
+    let mut labels = Vec::from_iter(totals.keys().copied());
+    labels.sort_by(|a, b| totals[b].total_cmp(&totals[a]));
+    labels.truncate(MOST_TELLING);
+    labels
+}
+
+/// The bundles that each tag allows, the most frequent first.
+struct Bundles<'s> {
+    features: IndexSet<&'s str>,
+    /// For each tag, its bundles as they are written.
+    written: Vec<IndexSet<&'s str>>,
+    /// The same as lists of features.
+    choices: Vec<Rc<Choices>>,
+}
+
+impl<'s> Bundles<'s> {
+    /// With the `most` frequent bundles, and at least one for each tag that was met.
+    fn of(words: &[Seen<'s>], tags: usize, most: usize) -> Self {
+        let mut counts = BTreeMap::<(usize, &str), usize>::new();
+        for word in words {
+            *counts.entry((word.tag, word.bundle)).or_default() += 1;
+        }
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by_key(|&(_, count)| Reverse(count));
+
+        let mut features = IndexSet::new();
+        let mut written = vec![IndexSet::new(); tags];
+        let mut classes = Vec::from_iter((0..tags).map(|_| Vec::new()));
+        for (rank, ((tag, bundle), _)) in counts.into_iter().enumerate() {
+            let parts = Vec::from_iter(bundle.split('|').filter(|&part| part != "_"));
+            let new = parts.iter().filter(|&part| !features.contains(part));
+            let fits =
+                features.len() + new.count() <= MAX_FEATURES && parts.len() < MOST_IN_A_BUNDLE;
+            if !fits || (rank >= most && !written[tag].is_empty()) {
+                continue;
+            }
+            let number = |&part| features.insert_full(part).0 as u16;
+            classes[tag].push(Class {
+                outputs: parts.iter().map(number).collect(),
+                ..Class::default()
+            });
+            written[tag].insert(bundle);
+        }
+        // The numbers that no feature has are outputs of single bundles. One vote can then choose "we",
+        // which has four features, or a bundle that has none. A key has a tag, so tags can share them.
+        for of_a_tag in &mut classes {
+            for (class, output) in of_a_tag.iter_mut().zip(features.len()..MAX_FEATURES) {
+                class.outputs.push(output as u16);
+            }
+        }
+        Self {
+            features,
+            written,
+            choices: classes.into_iter().map(Choices::new).collect(),
+        }
+    }
+
+    /// The words that have a choice. The model's trees of its own training sentences are too good,
+    /// so a share of the words, `noise`, get the tree keys of another word with the same tag.
+    fn examples(&self, words: &[Seen], noise: f32, random: &mut Rng) -> Vec<Example> {
+        let mut by_tag = vec![Vec::new(); self.choices.len()];
+        for word in words {
+            by_tag[word.tag].push(word);
+        }
+        let mut examples = Vec::new();
+        for word in words.iter().filter(|word| self.written[word.tag].len() > 1) {
+            let Some(right) = self.written[word.tag].get_index_of(word.bundle) else {
+                continue;
+            };
+            let peers = &by_tag[word.tag];
+            let in_tree = if random.f32() < noise {
+                peers[random.usize(..peers.len())]
+            } else {
+                word
+            };
+            let mut keys = word.word_keys.clone();
+            keys.extend(in_tree.tree_keys.iter().map(|(key, _)| key));
+            let example = Example {
+                keys,
+                choices: Rc::clone(&self.choices[word.tag]),
+                right: vec![right],
+                count: word.count,
+            };
+            examples.push(((word.form, word.tag, right), example));
+        }
+        thinned(examples, THINNING, random)
+    }
+
+    fn write(&self, weights: Vec<Weight>, telling: &[u16]) -> Learnt {
+        let mut bundles = Vec::new();
+        let mut starts = vec![0];
+        for choices in &self.choices {
+            for class in &choices.classes {
+                bundles.push(class.outputs.len() as u8);
+                bundles.extend(class.outputs.iter().map(|&feature| feature as u8));
+            }
+            starts.push(bundles.len() as u32);
+        }
+        let mut telling_labels = Vec::new();
+        for bit in telling.iter().map(|&label| usize::from(label) - 1) {
+            telling_labels.resize(telling_labels.len().max(bit / 8 + 1), 0);
+            telling_labels[bit / 8] |= 1 << (bit % 8);
+        }
+        let count = weights.len();
+        let section = section_bytes(&Features {
+            names: NameList::from_iter(&self.features).names(),
+            bundles: &bundles,
+            starts: &starts,
+            telling_labels: &telling_labels,
+            votes: Table::new(weights).votes(),
+        });
+        Learnt {
+            section,
+            weights: count,
+        }
+    }
+}
