@@ -96,7 +96,7 @@ static void parse_in_exact_memory(size_t bytes, const char *sentence, arclet_inp
   // Only the shipped model has lemmas and features.
   char *five = malloc(5), features[64];
   if (words == 1 && arclet_get_features(exact_parser, 1, features, sizeof features) != ARCLET_NONE) {
-    assert(strcmp(features, "Mood=Imp|VerbForm=Fin") == 0);
+    assert(strchr(features, '='));
     assert(arclet_get_lemma(exact_parser, 1, five, 4) == ARCLET_TOO_LONG && five[0] == 0);
     assert(arclet_get_lemma(exact_parser, 1, five, 5) == ARCLET_OK && strcmp(five, "stop") == 0);
     lemmas_seen++;

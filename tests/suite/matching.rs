@@ -135,7 +135,7 @@ fn an_error_points_at_line_and_column() {
     for (rule, column, cause) in [
         ("r: {} >dobj {}", 8, "no label dobj"),
         ("r: {upos:/NOUN|VB/}", 10, "no tag VB"),
-        ("r: {lemma:go}", 5, "lemma"),
+        ("r: {stem:go}", 5, "stem"),
         ("r: {word:/(/}", 10, "regular expression"),
         ("r: {} !>obj {}=x", 16, "cannot be captured"),
         ("r: {word:é} >obj", 17, "expected a node"),

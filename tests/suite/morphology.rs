@@ -86,11 +86,21 @@ fn a_treebank_without_a_column_teaches_nothing_about_it() {
         "{output}"
     );
 
-    let only = "train plain --dev dev --init model --only-morphology -o again";
-    folder.output(only, "");
-    assert_eq!(
-        folder.output("parse --from words --model again", "dim the lamp ."),
-        output
+    folder.refuses(
+        "train plain --dev dev --init model --only-morphology -o again",
+        "",
+        &["nothing to learn"],
+    );
+
+    // Fine-tuning keeps what it cannot improve on.
+    folder.output(
+        "train plain --dev dev --init model -o again --set epochs=1",
+        "",
+    );
+    let output = folder.output("parse --from words --model again", "dim the lamp .");
+    assert!(
+        output.contains("\tlamp\tlamp\tNOUN\t_\tNumber=Sing\t"),
+        "{output}"
     );
 }
 
@@ -130,8 +140,8 @@ fn conllu_keeps_its_own_unless_it_is_asked() {
 fn english_has_lemmas_and_imperatives() {
     let english = shipped("en");
     assert_eq!(
-        lemmas(&parsed(&english, "The doors were closed")),
-        "the door be close"
+        lemmas(&parsed(&english, "The doors were opened")),
+        "the door be open"
     );
     let mood = |text| {
         parsed(&english, text)

@@ -133,7 +133,10 @@ fn one_command_makes_a_blob_from_text_alone() {
     let blob = arclet::Model::from_bytes(&folder.read("mine.arclet")).unwrap();
     assert!(blob.core().as_bytes().len() < 64 << 10);
     let tree = folder.output("parse --model mine.arclet", "lock my back gate");
-    assert!(tree.contains("gate\t_\tNOUN\t_\t_\t1\tobj"), "{tree}");
+    assert!(
+        tree.contains("gate\tgate\tNOUN\t_\tNumber=Sing\t1\tobj"),
+        "{tree}"
+    );
 
     folder.refuses(
         "train --text few -o few.arclet",

@@ -64,6 +64,7 @@ impl<'a> Analysis<'a> {
 
 #[cfg(feature = "morphology")]
 impl<'a> Analysis<'a> {
+    #[inline(always)]
     pub fn context(&self, word: Position) -> Context<'a> {
         Context::new(self.source, self.nodes, word)
     }

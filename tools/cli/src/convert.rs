@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use arclet::Sentence;
 use arclet_convert::{Conversion, Options, needs_calibration};
+use arclet_core::Feature;
 use arclet_core::internal::format::{Rules, Section};
 use arclet_files::{Destination, Loaded, each_sentence, say};
 use arclet_float::{About, Model, Morphology, Orthography};
@@ -88,6 +89,11 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
             arguments.convert(arclet_convert::restore(&blob)?, rules)?
         }
     };
+    let is_tested = arclet_files::features(&blob).contains(&Feature::Morphology.name());
+    ensure!(
+        !(is_tested && arguments.no_morphology),
+        "--no-morphology leaves out what the blob's rules test; give it other --rules"
+    );
     let bytes = blob.core().as_bytes();
     match destination {
         Some(file) => file.write(bytes),

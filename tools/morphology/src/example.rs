@@ -10,7 +10,7 @@ use fastrand::Rng;
 use indexmap::IndexMap;
 
 /// One of the answers for a word.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Class {
     pub outputs: Vec<u16>,
     /// A key that votes for this class alone.
@@ -47,6 +47,23 @@ impl Choices {
         }
         members.sort_unstable();
         Rc::new(Self { classes, members })
+    }
+
+    /// The number of the class that has most of these votes for outputs. The first wins a tie.
+    pub fn winner(&self, votes: impl Iterator<Item = (Option<u16>, f32)>) -> usize {
+        let mut scores = vec![0.0_f32; self.classes.len()];
+        for (output, value) in votes {
+            for number in output
+                .into_iter()
+                .flat_map(|it| self.members(Target::Output(it)))
+            {
+                scores[number] += value;
+            }
+        }
+        let numbers = (0..scores.len()).rev();
+        numbers
+            .max_by(|&a, &b| scores[a].total_cmp(&scores[b]))
+            .unwrap_or(0)
     }
 
     /// The numbers of the classes that a target is for.

@@ -19,7 +19,7 @@ use crate::samples::{Mistakes, Samples};
 use crate::table::{Table, Weight};
 
 /// The most relations whose dependents the core is told to look at. Each costs it time.
-const MOST_TELLING: usize = 8;
+const MOST_TELLING: usize = 4;
 /// How many words it takes to find those.
 const TRIAL_WORDS: usize = 15_000;
 /// A word that occurs no more often is tagged as badly as one that is new.
@@ -27,6 +27,8 @@ const RARE: usize = 2;
 /// How many times a rare word is tagged as the model might tag it, and what a wrong tag counts for.
 const FEIGNED_TAGS: usize = 2;
 const FEIGNED_COUNT: f32 = 0.3;
+/// A bundle is not worth the time that the core spends on it unless it is chosen once in so many words.
+const WORDS_A_WIN: f32 = 10_000.0;
 const RIDGE: f32 = 0.5;
 /// The power that [`thinned`] takes.
 const THINNING: f32 = 0.75;
@@ -95,7 +97,7 @@ pub(crate) fn learn(
         }
     })?;
     let tags = samples.model.core().tags().count();
-    let bundles = Bundles::of(&words, tags, (BUNDLE_SHARE * most as f32) as usize);
+    let mut bundles = Bundles::of(&words, tags, (BUNDLE_SHARE * most as f32) as usize);
     let noise = mistakes.misattached / 2.0;
 
     // A first training, which looks at every dependent, shows which ones are telling.
@@ -110,6 +112,7 @@ pub(crate) fn learn(
     }
     let examples = bundles.examples(&words, noise, random);
     let weights = learner::learn(&examples, most, RIDGE);
+    bundles.drop_losers(&examples, &weights, words.len() as f32 / WORDS_A_WIN);
     Ok(bundles.write(weights, &telling))
 }
 
@@ -209,6 +212,32 @@ impl<'s> Bundles<'s> {
             examples.push(((word.form, word.tag, right), example));
         }
         thinned(examples, THINNING, random)
+    }
+
+    /// Drops the bundles that the weights choose for no more than `least` words. A tag that is left
+    /// with one costs the core almost nothing.
+    fn drop_losers(&mut self, examples: &[Example], weights: &[Weight], least: f32) {
+        let mut by_key = HashMap::<u32, Vec<&Weight>>::new();
+        for weight in weights {
+            by_key.entry(weight.key).or_default().push(weight);
+        }
+        for choices in &mut self.choices {
+            let mut wins = vec![0.0; choices.classes.len()];
+            for example in examples
+                .iter()
+                .filter(|it| Rc::ptr_eq(&it.choices, choices))
+            {
+                let votes = example
+                    .keys
+                    .iter()
+                    .filter_map(|key| by_key.get(key))
+                    .flatten();
+                wins[choices.winner(votes.map(|it| (it.output, it.value)))] += example.count;
+            }
+            let numbered = choices.classes.iter().enumerate();
+            let kept = numbered.filter(|&(number, _)| number == 0 || wins[number] > least);
+            *choices = Choices::new(kept.map(|(_, class)| class.clone()).collect());
+        }
     }
 
     fn write(&self, weights: Vec<Weight>, telling: &[u16]) -> Learnt {

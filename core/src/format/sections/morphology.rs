@@ -110,7 +110,7 @@ impl Vote {
     /// Whether it is the vote of this key, given that it is in the key's bucket.
     #[inline(always)]
     pub fn is_of(self, key: u32) -> bool {
-        (self.0 ^ key << 17) >> 17 == 0
+        self.0 ^ key << 17 < 1 << 17
     }
 
     /// What it is for.

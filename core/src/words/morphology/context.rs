@@ -46,22 +46,36 @@ struct Spelling<const ENDINGS: usize> {
 }
 
 impl<const ENDINGS: usize> Spelling<ENDINGS> {
-    #[inline(never)]
+    const EMPTY: Self = Self {
+        endings: [0; ENDINGS],
+        whole: SEED,
+        length: 0,
+    };
+
+    #[inline(always)]
     fn of(form: &str) -> Self {
-        let mut spelling = Self {
-            endings: [SEED; ENDINGS],
-            whole: SEED,
-            length: 0,
-        };
-        for character in form.chars().rev().take(LONGEST_HASHED) {
-            spelling.whole = mix(spelling.whole, classify(character).folded);
-            if let Some(ending) = spelling.endings.get_mut(spelling.length) {
-                *ending = spelling.whole;
-            }
-            spelling.length += 1;
-        }
+        let mut spelling = Self::EMPTY;
+        (spelling.whole, spelling.length) = hash_from_end(form, &mut spelling.endings);
         spelling
     }
+}
+
+/// The hash of a word and its length. The hashes of its shortest endings go to `endings`.
+#[inline(never)]
+fn hash_from_end(form: &str, endings: &mut [u32]) -> (u32, usize) {
+    let mut hash = SEED;
+    let mut length = 0;
+    for character in form.chars().rev() {
+        hash = mix(hash, classify(character).folded);
+        if let Some(ending) = endings.get_mut(length) {
+            *ending = hash;
+        }
+        length += 1;
+        if length == LONGEST_HASHED {
+            break;
+        }
+    }
+    (hash, length)
 }
 
 /// A word in its tree.
@@ -78,6 +92,7 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    #[inline(always)]
     pub(crate) fn new(source: Source<'a>, nodes: &'a [Node], position: Position) -> Self {
         let form = source.form(usize::from(position).wrapping_sub(1));
         let node = nodes.get(usize::from(position));
@@ -135,15 +150,20 @@ impl<'a> Context<'a> {
 
     /// The key that says that a word with its tag is known to have this lemma.
     pub fn key_of_lemma(&self, lemma: &Lemma) -> u32 {
-        let characters = lemma.folded().take(LONGEST_HASHED);
-        self.key(Template::Lemma, characters.fold(SEED, mix))
+        let [stem, suffix] = lemma.parts();
+        if suffix.is_empty() && stem.len() == self.form.len() {
+            return self.key(Template::Lemma, self.spelling.whole);
+        }
+        let characters = suffix.chars().rev().chain(stem.chars().rev());
+        let folded = characters.map(|character| classify(character).folded);
+        self.key(Template::Lemma, folded.take(LONGEST_HASHED).fold(SEED, mix))
     }
 
     /// The keys that bear on its features and need no arc.
     #[inline(always)]
     pub fn each_word_key(&self, mut visit: impl FnMut(u32)) {
         self.each_ending_key(|key, strip| {
-            if strip <= 4 || strip == Script::WHOLE {
+            if strip <= 3 || strip == Script::WHOLE {
                 visit(key);
             }
         });

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::context::Context;
-use super::{check_votes, votes_of};
+use super::{check_votes, each_vote};
 use crate::format::{Features, MAX_FEATURES, Names};
 
 /// A word's grammatical features, as Universal Dependencies names them.
@@ -62,8 +62,10 @@ impl defmt::Format for Feats<'_> {
 /// Takes the first bundle off a list of them.
 #[inline(always)]
 fn next_bundle<'a>(list: &mut &'a [u8]) -> Option<&'a [u8]> {
-    let count = *list.split_off_first()?;
-    list.split_off(..count.into())
+    let (&count, rest) = list.split_first()?;
+    let (bundle, rest) = rest.split_at_checked(count.into())?;
+    *list = rest;
+    Some(bundle)
 }
 
 fn bundles_of<'a>(model: &Features<'a>, tag: usize) -> Option<&'a [u8]> {
@@ -114,11 +116,11 @@ pub(super) fn choose<'a>(model: &Features<'a>, word: &Context) -> Feats<'a> {
 
 #[inline(never)]
 fn count(model: &Features, key: u32, scores: &mut [i16; MAX_FEATURES]) {
-    for vote in votes_of(&model.votes, key) {
+    each_vote(&model.votes, key, |vote| {
         if let Some(score) = scores.get_mut(vote.output()) {
             *score = score.wrapping_add(vote.weight());
         }
-    }
+    });
 }
 
 #[inline(always)]

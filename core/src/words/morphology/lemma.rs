@@ -2,13 +2,8 @@
 
 use core::fmt::{self, Write};
 
-use super::context::Context;
-use super::{check_votes, votes_of};
-use crate::format::{Case, Lemmas, Script, require};
+use crate::format::{Case, Script};
 use crate::text::character::{Class, classify};
-
-/// The most scripts that are weighed for one word.
-const MOST_CANDIDATES: usize = 32;
 
 /// A word's dictionary form: "light" for "Lights", and "be" for "were".
 ///
@@ -40,6 +35,14 @@ impl<'a> Lemma<'a> {
         })
     }
 
+    pub(super) fn unchanged(form: &'a str) -> Self {
+        Self {
+            stem: form,
+            case: Case::Kept,
+            suffix: "",
+        }
+    }
+
     /// Its characters.
     pub fn chars(&self) -> impl Iterator<Item = char> + use<'a> {
         let case = self.case;
@@ -48,10 +51,9 @@ impl<'a> Lemma<'a> {
             .chain(self.suffix.chars())
     }
 
-    /// Its characters as models see them, from the last.
-    pub(super) fn folded(&self) -> impl Iterator<Item = u32> + use<'a> {
-        let characters = self.suffix.chars().rev().chain(self.stem.chars().rev());
-        characters.map(|character| classify(character).folded)
+    /// What it has of the word, and what it adds to that.
+    pub(super) fn parts(&self) -> [&'a str; 2] {
+        [self.stem, self.suffix]
     }
 }
 
@@ -98,69 +100,6 @@ impl defmt::Format for Lemma<'_> {
             defmt::write!(f, "{=char}", character);
         }
     }
-}
-
-pub(super) fn check<'a>(stored: &Lemmas<'a>) -> Option<Lemmas<'a>> {
-    require(stored.scripts.len() == stored.suffixes.len())?;
-    check_votes(&stored.votes, stored.scripts.len())?;
-    Some(*stored)
-}
-
-/// A script that has been proposed.
-#[derive(Clone, Copy)]
-struct Candidate {
-    script: u16,
-    score: i16,
-}
-
-/// The word's lemma. A script is *proposed* by a vote of the very ending that it takes off. The other
-/// keys only vote among the proposed ones, so that no script is used on a word that it does not suit.
-#[inline(never)]
-pub(super) fn choose<'a>(model: &Lemmas<'a>, word: &Context<'a>) -> Lemma<'a> {
-    let mut candidates = heapless::Vec::<Candidate, MOST_CANDIDATES>::new();
-    let mut count = |key, ending: Option<u8>| {
-        for vote in votes_of(&model.votes, key) {
-            let script = vote.output() as u16;
-            let score = vote.weight();
-            if let Some(known) = candidates.iter_mut().find(|known| known.script == script) {
-                known.score = known.score.saturating_add(score);
-            } else if model.scripts.get(vote.output()).map(|its| its.strip) == ending {
-                _ = candidates.push(Candidate { script, score });
-            }
-        }
-    };
-    word.each_ending_key(|key, strip| count(key, Some(strip)));
-    for key in word.lemma_keys() {
-        count(key, None);
-    }
-
-    let mut best = Lemma {
-        stem: word.form(),
-        case: Case::Kept,
-        suffix: "",
-    };
-    let mut best_score = i16::MIN;
-    for candidate in &candidates {
-        let Some(lemma) = apply(model, candidate.script.into(), word.form()) else {
-            continue;
-        };
-        let mut score = candidate.score;
-        if candidates.len() > 1 {
-            for vote in votes_of(&model.votes, word.key_of_lemma(&lemma)) {
-                score = score.saturating_add(vote.weight());
-            }
-        }
-        if score > best_score {
-            best = lemma;
-            best_score = score;
-        }
-    }
-    best
-}
-
-fn apply<'a>(model: &Lemmas<'a>, script: usize, form: &'a str) -> Option<Lemma<'a>> {
-    let suffix = model.suffixes.get(script)?;
-    Lemma::new(form, *model.scripts.get(script)?, suffix)
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@
 pub(crate) mod context;
 mod feats;
 mod lemma;
+mod lemmatiser;
 
 use self::context::Context;
 pub use self::feats::Feats;
@@ -24,13 +25,13 @@ impl<'a> Morphology<'a> {
     #[inline(never)]
     pub fn load(blob: &Blob<'a>) -> Result<Self> {
         Ok(Self {
-            lemmas: blob.load(lemma::check)?,
+            lemmas: blob.load(lemmatiser::check)?,
             features: blob.load(feats::check)?,
         })
     }
 
     pub fn lemma(&self, word: &Context<'a>) -> Option<Lemma<'a>> {
-        Some(lemma::choose(self.lemmas.as_ref()?, word))
+        Some(lemmatiser::choose(self.lemmas.as_ref()?, word))
     }
 
     pub fn feats(&self, word: &Context) -> Option<Feats<'a>> {
@@ -38,20 +39,27 @@ impl<'a> Morphology<'a> {
     }
 }
 
-/// The votes of a key.
+/// Calls `visit` with each vote of a key.
 #[inline(always)]
-fn votes_of<'a>(table: &Votes<'a>, key: u32) -> impl Iterator<Item = Vote> + use<'a> {
-    let buckets = table.starts.len().saturating_sub(1) as u16;
-    let bounds = table.starts.get(bucket(key, buckets) as usize..);
-    let &[start, end] = bounds.and_then(<[_]>::first_chunk).unwrap_or(&[0, 0]);
-    let votes = table.votes.get(start.into()..end.into());
-    let votes = votes.unwrap_or_default().iter().copied();
-    votes.filter(move |vote| vote.is_of(key))
+fn each_vote(table: &Votes, key: u32, mut visit: impl FnMut(Vote)) {
+    let buckets = table.starts.len().wrapping_sub(1) as u16;
+    let bucket = bucket(key, buckets) as usize;
+    if let Some(&[start, end]) = table.starts.get(bucket..bucket + 2)
+        && let Some(votes) = table.votes.get(start.into()..end.into())
+    {
+        for &vote in votes {
+            if vote.is_of(key) {
+                visit(vote);
+            }
+        }
+    }
 }
 
 /// Checks that the buckets are all the votes, and that each vote is for one of `outputs` things.
 fn check_votes(table: &Votes, outputs: usize) -> Option<()> {
-    format::require(table.starts.len() <= 1 << 16 && table.starts.is_sorted())?;
+    format::require(table.starts.len() <= 1 << 16)?;
+    // `is_sorted` would leave a path to a panic on the M0.
+    format::require(table.starts.is_sorted_by(|a, b| a <= b))?;
     format::require(usize::from(*table.starts.last()?) == table.votes.len())?;
     format::require(table.votes.iter().all(|vote| vote.output() < outputs))
 }

@@ -6,7 +6,7 @@ use arclet_core::Words;
 use arclet_protocol::{COLUMNS, Request, Table, Word};
 
 /// The requests of a task.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Requests {
     /// One after another, as the board reads them.
     pub bytes: Vec<u8>,
@@ -15,6 +15,7 @@ pub(super) struct Requests {
 }
 
 /// What a request was made of.
+#[derive(Clone)]
 pub(super) enum Origin {
     Conllu(Sentence),
     /// The offset and the line are where the text starts in the input.

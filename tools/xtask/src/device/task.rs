@@ -17,6 +17,7 @@ const MICROBIT_IMAGE_BYTES: usize = 192 << 10;
 const MICROBIT_WORKSPACE_BYTES: usize = 10 << 10;
 
 /// A model and its input, ready for any board.
+#[derive(Clone)]
 pub struct Task<'t> {
     model: &'t Model,
     /// How to parse. The workspace starts out as large as the longest sentence needs.
