@@ -4,6 +4,7 @@ fn main() {
     for name in [
         "treebanks",
         "foreign_models",
+        "commands",
         "c_tools",
         "qemu_user",
         "udtools",

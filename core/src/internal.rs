@@ -19,12 +19,14 @@ pub use crate::words::tagger::{REACH, WINDOW};
 /// The blob, and its sections as structs.
 pub mod format {
     pub use crate::format::{
-        Activation, BiLstm, Biaffine, Blob, Case, Counted, Decoder, Dense, Edge, Expansions,
-        Expression, Features, Frame, Greedy, HEADER_BYTES, Hidden, Info, Joint, Labeller, Lemmas,
-        Lexicon, Lookup, Lookups, Lstm, MAGIC, MAX_CAPTURES, MAX_EXPRESSIONS, MAX_FEATURES, Matrix,
-        Names, Operation, Orthography, Reader, Rule, Rules, Run, Script, Section, Segmenter, Slot,
-        StackLstm, Stored, Table, Tag, Tagger, ToEnd, TreeCell, Vocabulary, Vote, Votes, Writer,
-        checksum, feature_of, header,
+        ActionRule, Actions, Activation, BiLstm, Biaffine, Blob, Case, Counted, Decoder, Dense,
+        Edge, Expansions, Expression, FIRST_LIST, FIRST_PATTERN, Features, Frame, Greedy,
+        HEADER_BYTES, Hidden, Info, Item, Joint, Kind, Labeller, Lemmas, Lexicon, Link, Lookup,
+        Lookups, Lstm, MAGIC, MAX_CAPTURES, MAX_EXPRESSIONS, MAX_FEATURES, MAX_PATTERNS,
+        MAX_SEQUENCE, MAX_SLOTS, Matrix, Names, Operation, Order, Orthography, Phrase, Reader,
+        Role, Rule, Rules, Run, Script, Section, Segmenter, Slot, StackLstm, Stored, Table, Tag,
+        Tagger, ToEnd, TreeCell, UNGATED, Vocabulary, Vote, Votes, Writer, checksum, feature_of,
+        header,
     };
 }
 
@@ -52,6 +54,16 @@ pub mod joint {
 #[cfg(feature = "morphology")]
 pub mod morphology {
     pub use crate::words::morphology::context::Context;
+}
+
+/// How action rules know phrases and names, and what came of trying one.
+#[cfg(feature = "actions")]
+pub mod actions {
+    pub use crate::actions::clause::Mood;
+    pub use crate::actions::fit::Miss;
+    pub use crate::actions::program::id_of;
+    pub use crate::actions::search::Trial;
+    pub use crate::actions::unit::Spelling;
 }
 
 /// The segmenter's atoms and features.

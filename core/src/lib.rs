@@ -20,6 +20,7 @@
 //! | `lookups` | Imported models, word clusters and the `chen-manning` preset |
 //! | `alloc` | Biaffine and joint models, which need a heap |
 //! | `morphology` | Words' lemmas and features |
+//! | `actions` | Action rules, and `Tree::actions` |
 //! | `beam` | Beam search |
 //! | `helium` | Vector kernels for the Cortex-M55 |
 //! | `defmt` | `defmt::Format` on errors, trees and words |
@@ -49,12 +50,15 @@ compile_error!(
 //
 // | `internal` | What Arclet's own tools share with the core |
 // | `api` | `Model`, `Parser`, `Job`, `Tree`: the only floor that chooses among the architectures |
+// | `actions` | Clauses, values, and the rules that test a clause's words |
 // | `rules` | Patterns over a tree |
 // | `parsers` | The greedy, biaffine and joint parsers, each a driver with the same few methods |
 // | `words` | The segmenter, the tagger, lemmas and features |
 // | `network` | Layers, their arithmetic, and the kernels |
 // | `text` | Characters, Unicode, spelling, input |
 // | `format` | The blob's sections, errors, and the arena that stages take their memory from |
+#[cfg(feature = "actions")]
+mod actions;
 mod api;
 mod format;
 #[doc(hidden)]
@@ -65,6 +69,8 @@ mod rules;
 mod text;
 mod words;
 
+#[cfg(feature = "actions")]
+pub use api::{Action, Actions, Number, Slot};
 pub use api::{Architecture, Job, Match, Matches, Model, Parser, Tree, Word, Workspace};
 #[cfg(feature = "alloc")]
 pub use format::Decoder;

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.16)
 
 set(ARCLET_TARGET "" CACHE STRING "Rust's name for the processor, such as thumbv7em-none-eabihf; empty for the host")
-set(ARCLET_FEATURES "int8" CACHE STRING "Any of int8, f16, lookups, alloc, morphology and helium, with commas; or full")
+set(ARCLET_FEATURES "int8" CACHE STRING "Any of int8, f16, lookups, alloc, morphology, actions and helium, with commas; or full")
 set(ARCLET_ARCHIVE "" CACHE FILEPATH "An archive that is built already. Without one, cargo builds it")
 
 add_library(arclet INTERFACE)

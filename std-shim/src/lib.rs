@@ -15,8 +15,10 @@
 
 #![warn(missing_debug_implementations)]
 
+mod action;
 mod blob;
 mod columns;
+mod constants;
 mod error;
 mod matching;
 mod model;
@@ -31,7 +33,8 @@ mod tree;
 mod word;
 mod write;
 
-pub use arclet_core::{self, Architecture, Column, Decoder};
+pub use action::{Action, Slot};
+pub use arclet_core::{self, Architecture, Column, Decoder, Number};
 pub use error::{Error, Result};
 pub use matching::Match;
 pub use model::Model;
@@ -51,6 +54,8 @@ pub mod internal {
     pub use crate::read::decoder::{Decoding, whole_text};
     pub use crate::read::source::Source;
     pub use crate::read::text::{Piece, sentence_of};
+    #[cfg(feature = "rules")]
+    pub use crate::rules::why::Explainer;
     pub use crate::word::Prediction;
     pub use crate::write::visible;
 }

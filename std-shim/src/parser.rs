@@ -2,7 +2,7 @@
 
 use crate::columns::Columns;
 use crate::word::Prediction;
-use crate::{Decoder, Error, Match, Model, Result, Sentence};
+use crate::{Action, Decoder, Error, Match, Model, Result, Sentence};
 
 /// The most words that a sentence may have.
 pub const MAX_WORDS: usize = 1000;
@@ -23,6 +23,7 @@ pub(crate) struct Extras {
     /// `None` leaves it to where the sentence came from.
     morphology: Option<bool>,
     matches: bool,
+    acts: bool,
     keeps_going: bool,
 }
 
@@ -61,8 +62,28 @@ impl<'m> Parser<'m> {
     }
 
     /// Whether to run the model's rules on each tree, and leave the [matches](Sentence::matches) with it.
+    /// Its [actions](Sentence::actions) are then those of every action rule that fits, unless it is
+    /// [acting](Self::acting) too.
     pub fn matching(mut self, is_matching: bool) -> Self {
         self.extras.matches = is_matching;
+        self
+    }
+
+    /// Whether to leave with each sentence its [actions](Sentence::actions), as a device finds them: for
+    /// each clause, that of the first rule which fits.
+    ///
+    /// ```
+    /// let rules = "language en\naction timer: timer @duration=seconds";
+    /// let model = arclet::Model::from_static(arclet_models::EN)?.with_rules(rules)?;
+    ///
+    /// let mut sentence = arclet::Sentence::from_words("set a timer for half a minute".split(' '));
+    /// model.parser().acting(true).parse(&mut sentence)?;
+    /// let seconds = sentence.actions()[0].slot("seconds").and_then(|slot| slot.number);
+    /// assert_eq!(seconds.map(|it| it.whole()), Some(30));
+    /// # Ok::<(), arclet::Error>(())
+    /// ```
+    pub fn acting(mut self, acts: bool) -> Self {
+        self.extras.acts = acts;
         self
     }
 
@@ -102,7 +123,7 @@ impl<'m> Parser<'m> {
         Ok(())
     }
 
-    fn visit_tree<T>(
+    pub(crate) fn visit_tree<T>(
         &mut self,
         sentence: &Sentence,
         keep_tags: bool,
@@ -143,6 +164,7 @@ impl<'m> Parser<'m> {
 pub(crate) struct Analysis {
     predictions: Vec<Prediction>,
     matches: Vec<Match>,
+    actions: Vec<Action>,
     exhausted_rule: Option<String>,
 }
 
@@ -163,17 +185,16 @@ impl Analysis {
         let mut analysis = Self {
             predictions,
             matches: Vec::new(),
+            actions: Vec::new(),
             exhausted_rule: None,
         };
-        if extras.matches {
-            match Match::all_in(tree) {
-                Ok(matches) => analysis.matches = matches,
-                Err(arclet_core::Error::TooManySteps { rule, .. }) if extras.keeps_going => {
-                    let name = model.core().rules().nth(rule - 1);
-                    analysis.exhausted_rule = name.map(String::from);
-                }
-                Err(cause) => return Err(Error::in_sentence(sentence.line)(cause)),
+        match run_rules(tree, sentence, extras) {
+            Ok(found) => (analysis.matches, analysis.actions) = found,
+            Err(arclet_core::Error::TooManySteps { rule, .. }) if extras.keeps_going => {
+                let name = model.core().rules().nth(rule - 1);
+                analysis.exhausted_rule = name.map(String::from);
             }
+            Err(cause) => return Err(Error::in_sentence(sentence.line)(cause)),
         }
         Ok(analysis)
     }
@@ -181,6 +202,25 @@ impl Analysis {
     pub fn apply_to(self, sentence: &mut Sentence) {
         sentence.accept(self.predictions);
         sentence.matches = self.matches;
+        sentence.actions = self.actions;
         sentence.exhausted_rule = self.exhausted_rule;
     }
+}
+
+fn run_rules(
+    tree: &arclet_core::Tree,
+    sentence: &Sentence,
+    extras: Extras,
+) -> arclet_core::Result<(Vec<Match>, Vec<Action>)> {
+    let matches = if extras.matches {
+        Match::all_in(tree)?
+    } else {
+        Vec::new()
+    };
+    let actions = match extras {
+        Extras { acts: true, .. } => Action::all_of(tree.actions(), sentence)?,
+        Extras { matches: true, .. } => Action::all_of(tree.actions().exhaustive(), sentence)?,
+        _ => Vec::new(),
+    };
+    Ok((matches, actions))
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use compact_str::CompactString;
 
 use crate::word::{BLANK, Prediction, as_column};
-use crate::{Match, Word};
+use crate::{Action, Match, Word};
 
 /// What the MISC column says of a token that no white space follows.
 pub(crate) const NO_SPACE_AFTER: &str = "SpaceAfter=No";
@@ -21,6 +21,7 @@ pub struct Sentence {
     pub(crate) line: usize,
     pub(crate) was_cut: bool,
     pub(crate) matches: Vec<Match>,
+    pub(crate) actions: Vec<Action>,
     pub(crate) exhausted_rule: Option<String>,
     pub(crate) file_tags: FileTags,
     /// If so, its lemmas and features stay, unless a parser is told otherwise.
@@ -163,6 +164,46 @@ impl Sentence {
     /// What the model's rules found, if a [matching](crate::Parser::matching) parser parsed this.
     pub fn matches(&self) -> &[Match] {
         &self.matches
+    }
+
+    /// What it asks for, in order, if its parser was [asked for that](crate::Parser::acting).
+    pub fn actions(&self) -> &[Action] {
+        &self.actions
+    }
+
+    /// Adds an action that a device found.
+    #[doc(hidden)]
+    pub fn push_action(&mut self, action: Action) {
+        self.actions.push(action);
+    }
+
+    /// Consecutive words of it, as their tokens write them.
+    pub(crate) fn as_written(&self, words: &[Word]) -> String {
+        let (Some(first), Some(last)) = (words.first(), words.last()) else {
+            return String::new();
+        };
+        let is_wanted = |word: &&Word| (first.id..=last.id).contains(&word.id);
+        let mut text = String::new();
+        for token in self.tokens() {
+            let forms: Vec<_> = token
+                .words
+                .iter()
+                .filter(is_wanted)
+                .map(Word::form)
+                .collect();
+            if forms.is_empty() {
+                continue;
+            }
+            if forms.len() == token.words.len() {
+                text += token.form;
+            } else {
+                text += &forms.join(" ");
+            }
+            if token.space_after {
+                text.push(' ');
+            }
+        }
+        text.trim_end_matches(' ').into()
     }
 
     /// The name of the rule that reached the matcher's step limit on this sentence, which then has

@@ -1,10 +1,12 @@
-// Each misuse of the C library is a status. Takes the paths of the golden blobs, and then of `en`.
+// Each misuse of the C library is a status. Takes the paths of the golden blobs, and then of `en` with
+// home.rules.
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "arclet.h"
+#include "home.h"
 
 static uint32_t blob[1 << 18], workspace[2][4096], heap[8192];
 static arclet_model model;
@@ -67,6 +69,34 @@ static void misuse(size_t bytes) {
   assert(strcmp(arclet_status_text(ARCLET_NULL), "a pointer is null") == 0);
 }
 
+static void misuse_actions(void) {
+  arclet_actions *actions = calloc(1, sizeof *actions);
+  arclet_action action;
+  arclet_slot slot;
+  const char *text = "set the Lounge lamp to 20.5%";
+
+  assert(arclet_next_action(actions, &action) == ARCLET_NOT_READY);
+  assert(arclet_parser_init(&parser, &model, workspace, sizeof workspace, NULL, 0) == ARCLET_OK);
+  assert(arclet_actions_start(actions, &parser) == ARCLET_NOT_READY);
+  assert(arclet_parse(&parser, text, strlen(text), ARCLET_LINE) == ARCLET_OK);
+  assert(arclet_actions_start(NULL, &parser) == ARCLET_NULL && arclet_actions_start(actions, NULL) == ARCLET_NULL);
+  assert(arclet_actions_start(actions, &parser) == ARCLET_OK);
+  assert(arclet_get_slot(actions, SLOT_LEVEL, &slot) == ARCLET_NOT_READY);
+  while (arclet_actions_step(actions) == ARCLET_PENDING) {}
+  assert(arclet_next_action(actions, NULL) == ARCLET_NULL);
+  assert(arclet_next_action(actions, &action) == ARCLET_OK && action.id == ACTION_LIGHT_SET);
+  assert(arclet_get_slot(actions, SLOT_LEVEL, &slot) == ARCLET_OK && slot.thousandths == 20500 && slot.whole == 20);
+  assert(arclet_get_slot(actions, SLOT_PLACE, &slot) == ARCLET_OK && slot.entry_id == ENTRY_LIVING_ROOM);
+  assert(!slot.is_number && slot.text.start == text + 8 && slot.text.bytes == 6);
+  assert(arclet_get_slot(actions, SLOT_TIME, &slot) == ARCLET_NONE);
+
+  // The search does not outlive its sentence.
+  assert(arclet_parse(&parser, "mute", 4, ARCLET_LINE) == ARCLET_OK);
+  assert(arclet_get_slot(actions, SLOT_LEVEL, &slot) == ARCLET_NOT_READY);
+  assert(arclet_next_action(actions, &action) == ARCLET_NOT_READY);
+  free(actions);
+}
+
 static void *copy_of(const void *source, size_t bytes) {
   return memcpy(malloc(bytes), source, bytes);
 }
@@ -96,7 +126,7 @@ static void parse_in_exact_memory(size_t bytes, const char *sentence, arclet_inp
   // Only the shipped model has lemmas and features.
   char *five = malloc(5), features[64];
   if (words == 1 && arclet_get_features(exact_parser, 1, features, sizeof features) != ARCLET_NONE) {
-    assert(strchr(features, '='));
+    assert(strcmp(features, "Mood=Imp|VerbForm=Fin") == 0);
     assert(arclet_get_lemma(exact_parser, 1, five, 4) == ARCLET_TOO_LONG && five[0] == 0);
     assert(arclet_get_lemma(exact_parser, 1, five, 5) == ARCLET_OK && strcmp(five, "stop") == 0);
     lemmas_seen++;
@@ -129,5 +159,6 @@ int main(int count, char **arguments) {
     parse_in_exact_memory(bytes, "the \xe7\x81\xaf isn't 10%?", ARCLET_LINE, 16);
   }
   assert(lemmas_seen == 1);
+  misuse_actions();
   return 0;
 }

@@ -7,6 +7,7 @@ use xtask::emulator::Emulator;
 use xtask::firmware::{Elf, target_folder};
 use xtask::root;
 
+use crate::actions::HOME;
 use crate::golden;
 use crate::support::{Folder, data};
 
@@ -20,15 +21,21 @@ fn the_header_is_the_generated_one() {
 fn run_misuse(runner: &[&str]) {
     let folder = Folder::new().with("libarclet.a", archive(None, "full").unwrap());
     let shell = &folder.shell;
+    shell
+        .write_file("home.h", HOME.c_header().unwrap())
+        .unwrap();
     let source = data("misuse.c");
     let include = root().join("firmware/c/include");
-    cmd!(shell, "cc -Wall -Werror -I {include} {source} -o misuse")
-        .args(["libarclet.a", "-lpthread", "-ldl", "-lm"])
-        .run()
-        .unwrap();
+    cmd!(
+        shell,
+        "cc -Wall -Werror -I . -I {include} {source} -o misuse"
+    )
+    .args(["libarclet.a", "-lpthread", "-ldl", "-lm"])
+    .run()
+    .unwrap();
     let blobs = golden::BLOBS.map(|name| golden::path(&format!("{name}.arclet")));
-    let english = root().join("core/models/blobs/en.arclet");
-    cmd!(shell, "env {runner...} ./misuse {blobs...} {english}")
+    shell.write_file("en", HOME.core().as_bytes()).unwrap();
+    cmd!(shell, "env {runner...} ./misuse {blobs...} en")
         .run()
         .unwrap();
 }
@@ -60,12 +67,16 @@ fn assert_example_matches(model: &str, built: Option<Vec<u8>>) {
         shell.copy_file(file, ".").unwrap();
     }
     shell
-        .copy_file(root().join("examples/commands.rules"), "rules")
+        .copy_file(root().join("examples/home.rules"), "rules")
         .unwrap();
     folder.output(&format!("convert {model} --rules rules -o lamp.arclet"), "");
+    shell
+        .write_file("home.h", folder.output("names --rules rules --to c", ""))
+        .unwrap();
 
     let mut configure = cmd!(shell, "cmake -B build -DARCLET_DIR={library}")
         .arg("-DCMAKE_TOOLCHAIN_FILE=cortex-m4.cmake")
+        .arg(format!("-DNAMES={}/home.h", here.display()))
         .arg(format!("-DMODEL={}/lamp.arclet", here.display()));
     if let Some(archive) = built {
         shell.write_file("libarclet.a", archive).unwrap();
@@ -81,7 +92,7 @@ fn assert_example_matches(model: &str, built: Option<Vec<u8>>) {
     let output = emulator.command.output().unwrap();
     assert_eq!(
         String::from_utf8_lossy(&output.stdout),
-        "command action=dim thing=lamp place=bedroom value=percent\n",
+        "bedroom lamp to 10%\ntimer for 5400 s\n",
         "{output:?}"
     );
 }

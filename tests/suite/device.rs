@@ -13,6 +13,7 @@ use xtask::firmware::{self, Elf, Target};
 use xtask::trace;
 use xtask::treebank::{ATIS, EWT, GSD};
 
+use crate::actions::{CHINESE_CASES, ENGLISH_CASES, HOME, HOME_ZH};
 use crate::golden;
 use crate::support::shipped;
 
@@ -33,7 +34,10 @@ fn run_with(
     adjust(&mut task);
     let run = task.run(cpu).unwrap();
 
-    let mut parser = model.parser().beam(task.order.beam);
+    let mut parser = model
+        .parser()
+        .beam(task.order.beam)
+        .acting(task.order.with_actions);
     let mut on_host = Vec::new();
     for sentence in Reader::new(text.as_bytes(), input, model) {
         let mut sentence = sentence.unwrap();
@@ -41,7 +45,7 @@ fn run_with(
         on_host.push(sentence);
     }
     assert!(!on_host.is_empty());
-    for output in [Output::Conllu, Output::Json] {
+    for output in [Output::Conllu, Output::Json, Output::Matches] {
         assert!(
             output.render(&run.sentences) == output.render(&on_host),
             "{model:?} differs on the {cpu:?}"
@@ -116,6 +120,50 @@ fn each_kind_of_model_runs_as_on_the_host() {
     );
 }
 
+#[test]
+fn actions_are_the_hosts_within_their_instructions() {
+    let texts = |cases: &str| {
+        Vec::from_iter(
+            cases
+                .lines()
+                .map(|case| case.split("=>").next().unwrap().trim()),
+        )
+        .join("\n")
+    };
+    let acting = |task: &mut Task| task.order.with_actions = true;
+    for cpu in [Cpu::M0, Cpu::M4] {
+        run_with(cpu, &HOME_ZH, &texts(CHINESE_CASES), Input::Lines, acting);
+        run_with(cpu, &HOME, &texts(ENGLISH_CASES), Input::Lines, acting);
+    }
+    let in_steps = |task: &mut Task| {
+        task.order.with_actions = true;
+        task.order.in_steps = true;
+    };
+    let usage = run_with(
+        Cpu::M4,
+        &HOME,
+        &texts(ENGLISH_CASES),
+        Input::Lines,
+        in_steps,
+    )
+    .usage;
+    assert!(
+        (1..usage.longest_call).contains(&usage.longest_action_call),
+        "{usage:?}"
+    );
+}
+
+#[test]
+#[cfg_attr(not(commands), ignore = "needs ARCLET_COMMANDS")]
+fn a_home_command_takes_few_instructions_to_match() {
+    let commands = xtask::treebank::home_commands().unwrap();
+    let run = run_with(Cpu::M4, &HOME, &commands, Input::Lines, |task| {
+        task.order.with_actions = true
+    });
+    let instructions = run.usage.action_instructions / run.sentences.len() as u64;
+    assert!(instructions <= 40_000, "{instructions}");
+}
+
 /// The most code that the runtime may have on the M4, with `int8` alone.
 const MOST_CODE_BYTES: u64 = 36 << 10;
 
@@ -131,6 +179,7 @@ fn the_runtime_cannot_panic_and_is_small() {
         "beam",
         "alloc",
         "morphology",
+        "actions",
         "matching",
     ];
     for cpu in [Cpu::M0, Cpu::M4, Cpu::M55] {
@@ -234,19 +283,24 @@ fn the_application_answers_over_its_uart() {
     let to_command = ask(uart, b"turn off the light\r\n");
     let to_bad_bytes = ask(uart, b"\xff\n");
     let to_long_line = ask(uart, format!("{}\n", "x".repeat(600)).as_bytes());
-    let after_errors = ask(uart, b"open the door\n");
+    let after_errors = ask(uart, b"set the lounge lamp to twenty percent\n");
     child.kill().unwrap();
     child.wait().unwrap();
 
     assert_eq!(greeting, "ready");
     assert!(
-        to_command.starts_with("1\tturn\tVERB\t0\troot\n")
-            && to_command.ends_with("\ncommand action=turn thing=light state=off"),
+        to_command.starts_with("1\tturn\tVERB\t0\troot\n") && to_command.ends_with("\nlight_off"),
         "{to_command}"
     );
     assert!(to_bad_bytes.contains("UTF-8"), "{to_bad_bytes}");
     assert!(to_long_line.contains("longer"), "{to_long_line}");
-    assert!(after_errors.ends_with("thing=door"), "{after_errors}");
+    assert!(
+        after_errors.ends_with("light_set level=20 place=living room"),
+        "{after_errors}"
+    );
     let log = decode_log(&elf, &std::fs::read(log).unwrap()).unwrap();
-    assert!(log.contains("4 words in"), "{log}");
+    assert!(
+        log.contains("4 words in") && log.contains("lamp at 20%"),
+        "{log}"
+    );
 }

@@ -1,5 +1,6 @@
 //! The tests that span crates, as one program, which links sooner than many.
 
+mod actions;
 mod blobs;
 mod c_library;
 mod checkpoints;

@@ -40,6 +40,8 @@ fn each_console_block_prints_what_it_shows() {
         "docs/trees.md",
         "docs/command.md",
         "docs/matching.md",
+        "docs/actions.md",
+        "docs/tutorial.md",
     ];
     let mut sessions: Vec<_> = pages.into_iter().flat_map(blocks).collect();
     sessions.retain(|block| block.language == "console");
@@ -70,7 +72,7 @@ fn a_firmware_crate_written_from_the_manual_matches_a_command() {
         }
     }
     folder.output(
-        &format!("convert en --rules {checkout}/examples/commands.rules -o lamp.arclet"),
+        &format!("convert en --rules {checkout}/examples/home.rules -o lamp.arclet"),
         "",
     );
 
@@ -79,7 +81,28 @@ fn a_firmware_crate_written_from_the_manual_matches_a_command() {
     shell.set_var("CARGO_TARGET_DIR", xtask::firmware::target_folder());
     let output = cmd!(shell, "cargo run --quiet --release").read().unwrap();
     assert!(
-        output.ends_with("command: action is dim\ncommand: thing is lamp"),
+        output.ends_with("light_set\nlevel=10\nplace=hall"),
         "{output}"
     );
+
+    // The tutorial goes on from there.
+    let rules = format!("--rules {checkout}/examples/lamp.rules");
+    folder.output(&format!("convert en {rules} -o lamp.arclet"), "");
+    shell
+        .write_file(
+            "src/lamp.rs",
+            folder.output(&format!("names {rules} --to rust"), ""),
+        )
+        .unwrap();
+    let lines = blocks("docs/tutorial.md").pop().unwrap().content;
+    let main = shell.read_file("src/main.rs").unwrap();
+    let (before, _) = main.split_once("for action").unwrap();
+    shell
+        .write_file(
+            "src/main.rs",
+            format!("{before}{lines}process::exit(0) }}\nmod lamp;"),
+        )
+        .unwrap();
+    let output = cmd!(shell, "cargo run --quiet --release").read().unwrap();
+    assert!(output.ends_with("\n10%"), "{output}");
 }

@@ -55,6 +55,26 @@ fn each_part_of_the_syntax_means_what_it_does_in_semgrex() {
         ("{}=a >amod ({} < {}=a)", "a=lamp"),
         ("{}=a >amod {}=a", ""),
         ("{upos:NOUN} >amod {}=a | >case {}=a >det {}", "a=red; a=in"),
+        ("{word:red} . {}=a", "a=lamp"),
+        ("{word:red} - {}=a", "a=the"),
+        ("{word:in} .. {upos:NOUN}=a", "a=hall"),
+        ("{word:in} -- {upos:/NOUN|VERB/}=a", "a=dim; a=lamp"),
+        ("{}=a $+ {word:red}", "a=the"),
+        ("{word:red} $- {}=a", "a=the"),
+        ("{word:red} $+ {}=a", ""),
+        ("{word:red} $++ {}=a", "a=hall"),
+        ("{word:hall} $-- {}=a", "a=the; a=red"),
+        ("{word:lamp} >++ {}=a", "a=hall"),
+        ("{word:lamp} >--amod {}=a", "a=red"),
+        ("{upos:NOUN}=a <--obj {}", "a=lamp"),
+        ("{word:red} <++ {}=a", "a=lamp"),
+        ("{word:red} <-- {}=a", ""),
+        ("{$}=a  # A comment.\n  >obj {word:/#|lamp/}", "a=dim"),
+        ("{word:#}=a\n  indented: {$}=a", "a=dim"),
+        (
+            "{word:x}\npattern thing: {upos:NOUN} >amod {}\nnamed: {} > @thing=a",
+            "a=lamp",
+        ),
         ("{upos:__;deprel:__}=a >% {word:red}", "a=lamp"),
     ] {
         assert_eq!(
@@ -202,21 +222,6 @@ fn the_examples_find_what_they_say() {
         std::fs::read_to_string(xtask::root().join(format!("examples/{name}.rules"))).unwrap()
     };
     for (name, text, expected) in [
-        (
-            "commands",
-            "dim the lamp in the bedroom to ten percent",
-            "action=dim place=bedroom thing=lamp value=percent",
-        ),
-        (
-            "commands",
-            "turn off the light",
-            "action=turn state=off thing=light",
-        ),
-        (
-            "commands",
-            "can you open the door",
-            "action=open thing=door",
-        ),
         (
             "relations",
             "Ann and Bob wrote the report.",

@@ -33,7 +33,7 @@ fn exercise(model: &Model) {
     }
     for (number, mut sentence) in sentences.into_iter().enumerate() {
         let beam = if number % 2 == 0 { 3 } else { 0 };
-        let mut parser = model.parser().beam(beam).matching(true);
+        let mut parser = model.parser().beam(beam).matching(true).acting(true);
         match parser.parse_tagged(&mut sentence) {
             Ok(()) => {
                 assert_forest(&sentence);

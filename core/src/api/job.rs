@@ -147,6 +147,8 @@ impl<'p> Job<'p, '_> {
         Tree {
             analysis,
             rules: &model.rules,
+            #[cfg(feature = "actions")]
+            actions: &model.actions,
             ending: self.scan.ending,
         }
     }

@@ -2,6 +2,8 @@
 
 use super::architecture::{AnyDriver, Architecture};
 use super::workspace::Layout;
+#[cfg(feature = "actions")]
+use crate::actions::program::ActionProgram;
 use crate::format::{self, Blob, Info, Names, Precision, Result, Section};
 use crate::network::Needs;
 use crate::parsers::{Parts, SearchOptions};
@@ -18,6 +20,8 @@ pub struct Model<'a> {
     pub(super) preprocessor: Preprocessor<'a>,
     pub(super) driver: AnyDriver<'a>,
     pub(super) rules: Program<'a>,
+    #[cfg(feature = "actions")]
+    pub(super) actions: ActionProgram<'a>,
     #[cfg(feature = "morphology")]
     pub(super) morphology: Morphology<'a>,
 }
@@ -51,6 +55,8 @@ impl<'a> Model<'a> {
             preprocessor,
             driver: AnyDriver::load(&parts)?,
             rules: Program::load(&blob)?,
+            #[cfg(feature = "actions")]
+            actions: ActionProgram::load(&blob)?,
             #[cfg(feature = "morphology")]
             morphology: Morphology::load(&blob)?,
         })
@@ -125,9 +131,12 @@ impl<'a> Model<'a> {
         features.flat_map(|features| features.names.iter())
     }
 
-    /// The names of the rules that the blob carries.
+    /// The names of the rules that the blob carries: each tree rule's, and then each action's.
     pub fn rules(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.rules.names().iter()
+        let names = self.rules.names().iter();
+        #[cfg(feature = "actions")]
+        let names = names.chain(self.actions.names.iter());
+        names
     }
 
     /// The exact size of the workspace for sentences of up to `words` words, on any processor.

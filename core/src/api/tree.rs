@@ -3,6 +3,8 @@
 use core::fmt;
 use core::ops::Range;
 
+#[cfg(feature = "actions")]
+use crate::actions::program::ActionProgram;
 use crate::parsers::Analysis;
 use crate::rules::Program;
 use crate::text::source::Span;
@@ -16,6 +18,8 @@ use crate::words::segmenter::scan::Ending;
 pub struct Tree<'a> {
     pub(super) analysis: Analysis<'a>,
     pub(super) rules: &'a Program<'a>,
+    #[cfg(feature = "actions")]
+    pub(super) actions: &'a ActionProgram<'a>,
     pub(super) ending: Ending,
 }
 

@@ -1,6 +1,7 @@
 //! Which sections a blob may have, and which of them this build reads.
 
 use super::error::{Error, Feature, Result};
+use super::sections::actions::Actions;
 use super::sections::biaffine::Biaffine;
 use super::sections::greedy::Greedy;
 use super::sections::info::Info;
@@ -47,6 +48,7 @@ const KNOWN: &[Known] = &[
     part(Tagger::TAG, None),
     part(Lookups::TAG, Some(Feature::Lookups)),
     part(Rules::TAG, None),
+    part(Actions::TAG, Some(Feature::Actions)),
     parser(Greedy::TAG, None),
     parser(Biaffine::TAG, Some(Feature::Alloc)),
     parser(Joint::TAG, Some(Feature::Alloc)),

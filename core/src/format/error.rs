@@ -60,6 +60,7 @@ pub enum Feature {
     Lookups,
     Alloc,
     Morphology,
+    Actions,
 }
 
 impl Feature {
@@ -72,6 +73,7 @@ impl Feature {
             Self::Lookups => "lookups",
             Self::Alloc => "alloc",
             Self::Morphology => "morphology",
+            Self::Actions => "actions",
         }
     }
 
@@ -84,6 +86,7 @@ impl Feature {
             Self::Lookups => cfg!(feature = "lookups"),
             Self::Alloc => cfg!(feature = "alloc"),
             Self::Morphology => cfg!(feature = "morphology"),
+            Self::Actions => cfg!(feature = "actions"),
         };
         is_enabled.then_some(()).ok_or(Error::Disabled(self))
     }

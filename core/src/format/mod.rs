@@ -23,6 +23,10 @@ pub use layers::{
     TABLE_STEP, TILE_COLUMNS, TILE_ROWS, Table,
 };
 pub use precision::Precision;
+pub use sections::actions::{
+    ActionRule, Actions, FIRST_LIST, FIRST_PATTERN, Item, Kind, Link, MAX_PATTERNS, MAX_SEQUENCE,
+    MAX_SLOTS, Phrase, Role, UNGATED,
+};
 pub use sections::biaffine::{Biaffine, Decoder, MAX_LAYERS};
 pub use sections::greedy::{
     Attribute, Greedy, Hidden, Labeller, NO_ROW, Policy, Route, Selector, Slot, System,
@@ -33,7 +37,7 @@ pub use sections::lookups::{Column, Key, Lookup, Lookups, MAX_LOOKUPS, Recipe, R
 pub use sections::morphology::{Case, Features, Lemmas, MAX_FEATURES, Script, Vote, Votes};
 pub use sections::orthography::{Orthography, Test, Variant, fact};
 pub use sections::rules::{
-    Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Operation, Rule, Rules,
+    Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Operation, Order, Rule, Rules,
 };
 pub use sections::words::{Expansions, PIECE_BITS, Pairs, Run, Segmenter, Tagger, Vocabulary};
 pub use strings::{Lexicon, Names};

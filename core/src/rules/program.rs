@@ -1,7 +1,8 @@
 //! Compiled rules, checked once so that the search cannot be led astray.
 
 use crate::format::{
-    self, Blob, Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Names, Operation, Result, require,
+    self, Blob, Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Names, Operation, Order, Result,
+    require,
 };
 
 /// A checked [`format::Rules`].
@@ -18,7 +19,7 @@ struct Checked {
 
 impl<'a> Program<'a> {
     /// No rules.
-    const EMPTY: Self = Self(format::Rules {
+    pub const EMPTY: Self = Self(format::Rules {
         names: Names::EMPTY,
         captures: Names::EMPTY,
         starts: &[],
@@ -30,7 +31,7 @@ impl<'a> Program<'a> {
     #[inline(always)]
     pub fn load(blob: &Blob<'a>) -> Result<Self> {
         let program = blob.load(Self::new)?.unwrap_or(Self::EMPTY);
-        if program.0.needs_morphology() {
+        if program.needs_morphology() {
             format::Feature::Morphology.require()?;
         }
         Ok(program)
@@ -56,6 +57,10 @@ impl<'a> Program<'a> {
             check_pattern(program.pattern(rule)?, captures, edges.len())?;
         }
         Some(program)
+    }
+
+    pub fn needs_morphology(&self) -> bool {
+        self.0.needs_morphology()
     }
 
     pub fn names(&self) -> &Names<'a> {
@@ -102,6 +107,7 @@ fn check_pattern(pattern: &[Expression], captures: usize, edges: usize) -> Optio
             // What must not be there has no word to capture.
             Not => first.filter(|operand| !operand.has_captures)?,
             Optional | Child | Descendant | Parent | Upward => first?,
+            Ordered => first.filter(|_| expression.argument <= Order::ALL)?,
             And | Or => {
                 let first = first.filter(|operand| usize::from(operand.end) == argument)?;
                 let second = checked.get(argument)?;

@@ -6,7 +6,7 @@
 use super::automaton::accepts;
 use super::program::Program;
 use crate::format::{
-    self, Error, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Operation, Result, Section,
+    self, Error, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Operation, Order, Result, Section,
 };
 use crate::parsers::Analysis;
 use crate::words::node::{NONE, Position, ROOT};
@@ -73,6 +73,8 @@ pub(crate) struct Search {
     /// How many the current rule has taken.
     steps: usize,
     next: Event,
+    /// Whether it ends with its word, and does not move on.
+    is_anchored: bool,
 }
 
 impl Search {
@@ -86,6 +88,7 @@ impl Search {
             steps: 0,
             // As if the pattern had failed just before the first word.
             next: Port::Fail.of(0),
+            is_anchored: false,
         }
     }
 
@@ -124,6 +127,23 @@ impl Search {
         Some(Err(error))
     }
 
+    /// The first way in which one rule fits, from one word.
+    #[cfg(feature = "actions")]
+    #[inline(never)]
+    pub fn first_at(
+        program: &Program,
+        tree: &Analysis,
+        rule: usize,
+        word: Position,
+    ) -> Result<Option<Found>> {
+        let mut search = Self::new();
+        search.found.rule = rule;
+        search.frames[0].word = word;
+        search.next = Port::Call.of(0);
+        search.is_anchored = true;
+        search.next(program, tree).transpose()
+    }
+
     /// Starts on the next word, or else on the next rule.
     fn move_on(&mut self, words: usize) -> Option<Event> {
         let [top, ..] = &mut self.frames;
@@ -133,7 +153,7 @@ impl Search {
             top.word = ROOT;
         }
         top.word += 1;
-        (words > 0).then_some(Port::Call.of(0))
+        (words > 0 && !self.is_anchored).then_some(Port::Call.of(0))
     }
 
     fn step(
@@ -210,9 +230,12 @@ impl Search {
                 verdict(was_untried)
             }
 
-            (Child | Descendant | Parent | Upward, port @ (Call | Fail)) => {
+            (Child | Descendant | Parent | Upward | Ordered, port @ (Call | Fail)) => {
                 let last = (port == Fail).then_some(frame.choice);
-                let relative = next_relative(operation, word, last, tree);
+                let relative = match operation {
+                    Ordered => next_in_order(argument, word, last, tree),
+                    _ => next_relative(operation, word, last, tree),
+                };
                 if !tree.is_word(relative) {
                     return verdict(false);
                 }
@@ -265,6 +288,22 @@ fn next_relative(
         (Operation::Upward, Some(last)) => tree.node(last).head,
         _ => NONE,
     }
+}
+
+/// The same of the words that stand in an [`Order`] to it.
+fn next_in_order(order: u16, word: Position, last: Option<Position>, tree: &Analysis) -> Position {
+    let asks = |bit| order & bit != 0;
+    let head = tree.node(word).head;
+    let is_in_order = |&other: &Position| {
+        let its_head = tree.node(other).head;
+        (asks(Order::BEFORE) && other < word || asks(Order::AFTER) && other > word)
+            && (!asks(Order::ADJACENT) || other.abs_diff(word) == 1)
+            && (!asks(Order::SIBLING) || its_head == head)
+            && (!asks(Order::CHILD) || its_head == word)
+            && (!asks(Order::PARENT) || other == head)
+    };
+    let mut untried = last.unwrap_or(ROOT).saturating_add(1)..tree.nodes.len() as Position;
+    untried.find(is_in_order).unwrap_or(NONE)
 }
 
 #[cfg(test)]

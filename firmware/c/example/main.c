@@ -1,9 +1,10 @@
-// From text to a matched command.
+// From text to actions, with the rules of examples/home.rules.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "arclet.h"
+#include NAMES
 
 // The blob, in flash.
 __asm__(".pushsection .rodata\n .balign 4\n blob: .incbin \"" MODEL "\"\n blob_end:\n .popsection");
@@ -11,6 +12,7 @@ extern const uint8_t blob[] __asm__("blob"), blob_end[] __asm__("blob_end");
 
 static arclet_model model;
 static arclet_parser parser;
+static arclet_actions actions;
 // `arclet inspect` gives both sizes. Only biaffine and joint models need the heap.
 static uint32_t workspace[16384 / 4], heap[65536 / 4];
 
@@ -21,8 +23,26 @@ static void check(arclet_status status) {
   }
 }
 
+// This is where a product would drive its lamp. It compares numbers, and no strings.
+static void act(const arclet_action *action) {
+  arclet_slot slot;
+  bool is_bedroom = arclet_get_slot(&actions, SLOT_PLACE, &slot) == ARCLET_OK && slot.entry_id == ENTRY_BEDROOM;
+  switch (action->id) {
+    case ACTION_LIGHT_SET:
+      if (arclet_get_slot(&actions, SLOT_LEVEL, &slot) == ARCLET_OK)
+        printf("%s to %d%%\n", is_bedroom ? "bedroom lamp" : "lamp", (int)slot.whole);
+      break;
+    case ACTION_TIMER_START:
+      check(arclet_get_slot(&actions, SLOT_SECONDS, &slot));
+      printf("timer for %d s\n", (int)slot.whole);
+      break;
+    default:
+      printf("%.*s\n", (int)action->name.bytes, action->name.start);
+  }
+}
+
 int main(void) {
-  const char *text = TEXT, *names[] = {"action", "thing", "place", "value"};
+  const char *text = TEXT;
   check(arclet_model_open(&model, blob, blob_end - blob));
   check(arclet_parser_init(&parser, &model, workspace, sizeof workspace, heap, sizeof heap));
 
@@ -33,16 +53,11 @@ int main(void) {
   }
   check(status);
 
-  arclet_string rule;
-  while ((status = arclet_next_match(&parser, &rule)) != ARCLET_NONE) {
+  check(arclet_actions_start(&actions, &parser));
+  arclet_action action;
+  while ((status = arclet_next_action(&actions, &action)) != ARCLET_NONE) {
     check(status);
-    printf("%.*s", (int)rule.bytes, rule.start);
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-      arclet_word word;
-      if (arclet_get_capture(&parser, names[i], &word) == ARCLET_OK)
-        printf(" %s=%.*s", names[i], (int)word.form.bytes, word.form.start);
-    }
-    printf("\n");
+    act(&action);
   }
   return 0;
 }

@@ -68,15 +68,62 @@ typedef int32_t arclet_input;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// A validated view of a blob.
-typedef struct arclet_model {
-  size_t opaque[384];
-} arclet_model;
+// A search for the actions of one sentence. Only an archive with the feature `actions` has the
+// functions that take one.
+typedef struct arclet_actions {
+  uint64_t opaque[256];
+} arclet_actions;
 
 // A parser, and the sentence that it is at.
 typedef struct arclet_parser {
   size_t opaque[416];
 } arclet_parser;
+
+// UTF-8 in the text or in the blob. It is not terminated: print it with `%.*s`.
+typedef struct arclet_string {
+  const char *start;
+  size_t bytes;
+} arclet_string;
+
+// Something that a clause asks for.
+typedef struct arclet_action {
+  // One of the `ACTION_` constants that `arclet names` makes.
+  uint32_t id;
+  struct arclet_string name;
+  // From 0 to 255, for a rule that accounts for all that the clause says.
+  uint8_t confidence;
+} arclet_action;
+
+// Offsets in the text. Both are 0 if the input was tokens.
+typedef struct arclet_span {
+  size_t start;
+  size_t end;
+} arclet_span;
+
+// A phrase that an action is about.
+typedef struct arclet_slot {
+  // Its number, in thousandths. A duration is in seconds, and a time in seconds since midnight.
+  int64_t thousandths;
+  // The same without its decimals.
+  int32_t whole;
+  // One of the `ENTRY_` constants that `arclet names` makes, or `UINT32_MAX` if it is no entry.
+  uint32_t entry_id;
+  // The first of its synonyms, if it is an entry of a list, and otherwise empty.
+  struct arclet_string entry;
+  // As it is written. It is empty if the input was tokens.
+  struct arclet_string text;
+  struct arclet_span span;
+  // The ids of its words.
+  size_t first_word;
+  size_t last_word;
+  // If not, `thousandths` and `whole` are 0.
+  bool is_number;
+} arclet_slot;
+
+// A validated view of a blob.
+typedef struct arclet_model {
+  size_t opaque[384];
+} arclet_model;
 
 // A word and what is known of it, as terminated strings. All but the form may be null.
 typedef struct arclet_token {
@@ -100,18 +147,6 @@ typedef struct arclet_sentence {
   bool was_cut;
 } arclet_sentence;
 
-// UTF-8 in the text or in the blob. It is not terminated: print it with `%.*s`.
-typedef struct arclet_string {
-  const char *start;
-  size_t bytes;
-} arclet_string;
-
-// Offsets in the text. Both are 0 if the input was tokens.
-typedef struct arclet_span {
-  size_t start;
-  size_t end;
-} arclet_span;
-
 // A word of a tree.
 typedef struct arclet_word {
   // From 1.
@@ -133,6 +168,41 @@ typedef struct arclet_word {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Begins to look for the actions of the sentence that `parser` parsed last. The search is good
+// until the parser starts on another.
+//
+// # Safety
+//
+// `actions` is null or may be written. `parser` is null, or points to an `arclet_parser` that no
+// other thread is using, and that stays, and is not set up again, while the search is in use.
+arclet_status arclet_actions_start(struct arclet_actions *actions,
+                                   const struct arclet_parser *parser);
+
+// Does a bounded piece of work. Gives `ARCLET_PENDING` until `arclet_next_action` would answer at once.
+//
+// # Safety
+//
+// `actions` is null, or points to an `arclet_actions` whose parser is still there. No other thread
+// is using either.
+arclet_status arclet_actions_step(struct arclet_actions *actions);
+
+// Finds the next action, in the sentence's order; or gives `ARCLET_NONE`.
+//
+// # Safety
+//
+// As for `arclet_actions_step`. `action` is null or may be written.
+arclet_status arclet_next_action(struct arclet_actions *actions, struct arclet_action *action);
+
+// Gives a slot of the last action, by one of the `SLOT_` constants that `arclet names` makes; or
+// `ARCLET_NONE` if the clause did not fill it.
+//
+// # Safety
+//
+// As for `arclet_actions_step`. `slot` is null or may be written.
+arclet_status arclet_get_slot(const struct arclet_actions *actions,
+                              uint32_t id,
+                              struct arclet_slot *slot);
 
 // Checks a blob, which starts at a multiple of 4 and is then read in place.
 //

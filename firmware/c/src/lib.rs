@@ -6,6 +6,8 @@
 #![cfg_attr(target_os = "none", no_std)]
 #![allow(unsafe_code, non_camel_case_types, reason = "this is the C API")]
 
+#[cfg(feature = "actions")]
+mod actions;
 #[cfg(target_os = "none")]
 mod bare;
 mod memory;

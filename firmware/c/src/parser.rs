@@ -67,6 +67,8 @@ pub struct Session {
     pub tree: Option<Tree<'static>>,
     pub matches: Option<Matches<'static, 'static>>,
     pub found: Option<Match<'static, 'static>>,
+    /// How many sentences have been started, by which others know that their tree is gone.
+    pub sentences: usize,
 }
 
 /// Sets a parser up, for as many words as `workspace` has room for. `heap` may be null if
@@ -108,6 +110,7 @@ pub unsafe extern "C" fn arclet_parser_init(
                 tree: None,
                 matches: None,
                 found: None,
+                sentences: 0,
             })
         })
     })
@@ -126,6 +129,7 @@ unsafe fn start(
     // SAFETY: all that borrows the parser and the tokens is gone before they are borrowed again.
     unsafe {
         let session = Sealed::<Session>::open(parser)?;
+        (*session).sentences = (*session).sentences.wrapping_add(1);
         (*session).found = None;
         (*session).matches = None;
         (*session).tree = None;

@@ -41,6 +41,8 @@ pub struct Order {
     pub in_steps: bool,
     /// Whether to work out each word's lemma and features.
     pub with_morphology: bool,
+    /// Whether to find each sentence's actions.
+    pub with_actions: bool,
 }
 
 /// Something to parse.
@@ -90,6 +92,10 @@ pub enum Report<'a> {
     Feats,
     /// One of them.
     Feature(&'a str),
+    /// An action of the current sentence, with its confidence.
+    Action(&'a str, u8),
+    /// A slot of that action.
+    Slot(#[serde(borrow)] Slot<'a>),
     /// The sentence is complete.
     Sentence {
         /// The number of its request.
@@ -123,6 +129,10 @@ pub struct Usage {
     pub longest_call: u64,
     /// In working out lemmas and features.
     pub morphology_instructions: u64,
+    /// In finding actions.
+    pub action_instructions: u64,
+    /// In the longest call of that.
+    pub longest_action_call: u64,
     /// The parser's.
     pub workspace_bytes: usize,
     /// The whole program's.
@@ -131,4 +141,16 @@ pub struct Usage {
     pub stack_bytes: usize,
     /// For the longest sentence.
     pub heap_bytes: usize,
+}
+
+/// A slot, as the core's `Slot` gives it.
+#[derive(Serialize, Deserialize)]
+#[allow(missing_docs, reason = "each is the method of that name")]
+pub struct Slot<'a> {
+    pub name: &'a str,
+    pub words: core::ops::RangeInclusive<usize>,
+    pub margins: [usize; 2],
+    /// In thousandths.
+    pub number: Option<i64>,
+    pub entry: Option<&'a str>,
 }

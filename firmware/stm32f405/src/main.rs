@@ -1,13 +1,17 @@
-//! Lines in over the UART; trees and matched commands out. It has run only in emulation.
+//! Lines in over the UART; trees and actions out. It has run only in emulation.
 
 #![no_std]
 #![no_main]
 
 mod board;
+/// The names in the rules.
+mod home {
+    include!(concat!(env!("OUT_DIR"), "/home.rs"));
+}
 
 use core::fmt::{self, Write};
 
-use arclet_core::{Error, Model, Parser, Tree, Workspace, include_model};
+use arclet_core::{Action, Error, Model, Parser, Tree, Workspace, include_model};
 use defmt::unwrap;
 #[cfg(not(feature = "qemu"))]
 use defmt_rtt as _;
@@ -18,8 +22,6 @@ use crate::board::Board;
 
 static BLOB: &[u8] = include_model!(concat!(env!("OUT_DIR"), "/model.arclet"));
 const LINE_BYTES: usize = 512;
-/// Below this confidence in a captured word, it is better to ask again than to act.
-const LEAST_CONFIDENCE: u8 = 4;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
@@ -87,26 +89,38 @@ fn answer(tree: &Tree, board: &mut Board) -> fmt::Result {
             word.deprel()
         )?;
     }
-    for found in tree.matches() {
-        match found {
-            Err(error) => write!(board, "error: {error}")?,
-            Ok(found)
-                if found
-                    .captures()
-                    .any(|(_, word)| word.confidence() < LEAST_CONFIDENCE) =>
-            {
-                board.write_str("please repeat")?
+    let mut actions = tree.actions();
+    loop {
+        let outcome = match actions.step() {
+            Ok(false) => {
+                board.feed_watchdog();
+                continue;
             }
-            Ok(found) => {
-                board.write_str(found.rule())?;
-                for (name, word) in found.captures() {
-                    write!(board, " {name}={}", word.form())?;
-                }
-            }
+            Ok(true) => actions.next().transpose(),
+            Err(error) => Err(error),
+        };
+        match outcome {
+            Ok(Some(action)) => act(&action, board)?,
+            Ok(None) => return Ok(()),
+            Err(error) => return write!(board, "error: {error}\r\n"),
         }
-        board.write_str("\r\n")?;
     }
-    Ok(())
+}
+
+/// This is where a product would drive its lamp. It compares numbers, and no strings.
+fn act(action: &Action, board: &mut Board) -> fmt::Result {
+    let level = action.slot(home::SLOT_LEVEL).and_then(|slot| slot.number());
+    match (action.id(), level) {
+        (home::ACTION_LIGHT_ON, _) => defmt::info!("lamp at 100%"),
+        (home::ACTION_LIGHT_OFF, _) => defmt::info!("lamp at 0%"),
+        (home::ACTION_LIGHT_SET, Some(level)) => defmt::info!("lamp at {}%", level.whole()),
+        _ => {}
+    }
+    board.write_str(action.name())?;
+    for slot in action.slots() {
+        write!(board, " {slot:?}")?;
+    }
+    board.write_str("\r\n")
 }
 
 #[panic_handler]

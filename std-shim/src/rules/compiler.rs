@@ -10,13 +10,13 @@ use super::automaton::Automaton;
 use super::fault::{Fault, Outcome};
 use super::names::Names;
 use super::pattern::{Pattern, Value};
-use super::syntax;
-use crate::blob::{NameList, section_bytes};
+use super::scanner::too_many_parts;
+use crate::blob::NameList;
 
 /// With the limits of one rule, this keeps every number within 16 bits.
-const MOST_RULES: usize = 512;
+pub(super) const MOST_RULES: usize = 512;
 
-/// Takes a rules file, a line at a time. The fields are those of [`format::Rules`].
+/// Takes patterns, one at a time. Most fields are those of [`format::Rules`].
 #[derive(Default)]
 pub(super) struct Compiler<'m> {
     /// The model's. One with no tagger has none, and takes any tag.
@@ -24,6 +24,8 @@ pub(super) struct Compiler<'m> {
     labels: Vec<&'m str>,
     features: Vec<&'m str>,
     has_lemmas: bool,
+    /// Where the rule in hand starts in the text.
+    offset: usize,
 
     names: Vec<String>,
     captures: Vec<String>,
@@ -46,37 +48,39 @@ impl<'m> Compiler<'m> {
         }
     }
 
-    /// Compiles a line. A fault spoils the compiler.
-    pub fn add(&mut self, line: &str) -> Outcome<()> {
-        let Some(rule) = syntax::rule(line)? else {
-            return Ok(());
-        };
-        if self.names.len() == MOST_RULES {
-            return Err(Fault::at(
-                0,
-                format!("there are more than the limit of {MOST_RULES} rules"),
-            ));
+    /// Compiles a rule that starts at `offset`. A fault spoils the compiler.
+    pub fn add(&mut self, name: &str, pattern: &Pattern, offset: usize) -> Outcome<()> {
+        if self.len() == MOST_RULES {
+            return Err(too_many_rules(offset));
         }
         let start = self.end();
-        self.names.push(rule.name.into());
+        self.offset = offset;
+        self.names.push(name.into());
         self.starts.push(start);
-        self.emit(&rule.pattern, start, false)?;
+        self.emit(pattern, start, false)?;
         Ok(())
     }
 
-    /// The section, unless there are no rules.
-    pub fn finish(mut self) -> Option<Vec<u8>> {
-        if self.names.is_empty() {
-            return None;
-        }
+    /// How many rules it has.
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    /// The names of the captures of them all.
+    pub fn captures(&self) -> &[String] {
+        &self.captures
+    }
+
+    /// Lends the compiled rules to `write`.
+    pub fn finish<T>(mut self, write: impl FnOnce(&format::Rules) -> T) -> T {
         self.starts.push(self.end());
-        Some(section_bytes(&format::Rules {
+        write(&format::Rules {
             names: NameList::from_iter(&self.names).names(),
             captures: NameList::from_iter(&self.captures).names(),
             starts: &self.starts,
             expressions: &self.expressions,
             edges: &self.edges,
-        }))
+        })
     }
 
     /// Where the next rule would start.
@@ -91,7 +95,7 @@ impl<'m> Compiler<'m> {
     fn emit(&mut self, pattern: &Pattern, start: format::Rule, is_negated: bool) -> Outcome<bool> {
         let number = self.expressions.len();
         if number - usize::from(start.expressions) == MAX_EXPRESSIONS {
-            return Err(syntax::too_many_parts(0));
+            return Err(too_many_parts(self.offset));
         }
         // It comes before its operands, and is filled in after them.
         let mut expression = Expression {
@@ -129,6 +133,11 @@ impl<'m> Compiler<'m> {
                 expression.operation = operation;
                 expression.has_captures =
                     self.emit(operand, start, is_negated || operation == Operation::Not)?;
+            }
+            Pattern::Ordered(order, ref operand) => {
+                expression.operation = Operation::Ordered;
+                expression.argument = order;
+                expression.has_captures = self.emit(operand, start, is_negated)?;
             }
             Pattern::Binary(operation, ref operands) => {
                 let [first, second] = &**operands;
@@ -184,6 +193,13 @@ impl<'m> Compiler<'m> {
         self.automata.insert(expression, start);
         Ok(start)
     }
+}
+
+pub(super) fn too_many_rules(offset: usize) -> Fault {
+    Fault::at(
+        offset,
+        format!("there are more than the limit of {MOST_RULES} rules"),
+    )
 }
 
 fn lacks(what: &str) -> String {

@@ -1,8 +1,10 @@
-//! What is wrong with a line of rules.
+//! What is wrong with some rules.
+
+use crate::Error;
 
 /// A problem, and its place.
 pub(super) struct Fault {
-    /// In bytes from the start of the line.
+    /// In bytes from the start of the text.
     offset: usize,
     problem: String,
 }
@@ -17,9 +19,18 @@ impl Fault {
         }
     }
 
-    /// The problem, after its column in `line`.
-    pub fn describe(self, line: &str) -> String {
-        let column = 1 + line[..self.offset].chars().count();
-        format!("column {column}: {}", self.problem)
+    /// The problem, with its line and column in `text`.
+    pub fn in_text(self, text: &str) -> Error {
+        let before = &text[..self.offset];
+        let column = 1 + before.chars().rev().take_while(|&it| it != '\n').count();
+        Error::at(
+            line_at(text, self.offset),
+            format!("column {column}: {}", self.problem),
+        )
     }
+}
+
+/// The number of the line that an offset is in.
+pub(super) fn line_at(text: &str, offset: usize) -> usize {
+    1 + text[..offset].matches('\n').count()
 }

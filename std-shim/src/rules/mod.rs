@@ -1,22 +1,28 @@
-//! Compiles rules into the section that the core matches by.
+//! Compiles rules into the sections that the core matches by.
 
+mod actions;
 mod automaton;
 mod compiler;
 mod fault;
+mod file;
+mod lists;
 mod names;
 mod pattern;
+mod scanner;
 mod syntax;
+pub(crate) mod why;
+mod word_tests;
 
 use std::io::Read;
 
-use arclet_core::internal::format::{self, Section};
-
-use self::compiler::Compiler;
+use self::file::Compiled;
 use crate::blob::BlobBuilder;
 use crate::columns::composed;
 use crate::read::decoder::Decoding;
 use crate::read::source::Source;
 use crate::{Error, Model, Result};
+
+const MOST_BYTES: usize = 64 << 20;
 
 impl Model {
     /// The same model, carrying these rules in place of any that it has. They are written as in a
@@ -38,26 +44,36 @@ impl Model {
     /// The same, from a file's bytes.
     #[doc(hidden)]
     pub fn with_rules_from(&self, rules: impl Read, decoding: Decoding) -> Result<Self> {
+        self.carrying(&Compiled::of(&whole_text(rules, decoding)?, self.core())?)
+    }
+
+    fn carrying(&self, rules: &Compiled) -> Result<Self> {
         let mut blob = BlobBuilder::copy_of(self.core());
-        blob.set_bytes(format::Rules::TAG, compile(rules, decoding, self.core())?);
+        for (tag, bytes) in &rules.sections {
+            match bytes {
+                Some(bytes) => blob.set_bytes(*tag, bytes.clone()),
+                None => blob.remove(*tag),
+            }
+        }
         Self::from_bytes(&blob.finish()?)
     }
 }
 
-/// The section of a rules file, for a model.
-fn compile(rules: impl Read, decoding: Decoding, model: &arclet_core::Model) -> Result<Vec<u8>> {
-    let mut compiler = Compiler::new(model);
+/// A rules file, composed, and with each line ended by a line feed.
+fn whole_text(rules: impl Read, decoding: Decoding) -> Result<String> {
+    let mut text = String::new();
     let mut source = Source::new(rules, decoding);
     while !source.has_ended {
         source.fill()?;
         while let Some(line) = source.line()? {
-            let text = composed(line.text);
-            compiler
-                .add(&text)
-                .map_err(|fault| Error::at(line.number, fault.describe(&text)))?;
+            text.extend([&*composed(line.text), "\n"]);
+            if text.len() > MOST_BYTES {
+                return Err(Error::at(
+                    line.number,
+                    format!("the rules are longer than the limit of {MOST_BYTES} bytes"),
+                ));
+            }
         }
     }
-    compiler
-        .finish()
-        .ok_or_else(|| Error::at(1, "there are no rules"))
+    Ok(text)
 }

@@ -1,15 +1,10 @@
-//! A rule, once it is read.
+//! A pattern over the tree, once it is read.
 
 use std::fmt;
 
 use arclet_core::internal::format::Operation;
 
-pub(super) struct Rule<'p> {
-    pub name: &'p str,
-    pub pattern: Pattern<'p>,
-}
-
-/// A condition on a word. Offsets are in the rule's line, for errors to point at.
+/// A condition on a word. Offsets are in the rules' text, for errors to point at.
 pub(super) enum Pattern<'p> {
     Leaf(Operation),
     /// Of one of the word's strings, such as its form or its tag.
@@ -23,6 +18,8 @@ pub(super) enum Pattern<'p> {
         offset: usize,
     },
     Unary(Operation, Box<Self>),
+    /// With the bits of an [`Order`](arclet_core::internal::format::Order).
+    Ordered(u16, Box<Self>),
     Binary(Operation, Box<[Self; 2]>),
 }
 

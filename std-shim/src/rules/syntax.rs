@@ -1,11 +1,27 @@
 //! The part of Semgrex's syntax that `docs/matching.md` describes.
 
-use arclet_core::internal::format::{MAX_EXPRESSIONS, Operation};
+use arclet_core::internal::format::{Operation, Order};
 
 use super::fault::{Fault, Outcome};
-use super::pattern::{Pattern, Rule, Value};
+use super::pattern::{Pattern, Value};
+use super::scanner::Scanner;
 
-const RELATION_STARTS: [char; 5] = ['>', '<', '!', '?', '['];
+const RELATION_STARTS: [char; 8] = ['>', '<', '.', '-', '$', '!', '?', '['];
+/// Semgrex's relations of order. Each comes before any that it starts with.
+const ORDERS: [(&str, u16); 12] = [
+    ("..", Order::AFTER),
+    ("--", Order::BEFORE),
+    (".", Order::AFTER | Order::ADJACENT),
+    ("-", Order::BEFORE | Order::ADJACENT),
+    ("$++", Order::AFTER | Order::SIBLING),
+    ("$--", Order::BEFORE | Order::SIBLING),
+    ("$+", Order::AFTER | Order::SIBLING | Order::ADJACENT),
+    ("$-", Order::BEFORE | Order::SIBLING | Order::ADJACENT),
+    (">++", Order::AFTER | Order::CHILD),
+    (">--", Order::BEFORE | Order::CHILD),
+    ("<++", Order::AFTER | Order::PARENT),
+    ("<--", Order::BEFORE | Order::PARENT),
+];
 /// Semgrex's name for any value.
 const WILDCARD: &str = "__";
 const ANY_VALUE: Value = Value::Regex {
@@ -13,99 +29,9 @@ const ANY_VALUE: Value = Value::Regex {
     ignores_case: false,
 };
 
-/// Reads `name: pattern`, unless the line is blank or a comment.
-pub(super) fn rule(line: &str) -> Outcome<Option<Rule<'_>>> {
-    let mut scanner = Scanner {
-        line,
-        at: 0,
-        parts: 0,
-    };
-    if scanner.is_at_end() {
-        return Ok(None);
-    }
-    let name = scanner.name("a rule's name, then `:` and its pattern")?;
-    scanner.expect(":")?;
-    let pattern = scanner.pattern()?;
-    if !scanner.is_at_end() {
-        return scanner
-            .fail("expected a relation (`>`, `<`, `>>` or `<<`), or the end of the rule");
-    }
-    Ok(Some(Rule { name, pattern }))
-}
-
-pub(super) fn too_many_parts(offset: usize) -> Fault {
-    Fault::at(
-        offset,
-        format!("the rule has more than the limit of {MAX_EXPRESSIONS} parts"),
-    )
-}
-
-struct Scanner<'p> {
-    line: &'p str,
-    at: usize,
-    /// Counts parts, so that no line can nest deeply enough to overflow the stack.
-    parts: usize,
-}
-
 impl<'p> Scanner<'p> {
-    fn fail<T>(&self, problem: impl Into<String>) -> Outcome<T> {
-        Err(Fault::at(self.at, problem))
-    }
-
-    /// Passes white space, and returns what follows it.
-    fn rest(&mut self) -> &'p str {
-        let rest = self.line[self.at..].trim_start();
-        self.at = self.line.len() - rest.len();
-        rest
-    }
-
-    fn is_at_end(&mut self) -> bool {
-        self.rest().is_empty() || self.rest().starts_with('#')
-    }
-
-    /// Passes `token`, if it is next.
-    fn eat(&mut self, token: &str) -> bool {
-        let is_next = self.rest().starts_with(token);
-        if is_next {
-            self.at += token.len();
-        }
-        is_next
-    }
-
-    fn expect(&mut self, token: &str) -> Outcome<()> {
-        if self.eat(token) {
-            Ok(())
-        } else {
-            self.fail(format!("expected `{token}`"))
-        }
-    }
-
-    fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'p str {
-        let rest = self.rest();
-        let length = rest.find(|next| !belongs(next)).unwrap_or(rest.len());
-        self.at += length;
-        &rest[..length]
-    }
-
-    fn name(&mut self, what: &str) -> Outcome<&'p str> {
-        match self.take_while(|next| next.is_alphanumeric() || matches!(next, '_' | '-' | '.')) {
-            "" => self.fail(format!("expected {what}")),
-            name => Ok(name),
-        }
-    }
-
-    /// Some parts compile to nothing, so the compiler has the last word on the limit.
-    fn count_part(&mut self) -> Outcome<()> {
-        self.parts += 1;
-        if self.parts > 2 * MAX_EXPRESSIONS {
-            Err(too_many_parts(self.at))
-        } else {
-            Ok(())
-        }
-    }
-
     /// A node and its relations.
-    fn pattern(&mut self) -> Outcome<Pattern<'p>> {
+    pub fn pattern(&mut self) -> Outcome<Pattern<'p>> {
         let node = self.node()?;
         let has_relations = self.rest().starts_with(RELATION_STARTS);
         let mut alternatives = self.relations()?;
@@ -125,7 +51,7 @@ impl<'p> Scanner<'p> {
         Ok(first)
     }
 
-    fn node(&mut self) -> Outcome<Pattern<'p>> {
+    pub fn node(&mut self) -> Outcome<Pattern<'p>> {
         self.count_part()?;
         if self.eat("(") {
             let pattern = self.pattern()?;
@@ -135,6 +61,8 @@ impl<'p> Scanner<'p> {
         let is_negated = self.eat("!");
         let mut node = if self.eat("[") {
             self.either(Self::node)?
+        } else if self.rest().starts_with('@') {
+            self.named_pattern(Self::pattern)?
         } else {
             self.attributes()?
         };
@@ -151,11 +79,14 @@ impl<'p> Scanner<'p> {
         Ok(node)
     }
 
-    fn attributes(&mut self) -> Outcome<Pattern<'p>> {
+    pub fn attributes(&mut self) -> Outcome<Pattern<'p>> {
         if !self.eat("{") {
             return self.fail("expected a node, such as `{}` or `{upos:VERB}`");
         }
-        self.until_brace(Self::attribute)
+        self.is_in_node = true;
+        let tests = self.until_brace(Self::attribute);
+        self.is_in_node = false;
+        tests
     }
 
     /// Tests that must all hold, with `;` between them, up to a closing brace.
@@ -292,7 +223,7 @@ impl<'p> Scanner<'p> {
     }
 
     fn regex(&mut self) -> Outcome<Value<'p>> {
-        let body = &self.rest()[1..];
+        let body = self.rest()[1..].lines().next().unwrap_or_default();
         let mut is_escaped = false;
         let is_end = |next: char| {
             let was_escaped = is_escaped;
@@ -335,20 +266,16 @@ impl<'p> Scanner<'p> {
         if self.eat("[") {
             return self.either(Self::some_relations);
         }
+        if let Some((_, order)) = ORDERS.into_iter().find(|(sign, _)| self.eat(sign)) {
+            return self.in_order(order);
+        }
         let Some(arrow) = [">>", "<<", ">", "<"]
             .into_iter()
             .find(|arrow| self.eat(arrow))
         else {
-            return self.fail("expected a relation: `>`, `<`, `>>` or `<<`");
+            return self.fail("expected a relation, such as `>`, `<<`, `.` or `$+`");
         };
-        let is_in_label = |next: char| next.is_alphanumeric() || matches!(next, ':' | '_');
-        // Semgrex has `%` for any label.
-        let label = if self.eat("%") {
-            Pattern::ANY
-        } else {
-            self.test(Operation::Deprel, None, is_in_label)?
-                .unwrap_or(Pattern::ANY)
-        };
+        let label = self.label()?;
         let other = self.node()?;
         // A label belongs to the lower word of its arc.
         Ok(match arrow {
@@ -359,5 +286,28 @@ impl<'p> Scanner<'p> {
                 .and(other.under(Operation::Parent))
                 .under(Operation::Upward),
         })
+    }
+
+    /// What follows the sign of a relation of order. Only one that is an arc may have a label.
+    fn in_order(&mut self, order: u16) -> Outcome<Pattern<'p>> {
+        let is_arc = order & (Order::CHILD | Order::PARENT) != 0;
+        let label = if is_arc { self.label()? } else { Pattern::ANY };
+        let other = self.node()?;
+        Ok(match order & Order::PARENT {
+            0 => Pattern::Ordered(order, label.and(other).into()),
+            _ => label.and(Pattern::Ordered(order, other.into())),
+        })
+    }
+
+    /// The test of an arc's label, which may be left out.
+    fn label(&mut self) -> Outcome<Pattern<'p>> {
+        // Semgrex has `%` for any label.
+        if self.eat("%") {
+            return Ok(Pattern::ANY);
+        }
+        let is_in_label = |next: char| next.is_alphanumeric() || matches!(next, ':' | '_');
+        Ok(self
+            .test(Operation::Deprel, None, is_in_label)?
+            .unwrap_or(Pattern::ANY))
     }
 }

@@ -1,4 +1,4 @@
-//! One JSON object for each match.
+//! One JSON object for each match, and for each action.
 
 use std::collections::BTreeMap;
 
@@ -6,18 +6,22 @@ use serde::Serialize;
 
 use super::json::{self, bounds};
 use crate::tree::span_of;
-use crate::{Sentence, Word};
+use crate::{Sentence, Slot, Word};
 
 #[derive(Serialize)]
 struct Line<'s> {
     rule: &'s str,
     sent_id: Option<&'s str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confidence: Option<u8>,
     captures: BTreeMap<&'s str, Capture<'s>>,
 }
 
 #[derive(Serialize)]
 struct Capture<'s> {
     text: &'s str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<serde_json::Value>,
     id: usize,
     span: Option<[usize; 2]>,
     subtree_text: String,
@@ -34,7 +38,20 @@ pub(super) fn write(sentence: &Sentence, out: &mut String) {
         let line = Line {
             rule: &found.rule,
             sent_id: sentence.comment("sent_id"),
+            confidence: None,
             captures,
+        };
+        json::write_line(&line, out);
+    }
+    for action in &sentence.actions {
+        let slots = action.slots.iter();
+        let line = Line {
+            rule: &action.name,
+            sent_id: sentence.comment("sent_id"),
+            confidence: Some(action.confidence),
+            captures: slots
+                .map(|slot| (slot.name.as_str(), filled(sentence, slot)))
+                .collect(),
         };
         json::write_line(&line, out);
     }
@@ -44,39 +61,28 @@ fn capture<'s>(sentence: &Sentence, word: &'s Word) -> Capture<'s> {
     let subtree = sentence.subtree_extent(word);
     Capture {
         text: &word.form,
+        value: None,
         id: word.id,
         span: word.span().map(bounds),
-        subtree_text: as_written(sentence, subtree),
+        subtree_text: sentence.as_written(subtree),
         subtree_span: span_of(subtree).map(bounds),
         confidence: word.confidence,
     }
 }
 
-/// Consecutive words of a sentence, as their tokens write them.
-fn as_written(sentence: &Sentence, words: &[Word]) -> String {
-    let (Some(first), Some(last)) = (words.first(), words.last()) else {
-        return String::new();
-    };
-    let is_wanted = |word: &&Word| (first.id..=last.id).contains(&word.id);
-    let mut text = String::new();
-    for token in sentence.tokens() {
-        let forms: Vec<_> = token
-            .words
-            .iter()
-            .filter(is_wanted)
-            .map(Word::form)
-            .collect();
-        if forms.is_empty() {
-            continue;
-        }
-        if forms.len() == token.words.len() {
-            text += token.form;
-        } else {
-            text += &forms.join(" ");
-        }
-        if token.space_after {
-            text.push(' ');
-        }
+/// A phrase has the id and the subtree of its head word.
+fn filled<'s>(sentence: &'s Sentence, slot: &'s Slot) -> Capture<'s> {
+    let words = &sentence.words[slot.words.start() - 1..*slot.words.end()];
+    let is_head = |word: &&Word| word.head.is_none_or(|head| !slot.words.contains(&head));
+    let head = words.iter().rfind(is_head).unwrap_or(&words[0]);
+    let number = slot.number.map(|number| match number.thousandths() {
+        whole if whole % 1000 == 0 => (whole / 1000).into(),
+        thousandths => (thousandths as f64 / 1000.0).into(),
+    });
+    Capture {
+        text: &slot.text,
+        value: number.or_else(|| slot.entry.as_deref().map(Into::into)),
+        span: slot.span.clone().map(bounds),
+        ..capture(sentence, head)
     }
-    text.trim_end_matches(' ').into()
 }

@@ -23,7 +23,8 @@ pub enum Output {
     Tree,
     /// Arc diagrams. All the sentences of one call make one picture.
     Svg,
-    /// One JSON object a line, for each of the [matches](Sentence::matches).
+    /// One JSON object a line, for each of the [matches](Sentence::matches) and the
+    /// [actions](Sentence::actions).
     Matches,
 }
 

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 use arclet::Sentence;
 use arclet_convert::{Conversion, Options, needs_calibration};
 use arclet_core::Feature;
-use arclet_core::internal::format::{Rules, Section};
 use arclet_files::{Destination, Loaded, each_sentence, say};
 use arclet_float::{About, Model, Morphology, Orthography};
 use clap::ValueEnum;
@@ -22,7 +21,7 @@ Examples:
   arclet convert mine.safetensors -o mine.arclet
   arclet convert mine.safetensors -o mine.arclet --flash 256KiB --calibrate dev.conllu
   arclet convert english.udpipe -o english.arclet --tagger en
-  arclet convert en -o lamp.arclet --rules commands.rules";
+  arclet convert en -o lamp.arclet --rules home.rules";
 
 /// Turn a float model into a blob for a device
 #[derive(clap::Args)]
@@ -85,8 +84,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
             if blob.core().precision() == arclet_core::Precision::F16 {
                 arguments.precision.get_or_insert(Precision::F16);
             }
-            let rules = blob.core().blob().section(Rules::TAG);
-            arguments.convert(arclet_convert::restore(&blob)?, rules)?
+            arguments.convert(arclet_convert::restore(&blob)?, Some(&blob))?
         }
     };
     let is_tested = arclet_files::features(&blob).contains(&Feature::Morphology.name());
@@ -191,8 +189,8 @@ impl Arguments {
         Ok(blob)
     }
 
-    /// Quantises a float model. `carried` are the rules of the blob that it was restored from.
-    fn convert(&self, mut model: Model, carried: Option<&[u8]>) -> Result<arclet::Model> {
+    /// Quantises a float model. It keeps the rules of the `original` blob, if it was restored from one.
+    fn convert(&self, mut model: Model, original: Option<&arclet::Model>) -> Result<arclet::Model> {
         model.about = self.about(model.about);
         if let Some(name) = &self.tagger {
             let tagger = arclet_files::load(name)?.into_float()?;
@@ -205,10 +203,18 @@ impl Arguments {
         if self.no_morphology {
             model.morphology = Morphology::default();
         }
-        let rules = match &self.rules {
-            Some(path) => Some(rules_for(&model, path)?),
-            None => carried.map(Vec::from),
+        // Rules are checked against a blob, so one is made.
+        let with_new_rules = match &self.rules {
+            Some(path) => Some(arclet_files::with_rules(
+                &arclet_convert::reference(&model)?,
+                path,
+            )?),
+            None => None,
         };
+        let rules = with_new_rules
+            .as_ref()
+            .or(original)
+            .map(arclet_files::rule_sections);
         let calibration = self.calibration()?;
         let options = Options {
             precision: self.precision(&model),
@@ -216,7 +222,7 @@ impl Arguments {
                 .flash
                 .map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX)),
             calibration: &calibration,
-            rules: rules.as_deref(),
+            rules: &rules.unwrap_or_default(),
         };
         let conversion =
             arclet_convert::convert(&model, options).with_context(|| self.model.clone())?;
@@ -276,13 +282,6 @@ impl Arguments {
             say!("warning: that agreement is poor; try {remedy}");
         }
     }
-}
-
-/// The section that a rules file compiles to. Rules are checked against a blob, so one is made.
-fn rules_for(model: &Model, path: &Path) -> Result<Vec<u8>> {
-    let blob = arclet_files::with_rules(&arclet_convert::reference(model)?, path)?;
-    let section = blob.core().blob().section(Rules::TAG);
-    Ok(section.unwrap_or_default().into())
 }
 
 /// Says what the blob costs, and what was given up for it to fit.

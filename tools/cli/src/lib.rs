@@ -8,8 +8,11 @@ mod absent;
 mod convert;
 mod eval;
 mod inspect;
+mod matching;
+mod names;
 mod parse;
 mod report;
+mod test;
 #[cfg(feature = "train")]
 mod train;
 
@@ -47,7 +50,9 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Parse(parse::Arguments),
-    Match(parse::Matching),
+    Match(matching::Arguments),
+    Test(test::Arguments),
+    Names(names::Arguments),
     Train(train::Arguments),
     Convert(convert::Arguments),
     Inspect(inspect::Arguments),
@@ -60,7 +65,9 @@ enum Command {
 pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Parse(arguments) => parse::run(arguments),
-        Command::Match(arguments) => parse::run_match(arguments),
+        Command::Match(arguments) => matching::run(arguments),
+        Command::Test(arguments) => test::run(arguments),
+        Command::Names(arguments) => names::run(arguments),
         Command::Train(arguments) => train::run(arguments),
         Command::Convert(arguments) => convert::run(arguments),
         Command::Inspect(arguments) => inspect::run(arguments),

@@ -1,11 +1,10 @@
-//! `arclet parse` and `arclet match`.
+//! `arclet parse`.
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use arclet::{Model, Output, Pipeline, Sentence};
+use anyhow::Result;
+use arclet::{Model, Output, Parser, Pipeline, Sentence};
 use arclet_files::{Remarks, Rendering, Source};
 
 /// A picture is drawn whole, so its sentences wait in memory.
@@ -17,11 +16,6 @@ Examples:
   arclet parse requests.txt --model atis --from lines --to json
   arclet parse test.conllu --from conllu --keep-tags > predicted.conllu
   echo '请打开卧室的灯。' | arclet parse --model zh --to svg > tree.svg";
-
-const MATCH_EXAMPLES: &str = "\
-Examples:
-  echo 'command: {upos:VERB}=action >obj {}=thing' > my.rules
-  echo 'dim the lamp in the bedroom' | arclet match --rules my.rules";
 
 /// Find the words, tags and trees of a text
 #[derive(clap::Args)]
@@ -35,21 +29,8 @@ pub struct Arguments {
     threads: Threads,
 }
 
-/// Find where patterns fit the trees of a text, and print one JSON line a match
 #[derive(clap::Args)]
-#[command(after_help = MATCH_EXAMPLES)]
-pub struct Matching {
-    #[command(flatten)]
-    source: Source,
-    /// One `name: pattern` a line [default: the rules that the blob carries]
-    #[arg(long, value_name = "FILE")]
-    rules: Option<PathBuf>,
-    #[command(flatten)]
-    threads: Threads,
-}
-
-#[derive(clap::Args)]
-struct Threads {
+pub struct Threads {
     /// How many threads parse. The output is the same for any number
     #[arg(long, default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: u16,
@@ -67,37 +48,24 @@ pub fn run(arguments: Arguments) -> Result<()> {
         rendering,
         threads,
     } = arguments;
-    print(&source, &source.model()?, rendering.output(), &threads)
+    let model = source.model()?;
+    print(
+        &source,
+        &model,
+        source.parser(&model),
+        rendering.output(),
+        &threads,
+    )
 }
 
-pub fn run_match(arguments: Matching) -> Result<()> {
-    let Matching {
-        source,
-        rules,
-        threads,
-    } = arguments;
-    let mut model = source.model()?;
-    if let Some(path) = rules {
-        model = arclet_files::with_rules(&model, &path)?;
-    }
-    ensure!(
-        model.core().rules().next().is_some(),
-        "{} carries no rules: give --rules FILE",
-        source.model
-    );
-    print(&source, &model, Output::Matches, &threads)
-}
-
-/// Parses the source, and prints the result.
-fn print(source: &Source, model: &Model, output: Output, threads: &Threads) -> Result<()> {
-    let mut parser = source
-        .parser(model)
-        .matching(output == Output::Matches)
-        .keep_going(true);
-    if output == Output::Matches {
-        // Rules work out for themselves what they test.
-        parser = parser.morphology(false);
-    }
+/// Parses the source with a parser of `model`, and prints the result.
+pub fn print(
+    source: &Source,
+    model: &Model,
+    parser: Parser,
+    output: Output,
+    threads: &Threads,
+) -> Result<()> {
     let pipeline = Pipeline::new(parser)
         .threads(threads.count())
         .keep_tags(source.keep_tags);
@@ -133,7 +101,7 @@ fn add_to_picture(pictured: &mut Vec<Sentence>, batch: Vec<Sentence>) -> io::Res
     Ok(())
 }
 
-fn write(text: String) -> io::Result<()> {
+pub fn write(text: String) -> io::Result<()> {
     io::stdout()
         .write_all(text.as_bytes())
         .map_err(|error| io::Error::new(error.kind(), format!("cannot write the output: {error}")))

@@ -164,6 +164,7 @@ fn section_bytes(model: &arclet_core::Model) -> BTreeMap<&'static str, usize> {
             format::Features::TAG => "feats",
             format::Lookups::TAG => "lookups",
             format::Rules::TAG => "rules",
+            format::Actions::TAG => "actions",
             _ => continue,
         };
         sizes.insert(name, frame.bytes.len());

@@ -2,6 +2,7 @@
 
 use arclet::Sentence;
 use arclet_core::Precision;
+use arclet_core::internal::format::Frame;
 
 /// What to make of a model.
 #[derive(Clone, Copy)]
@@ -12,8 +13,8 @@ pub struct Options<'a> {
     pub flash: Option<usize>,
     /// Sentences like those that the model will meet, with tags if it reads them.
     pub calibration: &'a [Sentence],
-    /// The section of compiled rules that the blob is to carry.
-    pub rules: Option<&'a [u8]>,
+    /// The sections of compiled rules that the blob is to carry.
+    pub rules: &'a [Frame<'a>],
 }
 
 impl Options<'_> {
@@ -23,7 +24,7 @@ impl Options<'_> {
             precision,
             flash: None,
             calibration: &[],
-            rules: None,
+            rules: &[],
         }
     }
 }

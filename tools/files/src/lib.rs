@@ -35,7 +35,7 @@ pub use model::{SHIPPED, Shipped, features, has_morphology, model};
 pub use orthography::{abbreviations, variants};
 pub use remarks::{KnownTags, Remarks};
 pub use rendering::Rendering;
-pub use rules::with_rules;
+pub use rules::{explainer, rule_sections, with_rules};
 pub use source::Source;
 
 /// What to tell the user of a build that was made without some cargo feature.

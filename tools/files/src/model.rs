@@ -1,6 +1,7 @@
 //! Models, by name or by content.
 
 use anyhow::{Context, Result};
+use arclet_core::internal::format::Actions;
 use arclet_core::internal::format::{MAGIC, Rules, feature_of};
 
 /// A model that is built into the command.
@@ -99,7 +100,9 @@ pub fn features(model: &arclet::Model) -> Vec<&'static str> {
     let frames = model.blob().frames();
     features.extend(frames.filter_map(|frame| Some(feature_of(frame.tag)?.name())));
     let rules = model.blob().read::<Rules>().ok().flatten();
-    if rules.is_some_and(|rules| rules.needs_morphology()) {
+    let actions = model.blob().read::<Actions>().ok().flatten();
+    let mut patterns = rules.into_iter().chain(actions.map(|it| it.patterns));
+    if patterns.any(|it| it.needs_morphology()) {
         features.push(arclet_core::Feature::Morphology.name());
     }
     features

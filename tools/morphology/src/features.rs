@@ -15,18 +15,13 @@ use indexmap::IndexSet;
 use crate::Learnt;
 use crate::example::{Choices, Class, Example, thinned};
 use crate::learner;
-use crate::samples::{Mistakes, Samples};
+use crate::samples::{self, Samples};
 use crate::table::{Table, Weight};
 
 /// The most relations whose dependents the core is told to look at. Each costs it time.
 const MOST_TELLING: usize = 4;
 /// How many words it takes to find those.
 const TRIAL_WORDS: usize = 15_000;
-/// A word that occurs no more often is tagged as badly as one that is new.
-const RARE: usize = 2;
-/// How many times a rare word is tagged as the model might tag it, and what a wrong tag counts for.
-const FEIGNED_TAGS: usize = 2;
-const FEIGNED_COUNT: f32 = 0.3;
 /// A bundle is not worth the time that the core spends on it unless it is chosen once in so many words.
 const WORDS_A_WIN: f32 = 10_000.0;
 const RIDGE: f32 = 0.5;
@@ -47,15 +42,13 @@ struct Seen<'s> {
     tag: usize,
     /// Its FEATS column.
     bundle: &'s str,
-    /// How many words it stands for.
-    count: f32,
     word_keys: Vec<u32>,
     /// Each with the relation of the dependent that it tells of, if any.
     tree_keys: Vec<(u32, Option<u16>)>,
 }
 
 impl<'s> Seen<'s> {
-    fn new(word: &'s Word, context: &Context, count: f32) -> Self {
+    fn new(word: &'s Word, context: &Context) -> Self {
         let mut word_keys = Vec::new();
         let mut tree_keys = Vec::new();
         context.each_word_key(|key| word_keys.push(key));
@@ -64,41 +57,24 @@ impl<'s> Seen<'s> {
             form: word.form(),
             tag: context.tag(),
             bundle: word.column(Column::Feats),
-            count,
             word_keys,
             tree_keys,
         }
     }
 }
 
-/// The model knows its training sentences too well, so the mistakes that it makes in `dev` are feigned.
+/// The model knows its training sentences too well, so its trees are spoilt as much as they are wrong in `dev`.
 pub(crate) fn learn(
     samples: &Samples,
     dev: &[Sentence],
     most: usize,
     random: &mut Rng,
 ) -> Result<Learnt> {
-    let frequencies = samples.frequencies();
-    let is_rare = |form: &str| frequencies.get(form).is_none_or(|&it| it <= RARE);
-    let mistakes = Mistakes::of(samples.model, dev, is_rare)?;
     let mut words = Vec::new();
-    samples.each_word(|word, parsed| {
-        let context = parsed.context();
-        words.push(Seen::new(word, &context, 1.0));
-        if is_rare(word.form())
-            && let Some(tags) = mistakes.tags.get(word.upos())
-        {
-            for _ in 0..FEIGNED_TAGS {
-                let tag = tags[random.usize(..tags.len())];
-                if tag != context.tag() {
-                    words.push(Seen::new(word, &context.with_tag(tag), FEIGNED_COUNT));
-                }
-            }
-        }
-    })?;
+    samples.each_word(|word, parsed| words.push(Seen::new(word, &parsed.context())))?;
     let tags = samples.model.core().tags().count();
     let mut bundles = Bundles::of(&words, tags, (BUNDLE_SHARE * most as f32) as usize);
-    let noise = mistakes.misattached / 2.0;
+    let noise = samples::share_misattached(samples.model, dev)? / 2.0;
 
     // A first training, which looks at every dependent, shows which ones are telling.
     let mut examples = bundles.examples(&words, noise, random);
@@ -207,7 +183,7 @@ impl<'s> Bundles<'s> {
                 keys,
                 choices: Rc::clone(&self.choices[word.tag]),
                 right: vec![right],
-                count: word.count,
+                count: 1.0,
             };
             examples.push(((word.form, word.tag, right), example));
         }

@@ -1,7 +1,5 @@
 //! The words of a treebank, as the model parses them.
 
-use std::collections::HashMap;
-
 use anyhow::Result;
 use arclet::{Model, Sentence, Word};
 
@@ -23,34 +21,16 @@ pub(crate) fn having<'s>(
     stretches.filter(has_column).flatten().collect()
 }
 
-/// The mistakes that a model makes in sentences that are new to it.
-pub(crate) struct Mistakes {
-    /// The share of words that get a wrong head or relation.
-    pub misattached: f32,
-    /// For each true tag, the tags that its rare words got, by their numbers.
-    pub tags: HashMap<String, Vec<usize>>,
-}
-
-impl Mistakes {
-    pub fn of(model: &Model, dev: &[Sentence], is_rare: impl Fn(&str) -> bool) -> Result<Self> {
-        let mut tags = HashMap::<_, Vec<_>>::new();
-        let mut words = 0;
-        let mut misattached = 0;
-        Samples::new(model, dev.iter().collect()).each_word(|gold, word| {
-            words += 1;
-            misattached +=
-                usize::from(Some(word.head()) != gold.head() || word.deprel() != gold.deprel());
-            if is_rare(gold.form()) {
-                tags.entry(gold.upos().into())
-                    .or_default()
-                    .push(word.context().tag());
-            }
-        })?;
-        Ok(Self {
-            misattached: misattached as f32 / words.max(1) as f32,
-            tags,
-        })
-    }
+/// The share of these sentences' words to which a model gives a wrong head or relation.
+pub(crate) fn share_misattached(model: &Model, sentences: &[Sentence]) -> Result<f32> {
+    let mut words = 0;
+    let mut misattached = 0;
+    Samples::new(model, sentences.iter().collect()).each_word(|gold, word| {
+        words += 1;
+        misattached +=
+            usize::from(Some(word.head()) != gold.head() || word.deprel() != gold.deprel());
+    })?;
+    Ok(misattached as f32 / words.max(1) as f32)
 }
 
 /// Sentences, and the model that is to parse them.
@@ -62,15 +42,6 @@ pub(crate) struct Samples<'s> {
 impl<'s> Samples<'s> {
     pub fn new(model: &'s Model, sentences: Vec<&'s Sentence>) -> Self {
         Self { model, sentences }
-    }
-
-    /// How often each form occurs.
-    pub fn frequencies(&self) -> HashMap<&'s str, usize> {
-        let mut frequencies = HashMap::new();
-        for word in self.sentences.iter().flat_map(|it| it.words()) {
-            *frequencies.entry(word.form()).or_default() += 1;
-        }
-        frequencies
     }
 
     /// Calls `visit` with each word as the treebank has it, and as the model parses it.

@@ -44,7 +44,10 @@ pub fn write(only: Option<Cpu>) -> Result<()> {
 
 /// Writes the greedy and the full archive for a processor, or for the host.
 fn write_archives(cpu: Option<Cpu>) -> Result<()> {
-    for (name, features) in [("libarclet.a", "int8"), ("libarclet-full.a", "full")] {
+    for (name, features) in [
+        ("libarclet.a", "int8,actions"),
+        ("libarclet-full.a", "full"),
+    ] {
         let path = format!("target/c/{}/{name}", cpu.map_or("host".into(), Cpu::name));
         shell()?.write_file(&path, archive(cpu, features)?)?;
         println!("{path}");

@@ -81,3 +81,20 @@ impl Treebank {
         Ok(text)
     }
 }
+
+/// The texts of `home.jsonl` that are commands, one on each line.
+pub fn home_commands() -> Result<String> {
+    let folder = std::env::var("ARCLET_COMMANDS")
+        .context("set ARCLET_COMMANDS to the folder that holds home.jsonl")?;
+    let mut texts = String::new();
+    for line in std::fs::read_to_string(format!("{folder}/home.jsonl"))?.lines() {
+        let example: serde_json::Value = line.parse()?;
+        if example["actions"].get(0).is_some() {
+            texts.extend([
+                example["text"].as_str().context("an example has no text")?,
+                "\n",
+            ]);
+        }
+    }
+    Ok(texts)
+}

@@ -1,5 +1,6 @@
 //! The sections, a struct each.
 
+pub(super) mod actions;
 pub(super) mod biaffine;
 pub(super) mod greedy;
 pub(super) mod info;

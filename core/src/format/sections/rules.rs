@@ -57,7 +57,8 @@ pub struct Expression {
     pub operation: Operation,
     /// Whether it holds a capture, so that a second way to satisfy it is worth finding.
     pub has_captures: bool,
-    /// The number, in its rule, of a second operand or of a capture; or the first edge of a state.
+    /// The number, in its rule, of a second operand or of a capture; the first edge of a state; or
+    /// an [`Order`].
     pub argument: u16,
 }
 
@@ -97,6 +98,30 @@ pub enum Operation {
     Lemma = 14,
     /// It accepts one of its features, as in `Mood=Imp`.
     Feature = 15,
+    /// The operand holds of a word that stands in an [`Order`] to this one.
+    Ordered = 16,
+}
+
+/// Where another word must be, as the argument of [`Operation::Ordered`]: one of the first two bits,
+/// and any of the others.
+#[derive(Debug)]
+pub struct Order;
+
+impl Order {
+    /// It comes before.
+    pub const BEFORE: u16 = 1;
+    /// It comes after.
+    pub const AFTER: u16 = 2;
+    /// No word lies between the two.
+    pub const ADJACENT: u16 = 4;
+    /// They have the same head.
+    pub const SIBLING: u16 = 8;
+    /// It is a dependent.
+    pub const CHILD: u16 = 16;
+    /// It is the head.
+    pub const PARENT: u16 = 32;
+    /// Every bit.
+    pub const ALL: u16 = 63;
 }
 
 /// A move of an automaton over bytes. A state is its edges, in order, and then an [`Edge::end`].

@@ -118,14 +118,6 @@ impl<'a> Context<'a> {
         (self.tag as usize).wrapping_sub(1)
     }
 
-    /// The word as it would be with another [tag](Self::tag), so that training can feign mistakes.
-    pub fn with_tag(&self, tag: usize) -> Self {
-        Self {
-            tag: (tag as u32).wrapping_add(1),
-            ..*self
-        }
-    }
-
     /// The key of each of its endings, from the empty one to the whole word, with the
     /// [`Script::strip`] that takes that ending off.
     #[inline(always)]

@@ -87,6 +87,18 @@ fn parse(blob: &[u8], workspace: &mut [u8], input: Input) -> Result<()> {
                 .map(|word| word.subtree_span()),
         ));
     }
+    #[cfg(feature = "actions")]
+    for action in tree.actions() {
+        let action = action?;
+        black_box((action.id(), action.confidence()));
+        if let Some(slot) = action.slot(black_box(0)) {
+            black_box((
+                slot.text(),
+                slot.entry_id(),
+                slot.number().map(|it| it.whole()),
+            ));
+        }
+    }
     black_box((tree.root(), tree.confidence(), tree.end()));
     Ok(())
 }

@@ -19,6 +19,8 @@ fn run() -> Result<(), Error> {
     let mut ram = unwrap!(Ram::take());
     let mut meter = Meter::new(unwrap!(cortex_m::Peripherals::take()).SYST);
     let mut morphology_meter = meter.fork();
+    #[cfg_attr(not(feature = "actions"), expect(unused_mut))]
+    let mut action_meter = meter.fork();
     let mut host = Host::connect();
     ram.paint();
 
@@ -64,6 +66,10 @@ fn run() -> Result<(), Error> {
                 &mut host,
                 order.with_morphology.then_some(&mut morphology_meter),
             );
+            #[cfg(feature = "actions")]
+            if order.with_actions {
+                report_actions(&tree, order.in_steps, &mut host, &mut action_meter)?;
+            }
             host.send(&Report::Sentence {
                 request: number,
                 offset,
@@ -79,6 +85,8 @@ fn run() -> Result<(), Error> {
         instructions: meter.total_instructions(),
         longest_call: meter.longest_call(),
         morphology_instructions: morphology_meter.total_instructions(),
+        action_instructions: action_meter.total_instructions(),
+        longest_action_call: action_meter.longest_call(),
         workspace_bytes,
         static_bytes: Ram::static_bytes(),
         stack_bytes: ram.stack_bytes(),
@@ -162,6 +170,33 @@ fn report(tree: &Tree, host: &mut Host, mut morphology_meter: Option<&mut Meter>
                     host.send(&Report::Feature(feature));
                 }
             }
+        }
+    }
+}
+
+#[cfg(feature = "actions")]
+#[inline(never)]
+fn report_actions(
+    tree: &Tree,
+    in_steps: bool,
+    host: &mut Host,
+    meter: &mut Meter,
+) -> Result<(), Error> {
+    let mut actions = meter.measure(|| tree.actions());
+    loop {
+        while in_steps && !meter.measure(|| actions.step())? {}
+        let Some(action) = meter.measure(|| actions.next()).transpose()? else {
+            return Ok(());
+        };
+        host.send(&Report::Action(action.name(), action.confidence()));
+        for slot in action.slots() {
+            host.send(&Report::Slot(arclet_protocol::Slot {
+                name: slot.name(),
+                words: slot.words(),
+                margins: slot.margins(),
+                number: slot.number().map(|number| number.thousandths()),
+                entry: slot.entry(),
+            }));
         }
     }
 }

@@ -8,7 +8,7 @@ mod words;
 use anyhow::Result;
 use arclet::internal::BlobBuilder;
 use arclet_core::Precision;
-use arclet_core::internal::format::{self, Section};
+use arclet_core::internal::format;
 use arclet_float::{About, Model, Morphology, Orthography, Parser};
 use bumpalo::Bump;
 
@@ -53,8 +53,8 @@ pub(crate) fn write(model: &Model, options: &Options, precomputed: &[Vec<u32>]) 
         Parser::Joint(parser) => blob.set(&joint::section(quantiser, parser, model.is_packed)?),
     }
     set_morphology(&mut blob, &model.morphology);
-    if let Some(rules) = options.rules {
-        blob.set_bytes(format::Rules::TAG, rules.to_vec());
+    for rules in options.rules {
+        blob.set_bytes(rules.tag, rules.bytes.to_vec());
     }
     Ok(blob.finish()?)
 }

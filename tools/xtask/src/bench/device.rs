@@ -8,7 +8,7 @@ use super::{heading, row};
 use crate::board::Cpu;
 use crate::device::{Task, code_bytes, kernels};
 use crate::trace::{self, STAGES};
-use crate::treebank::{ATIS, EWT, GSD, Treebank};
+use crate::treebank::{ATIS, EWT, GSD, Treebank, home_commands};
 
 /// A shipped model, on a treebank's test split.
 #[derive(Clone, Copy)]
@@ -81,6 +81,7 @@ fn measured_row(name: &str, cpus: &[Cpu], measure: impl Fn(Cpu) -> Result<u64>) 
 
 pub(super) fn print() -> Result<()> {
     instructions()?;
+    actions()?;
     stages()?;
     memory()?;
     worst_step()?;
@@ -106,6 +107,36 @@ fn instructions() -> Result<()> {
     measured_row("One dense layer, 128 × 52", &Cpu::ALL, |cpu| {
         Ok(kernels(cpu.board())?.dense_layer_instructions)
     })
+}
+
+fn actions() -> Result<()> {
+    heading(
+        "Actions, with home.rules",
+        &["", "Instructions a command", "Longest step", "Stack"],
+    );
+    let model = arclet_files::with_rules(
+        &arclet_files::model("en")?,
+        &crate::root().join("examples/home.rules"),
+    )?;
+    let mut task = Task::new(&model, home_commands()?.as_bytes(), Input::Lines, false)?;
+    task.order.with_morphology = false;
+    task.order.with_actions = true;
+    for cpu in BACK_ENDS {
+        task.order.in_steps = false;
+        let at_once = task.run(cpu)?;
+        task.order.in_steps = true;
+        let in_steps = task.run(cpu)?.usage;
+        let instructions = at_once.usage.action_instructions / at_once.sentences.len() as u64;
+        row(
+            &format!("{cpu:?}"),
+            [
+                instructions,
+                in_steps.longest_action_call,
+                in_steps.stack_bytes as u64,
+            ],
+        );
+    }
+    Ok(())
 }
 
 fn stages() -> Result<()> {
@@ -195,6 +226,7 @@ fn code() -> Result<()> {
         "int8",
         "int8 matching",
         "int8 morphology",
+        "int8 actions",
         "int8 beam",
         "f16 lookups",
         "int8 alloc",

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use arclet::Decoder;
+use arclet::{Decoder, Output};
 use arclet_files::{Destination, Remarks, Rendering, Source, say};
 
 use crate::board::Cpu;
@@ -30,6 +30,9 @@ pub struct Arguments {
     /// How many words the workspace holds [default: those of the longest sentence]
     #[arg(long, value_name = "N")]
     words: Option<u16>,
+    /// Print, in place of the trees, what `arclet match --first` does with this rules file
+    #[arg(long, value_name = "FILE", conflicts_with = "to")]
+    rules: Option<PathBuf>,
     /// List the functions that take the most instructions. This is slow: give a few sentences
     #[arg(long)]
     profile: bool,
@@ -38,10 +41,16 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<()> {
     let source = &arguments.source;
     let stats_file = match &arguments.stats {
-        Some(path) => Some(Destination::new(path, &source.file)?),
+        Some(path) => Some(Destination::new(
+            path,
+            source.file.iter().chain(&arguments.rules),
+        )?),
         None => None,
     };
-    let model = source.model()?;
+    let mut model = source.model()?;
+    if let Some(path) = &arguments.rules {
+        model = arclet_files::with_rules(&model, path)?;
+    }
     let mut input = Vec::new();
     let (mut stream, format) = source.stream()?;
     stream.read_to_end(&mut input)?;
@@ -50,6 +59,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
     let mut task = source.explain(task)?;
     if let Some(words) = arguments.words {
         task.order.words = words.into();
+    }
+    if arguments.rules.is_some() {
+        task.order.with_actions = true;
+        task.order.with_morphology = false;
     }
     task.order.with_morphology |= source.morphology;
     task.order.beam = source.beam.unwrap_or(0);
@@ -63,7 +76,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
     if arguments.profile {
         print_profile(&task, &run)?;
     }
-    let output = arguments.rendering.output();
+    let output = if task.order.with_actions {
+        Output::Matches
+    } else {
+        arguments.rendering.output()
+    };
     output.write(&run.sentences, std::io::stdout())?;
     let mut remarks = Remarks::default();
     remarks.tell(Remarks::on(
@@ -80,6 +97,7 @@ fn stats(task: &Task, run: &Run, with_morphology: bool) -> Result<serde_json::Va
         "words": run.words(),
         "instructions": run.usage.instructions,
         "morphology_instructions": run.usage.morphology_instructions,
+        "action_instructions": run.usage.action_instructions,
         "code_bytes": code_bytes(run.board.cpu, &task.features_for(with_morphology))?,
         "ram_bytes": run.ram_bytes(),
         "workspace_bytes": run.usage.workspace_bytes,

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use arclet::internal::Prediction;
-use arclet::{Input, Model, Reader, Sentence};
+use arclet::{Action, Input, Model, Number, Reader, Sentence, Slot};
 use arclet_core::Architecture;
 use arclet_protocol::{Order, Report, Usage};
 
@@ -107,8 +107,13 @@ impl<'t> Task<'t> {
         if self.order.beam > 0 {
             features.push("beam");
         }
-        if with_morphology && !features.contains(&"morphology") {
-            features.push("morphology");
+        for (feature, is_wanted) in [
+            ("morphology", with_morphology),
+            ("actions", self.order.with_actions),
+        ] {
+            if is_wanted && !features.contains(&feature) {
+                features.push(feature);
+            }
         }
         features
     }
@@ -140,6 +145,7 @@ impl<'t> Task<'t> {
         let mut sentences = Vec::new();
         let mut words = Vec::new();
         let mut predictions = Vec::new();
+        let mut actions = Vec::new();
         let mut unread = &outcome.reports[..];
         loop {
             let (report, rest) =
@@ -156,16 +162,24 @@ impl<'t> Task<'t> {
                         .context("the firmware reports no word")?;
                     add_morphology(last, &report);
                 }
+                Report::Action(name, confidence) => {
+                    actions.push((Action::new(name, confidence), Vec::new()))
+                }
+                Report::Slot(slot) => actions
+                    .last_mut()
+                    .context("the firmware reports no action")?
+                    .1
+                    .push(slot),
                 Report::Sentence { .. } if words.is_empty() => {}
                 Report::Sentence { request, offset } => {
                     let origin = &self.requests.origins[request];
                     let predictions = std::mem::take(&mut predictions);
-                    sentences.push(origin.sentence(
-                        &words,
-                        predictions,
-                        offset,
-                        sentences.len() + 1,
-                    ));
+                    let mut sentence =
+                        origin.sentence(&words, predictions, offset, sentences.len() + 1);
+                    for (action, slots) in actions.drain(..) {
+                        add_action(&mut sentence, action, slots);
+                    }
+                    sentences.push(sentence);
                     words.clear();
                 }
                 Report::Done(usage) => {
@@ -189,4 +203,14 @@ fn add_morphology(word: &mut Prediction, report: &Report) {
         (&Report::Feature(feature), Some(feats)) => feats.extend(["|", feature]),
         _ => {}
     }
+}
+
+fn add_action(sentence: &mut Sentence, mut action: Action, slots: Vec<arclet_protocol::Slot>) {
+    for reported in slots {
+        let mut slot = Slot::new(reported.name, sentence, reported.words, reported.margins);
+        slot.number = reported.number.map(Number::from_thousandths);
+        slot.entry = reported.entry.map(String::from);
+        action.slots.push(slot);
+    }
+    sentence.push_action(action);
 }

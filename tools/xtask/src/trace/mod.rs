@@ -55,7 +55,7 @@ struct Block {
 
 /// Runs a task, which should be short: the log has about a megabyte a word.
 pub fn profile(task: &Task, cpu: Cpu) -> Result<Profile> {
-    // The stages are those of parsing.
+    // Lemmas and features are no stage of parsing.
     let mut task = task.clone();
     task.order.with_morphology = false;
     let elf = Elf::runner("parse", cpu.board(), &task.features())?;
