@@ -25,10 +25,12 @@ impl Model {
         for group in self.constants()?.iter().filter(|group| !group.is_empty()) {
             source += "\nenum {\n";
             for Constant { identifier, name } in group {
-                // Escaped, and with a quote last, no name can end its comment or carry it on.
+                // Escaped, and with a quote last, no name can end its comment or carry it on. Nor
+                // can it hold a trigraph.
+                let comment = format!("{name:?}").replace('?', "\\?");
                 _ = writeln!(
                     source,
-                    "  {identifier} = {:#010x}, // {name:?}",
+                    "  {identifier} = {:#010x}, // {comment}",
                     id_of(name)
                 );
             }

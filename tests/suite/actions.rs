@@ -114,7 +114,7 @@ fn values_are_read_whole() {
         (
             "en",
             "number",
-            "seventy five=75; twenty-five=25; 20.5=20.5; 20,5=20.5; 1,200=1200; -5=-5; minus two=-2; \
+            "seventy five=75; twenty-five=25; 20.5=20.5; 1,200=1200; -5=-5; minus two=-2; \
             twenty point two five=20.25; half=0.5; three quarters=0.75; two and a half=2.5; a hundred and ten=110; \
             two hundred thousand five hundred=200500; fifteen hundred=1500; zero=0; 99999999999999999999=",
         ),

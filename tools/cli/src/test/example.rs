@@ -23,14 +23,13 @@ pub struct Example {
 }
 
 #[derive(Deserialize, PartialEq)]
+#[serde(try_from = "BTreeMap<String, serde_json::Value>")]
 pub struct Expected {
     pub rule: String,
-    #[serde(flatten)]
     pub slots: BTreeMap<String, Value>,
 }
 
-#[derive(Deserialize, PartialEq)]
-#[serde(untagged, expecting = "a slot is a number or a string")]
+#[derive(PartialEq)]
 pub enum Value {
     Number(f64),
     Text(String),
@@ -75,6 +74,28 @@ impl Example {
         let mut pairs = self.actions.iter().zip(actions);
         self.actions.len() == actions.len()
             && pairs.all(|(expected, action)| expected.is_met_by(action, names))
+    }
+}
+
+impl TryFrom<BTreeMap<String, serde_json::Value>> for Expected {
+    type Error = String;
+
+    fn try_from(mut keys: BTreeMap<String, serde_json::Value>) -> Result<Self, String> {
+        let Some(serde_json::Value::String(rule)) = keys.remove("rule") else {
+            return Err("an action needs the name of its `rule`".into());
+        };
+        let slot = |(name, json): (String, serde_json::Value)| match (json.as_f64(), json.as_str())
+        {
+            (Some(number), _) => Ok((name, Value::Number(number))),
+            (_, Some(text)) => Ok((name, Value::Text(text.into()))),
+            _ => Err(format!(
+                "the slot {name:?} is neither a number nor a string"
+            )),
+        };
+        Ok(Self {
+            rule,
+            slots: keys.into_iter().map(slot).collect::<Result<_, _>>()?,
+        })
     }
 }
 
