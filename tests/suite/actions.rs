@@ -391,7 +391,7 @@ fn generated_source_compiles_whatever_the_names() {
         .with("names.h", header)
         .with(
             "main.c",
-            "#include \"names.h\"\nint it = ENTRY_U706F + SLOT_9;\n",
+            "#include \"names.h\"\nint it = ENTRY_U706F ^ SLOT_9;\n",
         )
         .with("names.rs", module);
     cmd!(
