@@ -13,6 +13,15 @@ static arclet_model model;
 static arclet_parser parser, other;
 static int lemmas_seen;
 
+// A bit at a time, as a CRC unit works.
+static uint32_t crc32(const uint8_t *start, size_t bytes) {
+  uint32_t sum = UINT32_MAX;
+  for (size_t bit = 0; bit < 8 * bytes; bit++) sum = sum >> 1 ^ ((sum ^ start[bit / 8] >> bit % 8) & 1 ? 0xedb88320 : 0);
+  return ~sum;
+}
+
+static uint32_t wrong_crc32(const uint8_t *start, size_t bytes) { return ~crc32(start, bytes); }
+
 static void misuse(size_t bytes) {
   arclet_word word, theirs;
   arclet_sentence sentence;
@@ -24,6 +33,9 @@ static void misuse(size_t bytes) {
   assert(arclet_model_open(&model, blob + 1, bytes) == ARCLET_NOT_A_BLOB);
   assert(arclet_workspace_bytes(&model, 4) == 0);
   assert(arclet_parser_init(&parser, &model, workspace, sizeof workspace, NULL, 0) == ARCLET_NOT_READY);
+  assert(arclet_model_open_with(&model, blob, bytes, NULL) == ARCLET_NULL);
+  assert(arclet_model_open_with(&model, blob, bytes, wrong_crc32) == ARCLET_CORRUPT);
+  assert(arclet_model_open_with(&model, blob, bytes, crc32) == ARCLET_OK);
   assert(arclet_model_open(&model, blob, bytes) == ARCLET_OK);
 
   size_t four = arclet_workspace_bytes(&model, 4);

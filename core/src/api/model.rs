@@ -32,9 +32,16 @@ impl<'a> Model<'a> {
     /// Bytes after the blob's end are ignored.
     ///
     /// `bytes` must start at a multiple of 4: see [`include_model!`](crate::include_model).
-    #[inline(never)]
+    #[inline]
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
-        let blob = Blob::open(bytes)?;
+        Self::from_bytes_with(bytes, &mut format::checksum)
+    }
+
+    /// The same, with the caller's own `crc32`, which is most of the work. It must give the CRC-32 of
+    /// gzip and Ethernet. It may use the chip's CRC unit, and feed a watchdog as it goes.
+    #[inline(never)]
+    pub fn from_bytes_with(bytes: &'a [u8], crc32: &mut dyn FnMut(&[u8]) -> u32) -> Result<Self> {
+        let blob = Blob::open(bytes, crc32)?;
         let info: Info = blob.read()?.ok_or(Info::MALFORMED)?;
         let precision = info.precision;
         precision.feature().require()?;

@@ -37,7 +37,7 @@ pub struct Blob<'a> {
 
 impl<'a> Blob<'a> {
     /// Leaves out whatever follows the blob, such as the erased remainder of a flash slot.
-    pub(crate) fn open(bytes: &'a [u8]) -> Result<Self> {
+    pub(crate) fn open(bytes: &'a [u8], checksum: &mut dyn FnMut(&[u8]) -> u32) -> Result<Self> {
         if !bytes.starts_with(&MAGIC) {
             return Err(Error::NotABlob);
         }

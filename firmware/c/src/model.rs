@@ -41,6 +41,32 @@ pub unsafe extern "C" fn arclet_model_open(
     })
 }
 
+/// The same, with the caller's own `crc32`, which is most of the work. It must give the CRC-32 of gzip
+/// and Ethernet. It may use the chip's CRC unit, and feed a watchdog as it goes.
+///
+/// # Safety
+///
+/// As for `arclet_model_open`. `crc32` is null, or only reads the bytes that it is given.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arclet_model_open_with(
+    model: *mut arclet_model,
+    blob: *const c_void,
+    bytes: usize,
+    crc32: Option<unsafe extern "C" fn(start: *const u8, bytes: usize) -> u32>,
+) -> arclet_status {
+    // SAFETY: the header's contract.
+    status(|| unsafe {
+        Sealed::create(model, || {
+            let crc32 = crc32.ok_or(arclet_status::ARCLET_NULL)?;
+            let mut of_slice = |body: &[u8]| crc32(body.as_ptr(), body.len());
+            Ok(Model::from_bytes_with(
+                slice(blob.cast(), bytes)?,
+                &mut of_slice,
+            )?)
+        })
+    })
+}
+
 /// The exact size of the workspace for sentences of up to `words` words, or 0 if the model is not open.
 ///
 /// # Safety

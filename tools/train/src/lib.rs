@@ -27,6 +27,7 @@ mod words;
 pub use crate::corpus::grammar::Grammar;
 pub use crate::corpus::{Corpus, NewName};
 pub use crate::network::Initial;
+pub use crate::network::narrowing::Narrowing;
 pub use crate::settings::preset::Preset;
 pub use crate::settings::{Architecture, Oracle, Part, Rounding, Settings, Stack, System};
 pub use crate::training::morphology::Learnt;

@@ -79,12 +79,14 @@ fn round(random: &mut Random, memory: &mut [u32]) -> Option<Result<(), &'static 
     compare!(add_rows(weights, rows), width);
     let step = random.next() as u8;
     compare!(add_packed_rows(weights, step, rows), width);
+    let few = rows.get(..rows.len() % 17)?;
+    compare!(add_packed_rows(weights, step, few), 32);
     compare!(
         add(bytemuck::try_cast_slice(weights.get(..2 * width)?).ok()?),
         width
     );
 
-    let most_tiles = if random.below(2) == 0 { 8 } else { 34 };
+    let most_tiles = if random.below(2) == 0 { 8 } else { 36 };
     let columns = 16 * (1 + random.below(most_tiles));
     let rows = 4 * (1 + random.below((weights.len() / (4 * (columns + 8))).min(WIDEST / 4)));
     compare!(

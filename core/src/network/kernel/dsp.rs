@@ -5,13 +5,14 @@
 
 use core::mem::MaybeUninit;
 
-// The portable kernel's lanes already fill a register.
-pub(crate) use super::portable::{add_packed_rows, top_two};
+use super::portable;
+pub(crate) use super::portable::top_two;
 use crate::format::ACTIVATION_ENTRIES;
 
 pub const NAME: &str = "dsp";
-/// [`multiply`] works at 256 times the dot product, which must fit in 32 bits.
-pub const MAX_COLUMNS: usize = 512;
+pub const MAX_COLUMNS: usize = usize::MAX;
+/// [`dot_tiles`] works at 256 times the dot product, which must fit in 32 bits.
+const MAX_PREPARED: usize = 512;
 
 /// Assembly that builds whether or not the compiler was told of the extension: see `build.rs`.
 macro_rules! dsp {
@@ -132,6 +133,90 @@ unsafe extern "C" fn sum_rows(
     )
 }
 
+#[inline(always)]
+pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
+    if !portable::is_one_packed_block(table, rows, sums) {
+        return portable::add_packed_rows(table, step, rows, sums);
+    }
+    let rows = rows.as_ptr_range();
+    // SAFETY: that is what was just checked.
+    unsafe {
+        sum_nibbles(
+            table.as_ptr(),
+            rows.start,
+            rows.end,
+            sums.as_mut_ptr(),
+            step.into(),
+        )
+    };
+    Some(())
+}
+
+/// Sums all 32 columns at once, a byte to each, in eight registers.
+///
+/// # Safety
+///
+/// The table, the rows from `rows` to `end`, and the sums pass [`portable::is_one_packed_block`].
+#[unsafe(naked)]
+unsafe extern "C" fn sum_nibbles(
+    table: *const u8,
+    rows: *const u32,
+    end: *const u32,
+    sums: *mut i16,
+    step: u32,
+) {
+    dsp!(
+        ".macro gather low, high, offset",
+        "ldr r3, [lr, #\\offset]",
+        "and r12, r3, #0x0f0f0f0f",
+        "add \\low, r12",
+        "bic r3, r3, #0x0f0f0f0f",
+        "add \\high, \\high, r3, lsr #4",
+        ".endm",
+        "push {{r1, r3-r11, lr}}",
+        ".irp lanes, r4, r5, r6, r7, r8, r9, r10, r11",
+        "movs \\lanes, #0",
+        ".endr",
+        "2:",
+        "ldr lr, [r1], #4",
+        "add lr, r0, lr, lsl #4",
+        "gather r4, r5, 0",
+        "gather r6, r7, 4",
+        "gather r8, r9, 8",
+        "gather r10, r11, 12",
+        "cmp r1, r2",
+        "bne 2b",
+        // The rows' offsets of 8 come to twice their bytes, times the step.
+        "pop {{r1, r3}}",
+        "ldr r0, [sp, #36]",
+        "subs r2, r1",
+        "lsls r2, #1",
+        "muls r2, r0, r2",
+        "pkhbt r2, r2, r2, lsl #16",
+        "push {{r4-r11}}",
+        "movs r1, #8",
+        // A sum times the step is below 65,536, so two lanes share a multiplication.
+        "3:",
+        "pop {{r4}}",
+        "uxtb16 r5, r4, ror #8",
+        "uxtb16 r4, r4",
+        "muls r4, r0, r4",
+        "muls r5, r0, r5",
+        "ssub16 r4, r4, r2",
+        "ssub16 r5, r5, r2",
+        "pkhbt r6, r4, r5, lsl #16",
+        "pkhtb r7, r5, r4, asr #16",
+        "ldrd r4, r5, [r3]",
+        "sadd16 r4, r4, r6",
+        "sadd16 r5, r5, r7",
+        "stm r3!, {{r4, r5}}",
+        "subs r1, #1",
+        "bne 3b",
+        "pop {{r4-r11, pc}}",
+        ".purgem gather",
+    )
+}
+
 /// # Safety
 ///
 /// The slices are [vectors](super::dispatch) of one length.
@@ -169,11 +254,24 @@ unsafe extern "C" fn add_eights(other: *const i16, sums: *mut i16, count: usize)
 ///
 /// # Safety
 ///
-/// `input` is a [vector](super::dispatch) of whole tiles, up to [`MAX_COLUMNS`]. `matrix` and `sums` start
+/// `input` is a [vector](super::dispatch) of whole tiles. `matrix` and `sums` start
 /// at a multiple of 4, and `matrix` has a group for each four sums, of which there is at least one.
 #[inline(always)]
 pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
-    let mut prepared = MaybeUninit::<[u32; MAX_COLUMNS / 2]>::uninit();
+    if input.len() > MAX_PREPARED {
+        let input = input.as_ptr_range();
+        let sums = sums.as_mut_ptr_range();
+        // SAFETY: the caller's promises are the loop's needs.
+        return unsafe {
+            dot_wide(
+                matrix.as_ptr(),
+                sums.start,
+                sums.end,
+                &[input.start, input.end],
+            )
+        };
+    }
+    let mut prepared = MaybeUninit::<[u32; MAX_PREPARED / 2]>::uninit();
     let prepared = prepared.as_mut_ptr().cast::<u32>();
     // SAFETY: `prepare` fills two words for each four inputs, which is what `dot_tiles` reads.
     unsafe {
@@ -290,6 +388,72 @@ unsafe extern "C" fn dot_tiles(matrix: *const u8, sums: *mut i16, frame: &Frame)
         "pop {{r4-r11, pc}}",
         ".purgem dot",
         ".purgem row",
+    )
+}
+
+/// For inputs of any width. It unpacks them afresh for each group, and both halves of the weights.
+///
+/// # Safety
+///
+/// As for [`multiply`], with the sums from `sums` to `last`, and the input between its two bounds.
+#[unsafe(naked)]
+unsafe extern "C" fn dot_wide(
+    matrix: *const u8,
+    sums: *mut i16,
+    last: *mut i16,
+    input: &[*const i8; 2],
+) {
+    dsp!(
+        // Four weights, times the even and the odd inputs.
+        ".macro dot sum, weights, even, odd",
+        "eor \\weights, \\weights, #0x00800080",
+        "sxtb16 lr, \\weights",
+        "smlad \\sum, lr, \\even, \\sum",
+        "sxtb16 lr, \\weights, ror #8",
+        "smlad \\sum, lr, \\odd, \\sum",
+        ".endm",
+        "push {{r2-r11, lr}}",
+        "2:",
+        "ldr r12, [sp, #4]",
+        "ldr r12, [r12]",
+        ".irp sum, r4, r5, r6, r7",
+        "movs \\sum, #0",
+        ".endr",
+        "3:",
+        "ldm r12!, {{r8, r10}}",
+        "sxtb16 r9, r8, ror #8",
+        "sxtb16 r8, r8",
+        "sxtb16 r11, r10, ror #8",
+        "sxtb16 r10, r10",
+        ".irp sum, r4, r5, r6, r7",
+        "ldrd r2, r3, [r0], #16",
+        "dot \\sum, r2, r8, r9",
+        "dot \\sum, r3, r10, r11",
+        ".endr",
+        // The input's place tells which half of a tile this was.
+        "ldr r3, [sp, #4]",
+        "ldm r3, {{r2, r3}}",
+        "sub r2, r12, r2",
+        "lsls r2, #28",
+        "ite mi",
+        "submi r0, #56",
+        "subpl r0, #8",
+        "cmp r12, r3",
+        "bne 3b",
+        "ldm r0!, {{r8-r11}}",
+        "ldm r0!, {{r2, r3, r12, lr}}",
+        "mla r4, r4, r8, r2",
+        "mla r5, r5, r9, r3",
+        "mla r6, r6, r10, r12",
+        "mla r7, r7, r11, lr",
+        "pkhtb r4, r5, r4, asr #16",
+        "pkhtb r6, r7, r6, asr #16",
+        "stm r1!, {{r4, r6}}",
+        "ldr r2, [sp]",
+        "cmp r1, r2",
+        "bne 2b",
+        "pop {{r2-r11, pc}}",
+        ".purgem dot",
     )
 }
 

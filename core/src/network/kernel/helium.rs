@@ -3,7 +3,6 @@
 //! Stable Rust has no Helium intrinsics, so the loops are functions of assembly.
 
 use super::portable;
-pub(crate) use super::portable::add_packed_rows;
 use super::ranking::TopTwo;
 use crate::format::{ACTIVATION_ENTRIES, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
 
@@ -94,6 +93,71 @@ unsafe extern "C" fn sum_rows(
         "vpop {{d8-d13}}",
         "pop {{r4-r7, pc}}",
         ".purgem blocks",
+    )
+}
+
+#[inline(always)]
+pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
+    if !portable::is_one_packed_block(table, rows, sums) {
+        return portable::add_packed_rows(table, step, rows, sums);
+    }
+    // SAFETY: that is what was just checked.
+    unsafe {
+        sum_nibbles(
+            table.as_ptr(),
+            rows.as_ptr(),
+            rows.len(),
+            sums.as_mut_ptr(),
+            step.into(),
+        )
+    };
+    Some(())
+}
+
+/// Sums the low and the high halves of the bytes apart, and interleaves them by fours on the stack.
+///
+/// # Safety
+///
+/// The table, the `count` rows and the sums pass [`portable::is_one_packed_block`].
+#[unsafe(naked)]
+unsafe extern "C" fn sum_nibbles(
+    table: *const u8,
+    rows: *const u32,
+    count: usize,
+    sums: *mut i16,
+    step: u32,
+) {
+    helium!(
+        "push {{lr}}",
+        "vmov.i8 q1, #0",
+        "vmov.i8 q2, #0",
+        "dls lr, r2",
+        "2:",
+        "ldr r12, [r1], #4",
+        "add r12, r0, r12, lsl #4",
+        "vldrb.u8 q0, [r12]",
+        "vshr.u8 q3, q0, #4",
+        "vadd.i8 q1, q1, q0",
+        "vadd.i8 q2, q2, q3",
+        "le lr, 2b",
+        // The low halves are what the high ones leave of the whole bytes.
+        "vshl.i8 q3, q2, #4",
+        "vsub.i8 q1, q1, q3",
+        "ldr r12, [sp, #4]",
+        "sub sp, #32",
+        "mov r0, sp",
+        "vst20.32 {{q1, q2}}, [r0]",
+        "vst21.32 {{q1, q2}}, [r0]",
+        "lsls r2, #3",
+        ".rept 4",
+        "vldrb.u16 q0, [r0], #8",
+        "vsub.i16 q0, q0, r2",
+        "vldrh.u16 q1, [r3]",
+        "vmla.s16 q1, q0, r12",
+        "vstrh.16 q1, [r3], #16",
+        ".endr",
+        "add sp, #32",
+        "pop {{pc}}",
     )
 }
 

@@ -50,6 +50,17 @@ pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -
     Some(())
 }
 
+/// Whether a packed table has the usual 32 columns, all is aligned, and there are 1 to 16 rows, whose
+/// sums fit a byte and which lie inside the table. Back ends have a loop for just that.
+#[allow(dead_code, reason = "not every back end has one")]
+#[inline(always)]
+pub fn is_one_packed_block(table: &[u8], rows: &[u32], sums: &[i16]) -> bool {
+    sums.len() == 32
+        && (table.as_ptr().addr() | sums.as_ptr().addr()).is_multiple_of(4)
+        && (1..=16).contains(&rows.len())
+        && rows.iter().all(|&row| (row as usize) < table.len() / 16)
+}
+
 /// Adds one vector of sums to another.
 pub fn add(other: &[i16], sums: &mut [i16]) {
     for (sum, &other) in sums.iter_mut().zip(other) {

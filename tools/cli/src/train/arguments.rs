@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use arclet_files::Format;
-use arclet_train::{Architecture, Oracle, Part, Preset, System};
+use arclet_train::{Architecture, Narrowing, Oracle, Part, Preset, System};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,8 +55,16 @@ pub struct Arguments {
     /// A part of the --init model to make anew, as the preset and the flags describe it
     #[arg(long, value_name = "PART", value_delimiter = ',', requires = "init")]
     pub(super) relearn: Vec<Part>,
+    /// Make a greedy --init model faster, by cutting down its tagger, projection, lstm, hidden or labels
+    #[arg(
+        long,
+        value_name = "PART=WIDTH",
+        value_delimiter = ',',
+        requires = "init"
+    )]
+    pub(super) narrow: Vec<Narrowing>,
     /// Learn only lemmas and features, for the --init model as it is. A blob gives a blob
-    #[arg(long, requires = "init", conflicts_with_all = ["relearn", "resume", "grammar", "silver"])]
+    #[arg(long, requires = "init", conflicts_with_all = ["relearn", "narrow", "resume", "grammar", "silver"])]
     pub(super) only_morphology: bool,
     /// Change one of the preset's settings
     #[arg(long = "set", value_name = "NAME=VALUE")]

@@ -66,7 +66,11 @@ fn train(arguments: &Arguments, output: &Path) -> Result<()> {
     let files = Files::new(output, &arguments.inputs())?;
     let Data { corpus, dev } = arguments.data(initial.as_ref(), &settings)?;
     let relearnt = arguments.relearn.clone();
-    let initial = initial.map(|model| Initial { model, relearnt });
+    let initial = initial.map(|model| Initial {
+        model,
+        relearnt,
+        narrowings: arguments.narrow.clone(),
+    });
     let mut training = Training::new(corpus, &dev, &settings, initial)?;
 
     let is_resuming = arguments.resume && files.interrupted().is_some();

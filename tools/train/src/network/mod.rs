@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod agreement;
+pub(crate) mod narrowing;
 
 use anyhow::{Context, Result, ensure};
 use arclet_core::Column;
@@ -11,6 +12,7 @@ use arclet_float::{
 };
 use fastrand::Rng;
 
+use self::narrowing::Narrowing;
 use crate::corpus::Corpus;
 use crate::corpus::example::Example;
 use crate::learning::graph::Graph;
@@ -27,6 +29,8 @@ pub struct Initial {
     pub model: Model,
     /// Its parts that are made anew, as the settings describe them.
     pub relearnt: Vec<Part>,
+    /// Those that lose some of their units.
+    pub narrowings: Vec<Narrowing>,
 }
 
 /// A model with a trained segmenter, and random weights for the rest.
@@ -95,6 +99,7 @@ pub(crate) fn extend(
     Initial {
         mut model,
         relearnt,
+        narrowings,
     }: Initial,
     corpus: &Corpus,
     settings: &Settings,
@@ -126,6 +131,7 @@ pub(crate) fn extend(
         Parser::Biaffine(parser) => biaffine::extend(parser, corpus, new)?,
         Parser::Joint(parser) => joint::shape::extend(parser, vocabulary, corpus, settings, new)?,
     }
+    narrowing::narrow(&mut model, &narrowings, corpus)?;
     if relearnt.contains(&Part::Morphology) {
         model.morphology = Default::default();
     }

@@ -139,7 +139,10 @@ impl<'d> Training<'d> {
         let mut hasher = DefaultHasher::new();
         self.fingerprint.hash(&mut hasher);
         self.corpus.lexicon.hash_vectors(&mut hasher);
-        if let Some(Initial { model, relearnt }) = &self.initial {
+        if let Some(Initial {
+            model, relearnt, ..
+        }) = &self.initial
+        {
             model.to_checkpoint()?.hash(&mut hasher);
             relearnt.hash(&mut hasher);
         }

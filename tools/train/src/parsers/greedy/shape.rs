@@ -1,10 +1,11 @@
 //! Makes a transition-based parser's tensors, and fits them to a corpus.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use arclet_core::internal::{Attribute, BINS, Policy, ROOT_LABEL, System};
-use arclet_float::{CUBE, Form, Greedy, Layer, TensorName};
+use arclet_float::{CUBE, Form, Greedy, Layer, TensorName, Weights};
 
 use crate::corpus::Corpus;
 use crate::learning::initialiser::Initialiser;
@@ -85,7 +86,7 @@ fn extend_scorers(
 ) -> Result<()> {
     let hidden = new.weights.get(TensorName::GreedyHiddenBias)?.columns;
     for (number, known) in parser.arc_labels.iter_mut().enumerate() {
-        for label in &survey.labels[number] {
+        for label in survey.labels[number].keys() {
             if !known.contains(label) {
                 known.push(*label);
             }
@@ -98,6 +99,25 @@ fn extend_scorers(
     }
     let classes = parser.policy.system.actions().len() + usize::from(settings.mistakes > 0.0);
     new.widen(Layer::GreedyActions, hidden, classes)
+}
+
+/// Leaves each action only the `most` labels that it gives most often. Each is a row to multiply.
+pub(crate) fn keep_frequent_labels(
+    parser: &mut Greedy,
+    most: usize,
+    corpus: &Corpus,
+    weights: &mut Weights,
+) -> Result<()> {
+    let survey = Survey::of(parser, corpus);
+    for (number, labels) in parser.arc_labels.iter_mut().enumerate() {
+        let mut kept = Vec::from_iter(0..labels.len());
+        kept.sort_by_key(|&class| Reverse(survey.labels[number].get(&labels[class])));
+        kept.truncate(most);
+        *labels = kept.iter().map(|&class| labels[class]).collect();
+        let scorer = weights.layer(Layer::GreedyLabels(number))?;
+        weights.set_layer(Layer::GreedyLabels(number), scorer.select(&kept));
+    }
+    Ok(())
 }
 
 /// Of the values that a slot has not learnt yet, it ignores those that the corpus seldom gives it.
@@ -156,8 +176,8 @@ struct Survey {
     /// How often each slot has each value.
     counts: BTreeMap<Feature, u32>,
     moves: f32,
-    /// Those that each action gives, in the generated trees too.
-    labels: Vec<BTreeSet<u16>>,
+    /// How often each action gives each label, in the generated trees too.
+    labels: Vec<BTreeMap<u16, u32>>,
 }
 
 impl Survey {
@@ -165,7 +185,7 @@ impl Survey {
         let mut survey = Self {
             counts: BTreeMap::new(),
             moves: 0.0,
-            labels: vec![BTreeSet::new(); parser.arc_labels.len()],
+            labels: vec![BTreeMap::new(); parser.arc_labels.len()],
         };
         for (number, example) in corpus.gold.iter().chain(&corpus.generated).enumerate() {
             let walk = Walk {
@@ -176,7 +196,7 @@ impl Survey {
             };
             for decision in walk.decisions(|_| None) {
                 if let Some(arc) = decision.arc {
-                    survey.labels[arc.labeller].insert(arc.label);
+                    *survey.labels[arc.labeller].entry(arc.label).or_default() += 1;
                 }
                 if number < corpus.gold.len() {
                     for feature in decision.features {
