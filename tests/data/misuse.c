@@ -122,6 +122,11 @@ static void parse_in_exact_memory(size_t bytes, const char *sentence, arclet_inp
   arclet_model *exact_model = malloc(sizeof *exact_model);
   assert(arclet_model_open(exact_model, exact_blob, bytes) == ARCLET_OK);
 
+  // Room for only some of the weights, at an odd address.
+  char *ram = malloc(3001);
+  assert(arclet_copy_weights(exact_model, NULL, 8) == ARCLET_NULL);
+  assert(arclet_copy_weights(exact_model, ram + 1, 3000) == ARCLET_OK);
+
   size_t workspace_bytes = arclet_workspace_bytes(exact_model, words);
   // A joint model counts characters, of which there are no more than bytes.
   size_t heap_bytes = arclet_heap_bytes(exact_model, text_bytes);
@@ -149,7 +154,7 @@ static void parse_in_exact_memory(size_t bytes, const char *sentence, arclet_inp
     assert(arclet_get_capture(exact_parser, "thing", &word) == ARCLET_OK);
   }
 
-  void *blocks[] = {text, exact_blob, exact_model, exact_workspace, exact_heap, exact_parser};
+  void *blocks[] = {text, ram, exact_blob, exact_model, exact_workspace, exact_heap, exact_parser};
   for (size_t index = 0; index < sizeof blocks / sizeof *blocks; index++) free(blocks[index]);
 }
 

@@ -74,6 +74,9 @@ pub const ENGLISH_CASES: &str = "\
     why did you turn off the lights =>
     the lights in the kitchen are off =>
     someone left the bathroom lights on =>
+    John set the thermostat to 22. =>
+    Turning off the lights saves energy. =>
+    turn off the lights other than the kitchen =>
     tell john to turn off the lights =>
     if it gets dark turn on the lights =>
     turn off everything but the kitchen lights =>
@@ -116,7 +119,9 @@ fn values_are_read_whole() {
             "number",
             "seventy five=75; twenty-five=25; 20.5=20.5; 1,200=1200; -5=-5; minus two=-2; \
             twenty point two five=20.25; half=0.5; three quarters=0.75; two and a half=2.5; a hundred and ten=110; \
-            two hundred thousand five hundred=200500; fifteen hundred=1500; zero=0; 99999999999999999999=",
+            two hundred thousand five hundred=200500; fifteen hundred=1500; zero=0; \
+            .5=0.5; point five=0.5; 1 1/2=1.5; one eighty=180; two billion=; five thousand million=; 1 000=; \
+            99999999999999999999=",
         ),
         (
             "en",
@@ -127,7 +132,8 @@ fn values_are_read_whole() {
             "en",
             "duration",
             "90 seconds=90; an hour and a quarter=4500; half a minute=30; a quarter of an hour=900; \
-            1 hour 5 minutes and 30 seconds=3930; 1 and a half hours=5400; 1.5 hours=5400; 10min=600",
+            1 hour 5 minutes and 30 seconds=3930; 1 and a half hours=5400; 1.5 hours=5400; 10min=600; \
+            1/2 hour=1800; a minute thirty=90",
         ),
         (
             "en",
@@ -162,9 +168,12 @@ fn values_are_read_whole() {
             assert_eq!(found.unwrap_or_default(), value, "{text}");
         }
     }
-    assert_eq!(
-        summary(&HOME, "wake me at six in the evening"),
-        "alarm_set 64800"
+    assert_summaries(
+        &HOME,
+        "wake me at six in the evening => alarm_set 64800
+        wake me at twelve thirty at night => alarm_set 1800
+        set the thermostat to 1 000 =>
+        set the thermostat to twenty point twenty five =>",
     );
 }
 
@@ -296,6 +305,11 @@ fn a_fault_has_its_line_and_column() {
         ("list value.numeral: one", "1: column 21", "its number"),
         ("list clause.nope: x", "1: column 6", "clause.negation"),
         ("pattern p: {} >obj @p", "1: column 20", "defined above"),
+        (
+            "language en\n  action a: [go ^]",
+            "2: column 17",
+            "comes first",
+        ),
         ("light: lamp on", "1: column 8", "`action`"),
     ] {
         let error = shipped("en").with_rules(rules).unwrap_err().to_string();

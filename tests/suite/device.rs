@@ -164,6 +164,25 @@ fn a_home_command_takes_few_instructions_to_match() {
     assert!(instructions <= 40_000, "{instructions}");
 }
 
+#[test]
+fn weights_in_ram_change_no_tree_and_save_reads_of_flash() {
+    let model = shipped("atis");
+    let hot = model.core().clone().copy_weights_to(&mut []);
+    for bytes in [hot / 2, hot] {
+        run_with(Cpu::M0, &model, golden::TEXT, Input::Text, |task| {
+            task.order.weight_bytes = bytes
+        });
+    }
+    let mut task = Task::new(&model, b"flights to denver", Input::Words, false).unwrap();
+    let from_flash = trace::flash_use(&task).unwrap().data_bytes;
+    task.order.weight_bytes = hot;
+    let with_ram = trace::flash_use(&task).unwrap().data_bytes;
+    assert!(
+        from_flash > hot as u64 && with_ram < from_flash / 2,
+        "{from_flash}, {with_ram}"
+    );
+}
+
 /// The most code that the runtime may have on the M4, with `int8` alone.
 const MOST_CODE_BYTES: u64 = 36 << 10;
 

@@ -213,3 +213,23 @@ fn a_very_long_sentence_is_learnt_simply_or_left_out() {
         assert!(messages.contains(warning), "{messages}");
     }
 }
+
+#[test]
+fn a_narrowed_model_is_smaller_and_still_parses() {
+    let folder = Folder::with_treebank();
+    folder.output(
+        &format!("{TOY} -o wide --set projection=32 --set lstm=16"),
+        "",
+    );
+    let again =
+        "train train --dev dev --init wide --set epochs=5 --set rate=0.01 -o narrow --narrow";
+    folder.refuses(&format!("{again} hidden=64"), "", &["the model's is 32"]);
+    folder.refuses(&format!("{again} lstm=8"), "", &["multiple of 16"]);
+    folder.refuses(&format!("{again} hidden=12"), "", &["multiple of 8"]);
+    folder.output(
+        &format!("{again} tagger=8,projection=24,lstm=8,hidden=16,labels=4"),
+        "",
+    );
+    assert!(folder.las("dev", "--model narrow") > 90.0);
+    assert!(folder.read("narrow").len() < folder.read("wide").len() * 3 / 4);
+}

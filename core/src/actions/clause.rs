@@ -3,11 +3,12 @@
 //! A clause is a command unless there is clear evidence that it is not. Parsers often take "lights
 //! off" for a subject and its predicate, and people often say it.
 
-use super::division::{Division, children};
+use super::division::Division;
 use super::passage::{Passage, Set, Stretch, has, only};
 use super::unit::{Relation, Tag, Unit};
 use crate::format::{Kind, Role};
 use crate::parsers::Analysis;
+use crate::words::node::Position;
 
 const MOST_CLAUSES: usize = 16;
 
@@ -242,11 +243,16 @@ impl Evidence<'_> {
         }
     }
 
-    /// A bare noun before a verb is no evidence if the rules know either word: it may be "volume
-    /// increase", or the device's own name before a command.
+    /// A bare noun before a verb is no evidence if the rules know it, as in "volume increase", or if it
+    /// is the device's own name. One that they do not know is, unless the rest is as terse: "tv mute".
     fn has_clear_subject(&self) -> bool {
-        if self.passage.tag(self.first) == Tag::Verb {
-            return false;
+        if let Some(first) = self
+            .passage
+            .unit(self.first)
+            .filter(|it| it.tag == Tag::Verb)
+        {
+            // As in "dimming the lights saves power".
+            return first.relation == Relation::Subject;
         }
         let within =
             |hold: &dyn Fn(&Unit) -> bool| -> Set { self.passage.units_that(hold) & self.at.set() };
@@ -262,17 +268,17 @@ impl Evidence<'_> {
             let word = subject.start.word;
             let head = self.tree.node(word).head;
             let verb = within(&|unit| unit.start.word == head && unit.tag == Tag::Verb);
-            let is_determined = || {
-                children(self.tree, word)
-                    .any(|it| Relation::of(self.tree, it) == Relation::Determiner)
+            let own = within(&|unit| unit.start.word == word);
+            let has_determiner = |at: &dyn Fn(Position) -> bool| {
+                within(&|unit| unit.relation == Relation::Determiner && at(unit.start.word)) != 0
             };
-            within(&|unit| unit.relation == Relation::Auxiliary) != 0
-                || (verb != 0
-                    && (subject.tag == Tag::Pronoun
-                        || (verb | within(&|unit| unit.start.word == word))
-                            & self.passage.listed()
-                            == 0
-                        || is_determined()))
+            let listed = self.passage.listed();
+            let is_stranger = own & (listed | self.passage.padding) == 0
+                && (verb & listed == 0 || has_determiner(&|it| it > head));
+            let is_clear = subject.tag == Tag::Pronoun
+                || is_stranger
+                || has_determiner(&|it| self.tree.node(it).head == word);
+            within(&|unit| unit.relation == Relation::Auxiliary) != 0 || (verb != 0 && is_clear)
         })
     }
 

@@ -86,10 +86,7 @@ impl Division {
     }
 }
 
-pub(super) fn children<'t>(
-    tree: &'t Analysis,
-    word: Position,
-) -> impl Iterator<Item = Position> + 't {
+fn children<'t>(tree: &'t Analysis, word: Position) -> impl Iterator<Item = Position> + 't {
     let all = core::iter::successors(Some(tree.node(word).first_child), |&child| {
         Some(tree.node(child).next_sibling)
     });

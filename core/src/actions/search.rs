@@ -168,8 +168,13 @@ impl Search {
                 tree: subject.tree,
                 at: unit,
             };
-            if kind == Role::Number && !reader.is_promising() {
-                break;
+            if kind == Role::Number {
+                if !reader.is_promising() {
+                    break;
+                }
+                let mut ahead = reader;
+                ahead.pass_numerals();
+                next = next.max(ahead.at);
             }
             if reader.value(kind).is_some() {
                 let end = reader.at;

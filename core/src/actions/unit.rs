@@ -76,7 +76,7 @@ pub(super) enum Relation {
 impl Relation {
     pub fn of(tree: &Analysis, word: Position) -> Self {
         match tree.deprel(word).as_bytes() {
-            [b'n', b's', b'u', b'b', b'j', ..] | b"expl" => Self::Subject,
+            [b'n' | b'c', b's', b'u', b'b', b'j', ..] | b"expl" => Self::Subject,
             [b'a', b'u', b'x', ..] | b"cop" => Self::Auxiliary,
             b"det" | b"nmod:poss" => Self::Determiner,
             b"conj" => Self::Conjunct,
@@ -141,7 +141,8 @@ impl Unit {
 fn length_of_unit(first: char, rest: &str) -> usize {
     let mut length = first.len_utf8();
     let mut characters = rest.chars();
-    let is_number = digit(first).is_some();
+    let starts_decimals = first == '.' && rest.chars().next().and_then(digit).is_some();
+    let is_number = digit(first).is_some() || starts_decimals;
     if is_number || is_letter(first) {
         while let Some(next) = characters.next() {
             let belongs = match next {

@@ -17,6 +17,8 @@ const LARGEST: i64 = ONE * 1_000_000_000;
 const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;
 const DAY: i64 = 24 * HOUR;
+/// "Four at night" is before dawn, and "six at night" after dusk.
+const LAST_HOUR_OF_NIGHT: i64 = 5;
 /// How many units may lie between a time and a word such as "evening" that bears on it.
 const PART_OF_DAY_REACH: u8 = 5;
 
@@ -33,22 +35,51 @@ pub(super) struct Reader<'r> {
 impl Reader<'_> {
     /// Whether any value could start here.
     pub fn is_promising(&self) -> bool {
-        let first = self.text().chars().next();
-        let starts = |&role: &Role| {
-            self.passage.may_have(role as u16) && self.passage.hit_at(self.at, role).is_some()
+        self.is_at_numeral()
+            || self.text() == "-"
+            || [Fraction, Article, Point, Minus, PercentBefore, NamedTime]
+                .iter()
+                .any(|&role| self.is_at(role))
+    }
+
+    /// Passes a run of numerals. It is read whole or not at all: a piece of it would be a wrong value.
+    pub fn pass_numerals(&mut self) {
+        while self.goes_on() || self.is_at(Fraction) {
+            self.at += 1;
+        }
+    }
+
+    fn is_at(&self, role: Role) -> bool {
+        self.passage.may_have(role as u16) && self.passage.hit_at(self.at, role).is_some()
+    }
+
+    fn is_at_digits(&self) -> bool {
+        self.text()
+            .chars()
+            .take(2)
+            .enumerate()
+            .any(|(place, it)| digit(it).is_some() && (place == 0 || self.text().starts_with('.')))
+    }
+
+    fn is_at_numeral(&self) -> bool {
+        self.is_at_digits() || self.is_at(Numeral) || self.is_at(Scale)
+    }
+
+    /// Whether what is next would be more of a number, as in "1 000", "20,5" and "1e3".
+    fn goes_on(&self) -> bool {
+        let after = Self {
+            at: self.at + 1,
+            ..*self
         };
-        first.is_some_and(|first| first == '-' || digit(first).is_some())
-            || [
-                Numeral,
-                Scale,
-                Fraction,
-                Article,
-                Minus,
-                PercentBefore,
-                NamedTime,
-            ]
-            .iter()
-            .any(starts)
+        let before = Self {
+            at: self.at.wrapping_sub(1),
+            ..*self
+        };
+        self.is_at_numeral()
+            || (self.is_at(Point) && after.is_at_numeral())
+            || (matches!(self.text().as_bytes(), b"," | b"/" | b"e")
+                && before.is_at_digits()
+                && after.is_at_digits())
     }
 
     /// A value of one of the [`KINDS`]. Durations are in seconds, and so are times, since midnight.
@@ -57,7 +88,11 @@ impl Reader<'_> {
             Percent => Self::percent,
             Duration => Self::duration,
             Time => Self::time,
-            _ => Self::number,
+            _ => |reader| {
+                reader
+                    .attempt(Self::spoken_hundreds)
+                    .or_else(|| reader.number())
+            },
         })
     }
 
@@ -104,17 +139,44 @@ impl Reader<'_> {
         self.at += u8::from(is_hyphen);
         let sign = if is_hyphen || self.skip(Minus) { -1 } else { 1 };
 
+        let start = self.at;
         let magnitude = match self.attempt(Self::fraction) {
             Some(fraction) => fraction,
             None => {
-                let whole = self.attempt(Self::cardinal)?;
+                let whole = self
+                    .attempt(Self::cardinal)
+                    .or_else(|| self.is_at(Point).then_some(0))?;
                 let part = self
                     .attempt(Self::decimals)
                     .or_else(|| self.attempt(Self::and_fraction));
-                whole + part.unwrap_or(0)
+                whole + part.or_else(|| self.attempt(Self::ratio)).unwrap_or(0)
             }
         };
-        Some(sign * magnitude)
+        (self.at > start && !self.goes_on()).then_some(sign * magnitude)
+    }
+
+    /// "one eighty", "three twenty five".
+    fn spoken_hundreds(&mut self) -> Option<i64> {
+        let hundreds = self
+            .take(Numeral)
+            .filter(|it| (ONE..10 * ONE).contains(it))?;
+        { *self }.take(Numeral).filter(|&it| it >= 10 * ONE)?;
+        let rest = self.whole_below(100).filter(|_| !self.goes_on())?;
+        Some(100 * hundreds + rest * ONE)
+    }
+
+    /// "3/4".
+    fn ratio(&mut self) -> Option<i64> {
+        let numerator = self.digits()?;
+        self.at += 1;
+        let slash = Self {
+            at: self.at - 1,
+            ..*self
+        };
+        let denominator = self
+            .digits()
+            .filter(|&it| slash.text() == "/" && it > numerator && numerator > 0)?;
+        (numerator * ONE).checked_div(denominator)
     }
 
     /// "20.5", "seventy five", "a hundred and ten", 二十五.
@@ -134,6 +196,7 @@ impl Reader<'_> {
                 room = scale;
                 continue;
             }
+            self.at = before;
             if value.is_some() && room >= 100 * ONE {
                 self.skip(Plus);
             }
@@ -157,8 +220,8 @@ impl Reader<'_> {
 
     /// "1,000.5". A comma that has not three digits after it is a decimal comma.
     fn digits(&mut self) -> Option<i64> {
-        let mut characters = self.text().chars();
-        let mut value = ONE * i64::from(digit(characters.next()?)?);
+        let mut characters = self.is_at_digits().then(|| self.text().chars())?;
+        let mut value = 0;
         // What the next digit is worth, once the point is passed.
         let mut place: Option<u16> = None;
         while let Some(character) = characters.next() {
@@ -198,8 +261,8 @@ impl Reader<'_> {
 
     /// "half", "a quarter", "three quarters".
     fn fraction(&mut self) -> Option<i64> {
-        if !self.passage.may_have(Fraction as u16) {
-            return None;
+        if let Some(ratio) = self.attempt(Self::ratio) {
+            return Some(ratio);
         }
         let count = self.take(Numeral).or_else(|| self.attempt(Self::digits));
         if count.is_none() {
@@ -245,9 +308,16 @@ impl Reader<'_> {
                 }
                 Some(_) => return Some(total),
                 None => {
-                    if let Some(fraction) = ahead.fraction() {
+                    if let Some(fraction) = ahead.attempt(Self::fraction) {
                         total += times(fraction, unit)?;
                         *self = ahead;
+                    } else if unit == MINUTE * ONE || unit == HOUR * ONE {
+                        // As in "a minute thirty".
+                        total += self
+                            .attempt(|reader| reader.whole_below(60).filter(|_| !reader.goes_on()))
+                            .unwrap_or(0)
+                            * unit
+                            / 60;
                     }
                     return Some(total);
                 }
@@ -282,10 +352,14 @@ impl Reader<'_> {
                 hour * HOUR + minutes.flatten().unwrap_or(0)
             }
         };
-        // Each is 0 for the morning, and 12 for the rest of the day.
+        // Each is 0 for the morning, 12 for the rest of the day, and 24 for the night.
         let half = self.take(Meridiem).or_else(|| self.part_of_day(start));
         if let Some(hours) = half.filter(|_| (HOUR..13 * HOUR).contains(&seconds)) {
-            seconds = seconds % (12 * HOUR) + hours / ONE * HOUR;
+            seconds %= 12 * HOUR;
+            let is_after_midnight = hours == 24 * ONE && seconds < LAST_HOUR_OF_NIGHT * HOUR;
+            if hours > 0 && !is_after_midnight {
+                seconds += 12 * HOUR;
+            }
         }
         Some((seconds + offset.unwrap_or(0)).rem_euclid(DAY) * ONE)
     }

@@ -2,7 +2,7 @@
 
 use crate::format::memory::Budget;
 use crate::format::{self, Error, Names, Result, Section};
-use crate::network::{Arithmetic, Needs};
+use crate::network::{Arithmetic, Needs, Ram};
 use crate::parsers::{self, Driver, Parts, SearchOptions, Work};
 use crate::words::Milestone;
 
@@ -69,6 +69,12 @@ macro_rules! architectures {
             pub fn declare(&self, needs: &mut Needs, search: SearchOptions) -> Budget {
                 match self {
                     $(Self::$variant(driver) => driver.declare(needs, search),)+
+                }
+            }
+
+            pub fn copy_to(&mut self, ram: &mut Ram<'a>) {
+                match self {
+                    $(Self::$variant(driver) => driver.copy_to(ram),)+
                 }
             }
 

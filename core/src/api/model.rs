@@ -5,7 +5,7 @@ use super::workspace::Layout;
 #[cfg(feature = "actions")]
 use crate::actions::program::ActionProgram;
 use crate::format::{self, Blob, Info, Names, Precision, Result, Section};
-use crate::network::Needs;
+use crate::network::{Needs, Ram};
 use crate::parsers::{Parts, SearchOptions};
 use crate::rules::Program;
 use crate::words::Preprocessor;
@@ -67,6 +67,18 @@ impl<'a> Model<'a> {
             #[cfg(feature = "morphology")]
             morphology: Morphology::load(&blob)?,
         })
+    }
+
+    /// Copies to `ram` the weights that are read for every word, as far as they fit, and reads them there
+    /// from now on. That saves time where flash has wait states, and changes no result. Returns how
+    /// many bytes they all take, so an empty `ram` asks for that figure.
+    pub fn copy_weights_to(&mut self, ram: &'a mut [u8]) -> usize {
+        let mut ram = Ram::new(ram);
+        self.driver.copy_to(&mut ram);
+        if let Some(tagger) = &mut self.preprocessor.tagger {
+            tagger.copy_to(&mut ram);
+        }
+        ram.wanted
     }
 
     /// The blob, as its sections.

@@ -4,6 +4,7 @@
 //! not fit. After that, only memory shorter than its [`Needs`](super::Needs) could make it fail.
 
 use super::arithmetic::Arithmetic;
+use super::ram::Ram;
 use super::scratch::Scratch;
 use super::slices::copy_aligned;
 use crate::format::{
@@ -67,6 +68,12 @@ impl<'a> Table<'a> {
             bias,
             activation,
         })
+    }
+
+    /// All but the rows, of which few are read.
+    pub fn copy_to(&mut self, ram: &mut Ram<'a>) {
+        ram.take(&mut self.activation.table);
+        ram.take(&mut self.bias);
     }
 
     /// Sets the front of `sums` to the bias, and returns that part.
@@ -139,6 +146,10 @@ impl<'a> Matrix<'a> {
         sums.get_mut(..self.rows)
     }
 
+    pub fn copy_to(&mut self, ram: &mut Ram<'a>) {
+        ram.take(&mut self.data);
+    }
+
     /// The wider of its input and its output.
     pub fn widest(&self) -> usize {
         self.rows.max(self.columns)
@@ -162,6 +173,11 @@ impl<'a> Dense<'a> {
             matrix,
             activation: stored.activation,
         })
+    }
+
+    pub fn copy_to(&mut self, ram: &mut Ram<'a>) {
+        ram.take(&mut self.activation.table);
+        self.matrix.copy_to(ram);
     }
 
     pub fn outputs(&self) -> usize {

@@ -1,9 +1,8 @@
 //! A long short-term memory.
 
-use bytemuck::Zeroable;
-
 use super::arithmetic::{Arithmetic, CellActivations};
 use super::layer::{Matrix, check_activation};
+use super::ram::Ram;
 use crate::format::{self, Precision, TABLE_STEP, require};
 
 #[derive(Clone, Copy)]
@@ -43,9 +42,12 @@ impl<'a> Lstm<'a> {
         sums: &mut [A::Sum],
     ) -> Option<()> {
         let gates = self.gates.apply::<A>(vector, sums)?.as_chunks().0;
-        for ((output, cell), &gates) in vector.get_mut(at..)?.iter_mut().zip(cells).zip(gates) {
-            *output = A::update_cell(&self.activations, gates, cell, Zeroable::zeroed())?;
-        }
-        Some(())
+        A::update_cells(&self.activations, gates, cells, vector.get_mut(at..)?)
+    }
+
+    pub fn copy_to(&mut self, ram: &mut Ram<'a>) {
+        ram.take(&mut self.activations.sigmoid.table);
+        ram.take(&mut self.activations.tanh.table);
+        self.gates.copy_to(ram);
     }
 }

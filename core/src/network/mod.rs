@@ -13,6 +13,7 @@ pub(crate) mod bilstm;
 pub(crate) mod kernel;
 mod layer;
 mod lstm;
+mod ram;
 mod scratch;
 pub(crate) mod slices;
 
@@ -21,4 +22,5 @@ pub(crate) use kernel::ranking::TopTwo;
 pub use layer::Picked;
 pub(crate) use layer::{Dense, Matrix, Table};
 pub(crate) use lstm::Lstm;
+pub(crate) use ram::Ram;
 pub(crate) use scratch::{Needs, Scratch};

@@ -2,7 +2,7 @@
 
 use crate::format::memory::{Arena, Budget, Heap};
 use crate::format::{Blob, Decoder, Error, Lexicon, Names, Precision, Result};
-use crate::network::{Arithmetic, Needs, Scratch};
+use crate::network::{Arithmetic, Needs, Ram, Scratch};
 use crate::words::node::Position;
 use crate::words::{self, Milestone, Preprocessor, Sentence};
 
@@ -27,6 +27,9 @@ pub(crate) trait Driver<'a>: Sized {
 
     /// Adds to `needs` what its layers need. Returns what it takes from [`Work::arena`].
     fn declare(&self, needs: &mut Needs, search: SearchOptions) -> Budget;
+
+    /// Offers the weights that it reads for every word, if they are few enough for a chip's RAM.
+    fn copy_to(&mut self, _: &mut Ram<'a>) {}
 
     /// The heap that a sentence of this length needs.
     #[cfg(feature = "alloc")]

@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 
 use crate::format::{self, Lexicon, Names, Precision, TILE_COLUMNS, Variant, require};
 use crate::network::slices::{copy_aligned, row, slide};
-use crate::network::{Arithmetic, Dense, Lstm, Matrix, Needs, Picked, Scratch, Table};
+use crate::network::{Arithmetic, Dense, Lstm, Matrix, Needs, Picked, Ram, Scratch, Table};
 use crate::text::spelling::{Ignore, Speller};
 
 /// How many words the tagger sees on each side.
@@ -84,6 +84,18 @@ impl<'a> Tagger<'a> {
         if let Some(lstm) = self.lstm {
             needs.layer(lstm.gates.rows);
             needs.carry(lstm.units);
+        }
+    }
+
+    pub fn copy_to(&mut self, ram: &mut Ram<'a>) {
+        self.embeddings.copy_to(ram);
+        self.hidden.copy_to(ram);
+        self.output.copy_to(ram);
+        if let Some(projection) = &mut self.projection {
+            projection.copy_to(ram);
+        }
+        if let Some(lstm) = &mut self.lstm {
+            lstm.copy_to(ram);
         }
     }
 

@@ -4,7 +4,7 @@ use core::ffi::c_void;
 
 use arclet_core::Model;
 
-use crate::memory::{Sealed, slice};
+use crate::memory::{Sealed, slice, slice_mut};
 use crate::status::{Outcome, arclet_status, status};
 
 /// A validated view of a blob.
@@ -64,6 +64,26 @@ pub unsafe extern "C" fn arclet_model_open_with(
                 &mut of_slice,
             )?)
         })
+    })
+}
+
+/// Copies to `ram` the weights that are read for every word, as far as they fit, and reads them there
+/// from now on. That saves time where flash has wait states. `arclet inspect` says how much they take.
+///
+/// # Safety
+///
+/// `model` is null, or points to an `arclet_model` for which no parser is set up yet. `ram` is null, or
+/// has `bytes` bytes that nothing else touches while the model is in use.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn arclet_copy_weights(
+    model: *mut arclet_model,
+    ram: *mut c_void,
+    bytes: usize,
+) -> arclet_status {
+    // SAFETY: the header's contract.
+    status(|| unsafe {
+        (*Sealed::<Model>::open(model)?).copy_weights_to(slice_mut(ram.cast(), bytes)?);
+        Ok(())
     })
 }
 

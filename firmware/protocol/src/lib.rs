@@ -43,6 +43,10 @@ pub struct Order {
     pub with_morphology: bool,
     /// Whether to find each sentence's actions.
     pub with_actions: bool,
+    /// How much RAM the model may copy its weights to.
+    pub weight_bytes: usize,
+    /// Whether to measure the opening of the model.
+    pub measures_opening: bool,
 }
 
 /// Something to parse.
@@ -133,6 +137,8 @@ pub struct Usage {
     pub action_instructions: u64,
     /// In the longest call of that.
     pub longest_action_call: u64,
+    /// In opening the model, and in that part of it which is the checksum.
+    pub opening_instructions: [u64; 2],
     /// The parser's.
     pub workspace_bytes: usize,
     /// The whole program's.

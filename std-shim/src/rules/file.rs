@@ -217,7 +217,7 @@ fn statements(text: &str) -> Vec<Range<usize>> {
         let is_indented = content.len() < line.len();
         match statements.last_mut() {
             _ if content.is_empty() || content.starts_with('#') => {}
-            Some(last) if is_indented && !starts_tree_rule(content) => last.end = end,
+            Some(last) if is_indented && !starts_statement(content) => last.end = end,
             _ => statements.push(offset + line.len() - content.len()..end),
         }
         offset += line.len();
@@ -225,8 +225,26 @@ fn statements(text: &str) -> Vec<Range<usize>> {
     statements
 }
 
-/// Tree rules have always been free to be indented.
-fn starts_tree_rule(line: &str) -> bool {
+/// Whether a line is plainly a statement's first, however it is indented.
+fn starts_statement(line: &str) -> bool {
+    let is_declaration = |keyword| {
+        line.strip_prefix(keyword).is_some_and(|rest: &str| {
+            let after_name = rest
+                .trim_start()
+                .trim_start_matches(is_in_name)
+                .trim_start();
+            after_name.starts_with(':')
+                || (keyword == "action "
+                    && after_name.starts_with('(')
+                    && after_name.contains("):"))
+        })
+    };
+    if ["action ", "list ", "pattern "]
+        .into_iter()
+        .any(is_declaration)
+    {
+        return true;
+    }
     let after_name = line.trim_start_matches(is_in_name);
     let pattern = after_name.trim_start().strip_prefix(':');
     after_name.len() < line.len()

@@ -160,7 +160,7 @@ impl Lists {
                 .trim_start_matches([' ', '\t'])
                 .starts_with(['\n', '#']);
             if !(scanner.eat(",") || scanner.eat("，") || has_ended || scanner.is_at_end()) {
-                return scanner.fail("expected `,`");
+                return scanner.fail("expected `,`; `=` joins synonyms, and a phrase with a sign in it goes in quotes");
             }
         }
         Ok(())

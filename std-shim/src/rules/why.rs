@@ -55,7 +55,7 @@ impl Explainer {
             _ = writeln!(out, "{:?} is {}", words, describe(mood));
             for trial in of_a_clause {
                 let rule = &self.rules[trial.rule];
-                if rule.name == name || trial.outcome.is_ok() {
+                if (rule.name == name && mood.kind.is_some()) || trial.outcome.is_ok() {
                     let line = line_at(&self.text, rule.offset);
                     _ = writeln!(
                         out,

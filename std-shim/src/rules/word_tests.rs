@@ -160,6 +160,8 @@ impl<'p> Scanner<'p> {
         let source =
             if let Some(phrase) = self.quoted()? {
                 Source::Words([phrase].into())
+            } else if rest.starts_with(['“', '”']) {
+                return self.fail("a phrase goes between straight quotes");
             } else if self.eat("^") {
                 Source::Edge(Role::Start)
             } else if self.eat("$") {
@@ -242,6 +244,22 @@ impl<'p> Scanner<'p> {
                 start,
                 "a sequence needs a part that is not optional",
             ));
+        }
+        for (terms, _) in &all {
+            let is_edge =
+                |term: &&Term, edge| matches!(term.source, Source::Edge(role) if role == edge);
+            let late_start = terms[1..].iter().find(|term| is_edge(term, Role::Start));
+            let early_end = terms
+                .iter()
+                .rev()
+                .skip(1)
+                .find(|term| is_edge(term, Role::End));
+            if let Some(term) = late_start.or(early_end) {
+                return Err(Fault::at(
+                    term.offset,
+                    "`^` comes first in a sequence, and `$` last",
+                ));
+            }
         }
         Ok(all.into_iter().map(|(terms, _)| terms).collect())
     }

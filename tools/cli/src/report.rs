@@ -32,6 +32,8 @@ pub struct Report<'m> {
     workspace_bytes_per_word: usize,
     /// By the number of words, or for a joint model of characters.
     heap_bytes: BTreeMap<usize, usize>,
+    /// What `Model::copy_weights_to` could use.
+    hot_weight_bytes: usize,
     takes_raw_text: bool,
     tags: Vec<&'m str>,
     labels: Vec<&'m str>,
@@ -65,6 +67,7 @@ impl<'m> Report<'m> {
             workspace_fixed_bytes: core.workspace_bytes(0),
             workspace_bytes_per_word: core.workspace_bytes(1) - core.workspace_bytes(0),
             heap_bytes: by_length(&|length| core.heap_bytes(length)),
+            hot_weight_bytes: core.clone().copy_weights_to(&mut []),
             takes_raw_text: core.has_segmenter(),
             tags: sorted(core.tags()),
             labels: sorted(core.labels()),
@@ -103,6 +106,10 @@ impl<'m> Report<'m> {
         if !self.rules.is_empty() {
             text += &format!("Rules: {}\n", visible(&self.rules.join(" ")));
         }
+        text += &format!(
+            "Weights that are worth copying to RAM: {} bytes\n",
+            self.hot_weight_bytes
+        );
         text += &format!("Tags: {}\n", visible(&self.tags.join(" ")));
         text += &format!("Labels: {}\n", visible(&self.labels.join(" ")));
         if !self.feats.is_empty() {

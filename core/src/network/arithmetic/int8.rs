@@ -1,11 +1,24 @@
 //! Fixed point: 8-bit weights and values, 16-bit sums, and no floating point at all.
 
 use super::operations::{Arithmetic, CELL_LIMIT, CellActivations, MAX_GAP};
-use crate::format::{ACTIVATION_ENTRIES, Activation, Precision};
+use crate::format::{Activation, Precision};
 use crate::network::kernel::ranking::TopTwo;
-use crate::network::kernel::{self, portable::look_up};
+use crate::network::kernel::{
+    self,
+    portable::{CELL_BOUND, Curves, look_up, update_cell},
+};
 
 pub(crate) struct Int8;
+
+const _: () = assert!(CELL_BOUND as f32 == CELL_LIMIT * 2048.0);
+
+#[inline(always)]
+fn curves<'a>(with: &CellActivations<'a>) -> Option<Curves<'a>> {
+    Some(Curves {
+        sigmoid: with.sigmoid.table.first_chunk()?,
+        tanh: with.tanh.table.first_chunk()?,
+    })
+}
 
 impl Arithmetic for Int8 {
     const PRECISION: Precision = Precision::Int8;
@@ -57,7 +70,6 @@ impl Arithmetic for Int8 {
         ((steps * u32::from(unit)) >> 8).min(MAX_GAP)
     }
 
-    /// Gates and the output count in 128ths, the cell in 2048ths, and the sums for tanh in 64ths.
     #[inline(always)]
     fn update_cell(
         with: &CellActivations,
@@ -65,16 +77,18 @@ impl Arithmetic for Int8 {
         cell: &mut i16,
         inherited: i16,
     ) -> Option<i8> {
-        const LIMIT: i32 = (CELL_LIMIT * 2048.0) as i32;
-        let sigmoid: &[i8; ACTIVATION_ENTRIES] = with.sigmoid.table.first_chunk()?;
-        let tanh: &[i8; ACTIVATION_ENTRIES] = with.tanh.table.first_chunk()?;
-        let [input, forget, candidate, output] = gates;
-        let gate = |sum| i32::from(look_up(sigmoid, sum));
-        let squash = |sum| i32::from(look_up(tanh, sum));
-        let kept = gate(forget) * i32::from(*cell);
-        let added = gate(input) * squash(candidate) * 16;
-        *cell = (((kept + added + 64) >> 7) + i32::from(inherited)).clamp(-LIMIT, LIMIT) as i16;
-        Some(((gate(output) * squash((*cell + 16) >> 5) + 64) >> 7) as i8)
+        Some(update_cell(curves(with)?, gates, cell, inherited))
+    }
+
+    #[inline(always)]
+    fn update_cells(
+        with: &CellActivations,
+        gates: &[[i16; 4]],
+        cells: &mut [i16],
+        outputs: &mut [i8],
+    ) -> Option<()> {
+        kernel::update_cells(curves(with)?, gates, cells, outputs);
+        Some(())
     }
 
     fn retain(with: &CellActivations, gate: i16, cell: i16) -> Option<i16> {
@@ -106,7 +120,7 @@ impl Arithmetic for Int8 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::format::{Curve, Function};
+    use crate::format::{ACTIVATION_ENTRIES, Curve, Function};
 
     #[test]
     fn the_widest_gap_saturates_and_a_negative_one_is_zero() {

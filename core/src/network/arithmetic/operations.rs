@@ -1,6 +1,6 @@
 //! What a network needs of a number format.
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 
 use crate::format::{Activation, Precision};
 use crate::network::kernel::ranking::{Score, TopTwo};
@@ -67,6 +67,20 @@ pub(crate) trait Arithmetic {
         cell: &mut Self::Sum,
         inherited: Self::Sum,
     ) -> Option<Self::Value>;
+
+    /// That for each unit, with nothing inherited.
+    #[inline(always)]
+    fn update_cells(
+        with: &CellActivations,
+        gates: &[[Self::Sum; 4]],
+        cells: &mut [Self::Sum],
+        outputs: &mut [Self::Value],
+    ) -> Option<()> {
+        for ((output, cell), &gates) in outputs.iter_mut().zip(cells).zip(gates) {
+            *output = Self::update_cell(with, gates, cell, Zeroable::zeroed())?;
+        }
+        Some(())
+    }
 
     /// What a forget gate leaves of a cell.
     fn retain(with: &CellActivations, gate: Self::Sum, cell: Self::Sum) -> Option<Self::Sum>;

@@ -1,7 +1,8 @@
 //! The one suite that holds every back end to the portable kernels. It needs no test harness, so
 //! that firmware can run it too.
 
-use super::{dispatch, portable};
+use super::dispatch;
+use super::portable::{self, Curves};
 use crate::format::ACTIVATION_ENTRIES;
 use crate::network::slices::copy;
 
@@ -104,6 +105,30 @@ fn round(random: &mut Random, memory: &mut [u32]) -> Option<Result<(), &'static 
     if dispatch::top_two(scores) != portable::top_two(scores) {
         return Some(Err("top_two"));
     }
+
+    // The front of each buffer is the cells, and the rest takes the outputs.
+    let curves = Curves {
+        sigmoid: input.first_chunk()?,
+        tanh: input.last_chunk()?,
+    };
+    let (cells, outputs) = ours.split_at_mut_checked(WIDEST / 2)?;
+    dispatch::update_cells(
+        curves,
+        sums.as_chunks().0,
+        cells,
+        bytemuck::try_cast_slice_mut(outputs).ok()?,
+    );
+    let (cells, outputs) = theirs.split_at_mut_checked(WIDEST / 2)?;
+    portable::update_cells(
+        curves,
+        sums.as_chunks().0,
+        cells,
+        bytemuck::try_cast_slice_mut(outputs).ok()?,
+    );
+    if ours != theirs {
+        return Some(Err("update_cells"));
+    }
+
     let ours: &mut [i8] = bytemuck::try_cast_slice_mut(ours).ok()?;
     let theirs: &mut [i8] = bytemuck::try_cast_slice_mut(theirs).ok()?;
     let table = input.first_chunk()?;

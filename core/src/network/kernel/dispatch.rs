@@ -4,8 +4,8 @@
 //! Slices are *vectors* if the back end is available, they start at a multiple of 4 bytes, and their
 //! length is a multiple of [`TABLE_STEP`] other than 0. The back ends' contracts use the word so.
 
-// Few back ends speed these two up, so those that do check for themselves what they can take.
-pub(crate) use super::back_end::{add_packed_rows, top_two};
+// Few back ends speed these up, so those that do check for themselves what they can take.
+pub(crate) use super::back_end::{add_packed_rows, top_two, update_cells};
 use super::portable::GROUP_TRAILER;
 use super::{back_end, portable};
 use crate::format::{ACTIVATION_ENTRIES, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};

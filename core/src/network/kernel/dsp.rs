@@ -6,7 +6,7 @@
 use core::mem::MaybeUninit;
 
 use super::portable;
-pub(crate) use super::portable::top_two;
+pub(crate) use super::portable::{top_two, update_cells};
 use crate::format::ACTIVATION_ENTRIES;
 
 pub const NAME: &str = "dsp";

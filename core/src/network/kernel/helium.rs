@@ -2,7 +2,7 @@
 //!
 //! Stable Rust has no Helium intrinsics, so the loops are functions of assembly.
 
-use super::portable;
+use super::portable::{self, CELL_BOUND, Curves};
 use super::ranking::TopTwo;
 use crate::format::{ACTIVATION_ENTRIES, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
 
@@ -333,6 +333,91 @@ unsafe extern "C" fn look_up_blocks(
         "pop {{pc}}",
         half = const ACTIVATION_ENTRIES / 2,
         spare = const 16 - ACTIVATION_ENTRIES.ilog2(),
+    )
+}
+
+#[inline(always)]
+pub fn update_cells(curves: Curves, gates: &[[i16; 4]], cells: &mut [i16], outputs: &mut [i8]) {
+    let units = gates.len().min(cells.len()).min(outputs.len());
+    if units == 0 || !units.is_multiple_of(4) {
+        return portable::update_cells(curves, gates, cells, outputs);
+    }
+    let middles = [curves.sigmoid, curves.tanh]
+        .map(|table| table.as_ptr().wrapping_add(ACTIVATION_ENTRIES / 2));
+    // SAFETY: each slice has that many units, and saturation keeps an index in its table.
+    unsafe {
+        update_fours(
+            gates.as_ptr(),
+            cells.as_mut_ptr(),
+            outputs.as_mut_ptr(),
+            &middles,
+            units / 4,
+        )
+    }
+}
+
+/// # Safety
+///
+/// There are `fours` times four units, and at least four. `middles` are the entries for a sum of 0 in
+/// the tables of the sigmoid and of tanh.
+#[unsafe(naked)]
+unsafe extern "C" fn update_fours(
+    gates: *const [i16; 4],
+    cells: *mut i16,
+    outputs: *mut i8,
+    middles: &[*const i8; 2],
+    fours: usize,
+) {
+    helium!(
+        // The entries for the sums in q0.
+        ".macro look_up entries, table",
+        "vqshl.s32 q0, q0, #{spare}",
+        "vshr.s32 q0, q0, #{spare}",
+        "vldrb.s32 \\entries, [\\table, q0]",
+        ".endm",
+        // The same for the next gate of each of the four units.
+        ".macro gate entries, table",
+        "vldrh.s32 q0, [r0, q3]",
+        "adds r0, #2",
+        "look_up \\entries, \\table",
+        ".endm",
+        "push {{r4, lr}}",
+        "ldr lr, [sp, #8]",
+        "vpush {{d8-d13}}",
+        "ldrd r3, r12, [r3]",
+        "movs r4, #0",
+        "vidup.u32 q3, r4, #8",
+        "movw r4, #{bound}",
+        "vdup.32 q5, r4",
+        "vneg.s32 q6, q5",
+        "dls lr, lr",
+        "2:",
+        "gate q1, r3",
+        "gate q2, r3",
+        "gate q4, r12",
+        "vmul.i32 q1, q1, q4",
+        "vshl.i32 q1, q1, #4",
+        "vldrh.s32 q4, [r1]",
+        "vmul.i32 q2, q2, q4",
+        "vadd.i32 q1, q1, q2",
+        "vrshr.s32 q1, q1, #7",
+        "vmin.s32 q1, q1, q5",
+        "vmax.s32 q1, q1, q6",
+        "vstrh.32 q1, [r1], #8",
+        "vrshr.s32 q0, q1, #5",
+        "look_up q1, r12",
+        "gate q2, r3",
+        "vmul.i32 q1, q1, q2",
+        "vrshr.s32 q1, q1, #7",
+        "vstrb.32 q1, [r2], #4",
+        "adds r0, #24",
+        "le lr, 2b",
+        "vpop {{d8-d13}}",
+        "pop {{r4, pc}}",
+        ".purgem look_up",
+        ".purgem gate",
+        spare = const 32 - ACTIVATION_ENTRIES.ilog2(),
+        bound = const CELL_BOUND,
     )
 }
 

@@ -5,7 +5,7 @@ use core::arch::naked_asm;
 use core::mem::MaybeUninit;
 
 use super::portable;
-pub(crate) use super::portable::{add_packed_rows, top_two};
+pub(crate) use super::portable::{add_packed_rows, top_two, update_cells};
 use crate::format::{ACTIVATION_ENTRIES, TABLE_STEP};
 
 pub const NAME: &str = "lanes";

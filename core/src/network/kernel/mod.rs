@@ -26,5 +26,5 @@ pub(crate) mod ranking;
 #[cfg_attr(kernel = "portable", path = "none.rs")]
 mod back_end;
 
-pub(crate) use dispatch::{activate, add, add_packed_rows, add_rows, top_two};
+pub(crate) use dispatch::{activate, add, add_packed_rows, add_rows, top_two, update_cells};
 pub use dispatch::{multiply, name};

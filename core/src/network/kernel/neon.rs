@@ -3,7 +3,7 @@
 use core::arch::aarch64::*;
 
 use super::portable::{GROUP_TRAILER, TILE_BYTES};
-pub(crate) use super::portable::{activate, add, add_packed_rows, top_two};
+pub(crate) use super::portable::{activate, add, add_packed_rows, top_two, update_cells};
 use crate::format::{TILE_COLUMNS, TILE_ROWS};
 
 pub const NAME: &str = "neon";

@@ -125,6 +125,38 @@ pub fn activate(table: &[i8; ACTIVATION_ENTRIES], sums: &[i16], output: &mut [i8
     }
 }
 
+/// The most that an LSTM's cell holds.
+pub const CELL_BOUND: i32 = 32_512;
+
+/// The tables of an LSTM's two activations.
+#[derive(Clone, Copy)]
+pub struct Curves<'a> {
+    pub sigmoid: &'a [i8; ACTIVATION_ENTRIES],
+    pub tanh: &'a [i8; ACTIVATION_ENTRIES],
+}
+
+/// One unit of an LSTM, from the sums of its gates. Gates and the output count in 128ths, the cell in
+/// 2048ths, and the sums for tanh in 64ths.
+#[inline(always)]
+pub fn update_cell(curves: Curves, gates: [i16; 4], cell: &mut i16, inherited: i16) -> i8 {
+    let [input, forget, candidate, output] = gates;
+    let gate = |sum| i32::from(look_up(curves.sigmoid, sum));
+    let squash = |sum| i32::from(look_up(curves.tanh, sum));
+    let kept = gate(forget) * i32::from(*cell);
+    let added = gate(input) * squash(candidate) * 16;
+    *cell =
+        (((kept + added + 64) >> 7) + i32::from(inherited)).clamp(-CELL_BOUND, CELL_BOUND) as i16;
+    ((gate(output) * squash((*cell + 16) >> 5) + 64) >> 7) as i8
+}
+
+/// That for as many units as all three slices have, with nothing inherited.
+#[inline(always)]
+pub fn update_cells(curves: Curves, gates: &[[i16; 4]], cells: &mut [i16], outputs: &mut [i8]) {
+    for ((output, cell), &gates) in outputs.iter_mut().zip(cells).zip(gates) {
+        *output = update_cell(curves, gates, cell, 0);
+    }
+}
+
 /// The first of the best scores, and the best of the others.
 #[inline(never)]
 pub(crate) fn top_two<S: Score>(scores: &[S]) -> Option<TopTwo<S>> {

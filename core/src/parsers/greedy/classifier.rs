@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::hidden::{Hidden, SlotMemory};
 use super::transition::{Action, Arc, Configuration, MAX_ACTIONS};
 use crate::format::{self, Policy, Precision, System, require};
-use crate::network::{Arithmetic, Matrix, Needs, Scratch, TopTwo};
+use crate::network::{Arithmetic, Matrix, Needs, Ram, Scratch, TopTwo};
 
 /// The labels that one action can give, and their scorer.
 #[derive(Clone, Copy)]
@@ -83,6 +83,14 @@ impl<'a> Classifier<'a> {
         self.hidden.declare(needs);
         for labeller in self.labellers.iter().flatten() {
             needs.layer(labeller.scorer.rows);
+        }
+    }
+
+    pub fn copy_to(&mut self, ram: &mut Ram<'a>) {
+        self.actions.copy_to(ram);
+        self.hidden.copy_to(ram);
+        for labeller in self.labellers.iter_mut().flatten() {
+            labeller.scorer.copy_to(ram);
         }
     }
 

@@ -7,7 +7,7 @@ use super::lookup::Lookups;
 use super::transition::{Configuration, Cursor};
 use crate::format::memory::Budget;
 use crate::format::{self, Error, Names, Result, Section};
-use crate::network::{Arithmetic, Needs};
+use crate::network::{Arithmetic, Needs, Ram};
 use crate::parsers::driver::{Driver, Parts, SearchOptions, Work, until};
 use crate::words::{self, Milestone};
 
@@ -55,6 +55,10 @@ impl<'a> Driver<'a> for Parser<'a> {
                 classifier,
             })
         })
+    }
+
+    fn copy_to(&mut self, ram: &mut Ram<'a>) {
+        self.classifier.copy_to(ram);
     }
 
     fn labels(&self) -> &Names<'a> {

@@ -9,7 +9,7 @@ use super::transition::Configuration;
 use crate::format::memory::Budget;
 use crate::format::{self, Attribute, NO_ROW, Precision, Selector, Slot, TILE_COLUMNS, require};
 use crate::network::slices::{row, row_mut};
-use crate::network::{Arithmetic, Needs, Scratch, Table};
+use crate::network::{Arithmetic, Needs, Ram, Scratch, Table};
 use crate::words::node::{NONE, Node, Position};
 
 /// The most products that one slot may cache. It keeps the workspace in proportion to the blob.
@@ -142,6 +142,12 @@ impl<'a> Hidden<'a> {
         }
         // There are at most 65,551 ways, and the width is below 16,384.
         needs.carry(self.ways * self.table.width);
+    }
+
+    pub fn copy_to(&mut self, ram: &mut Ram<'a>) {
+        self.table.copy_to(ram);
+        ram.take(&mut self.slots);
+        ram.take(&mut self.weights);
     }
 
     /// What [`SlotMemory`] needs, but for what the lookups find.

@@ -55,7 +55,11 @@ fn main() -> ! {
 }
 
 fn parse(blob: &[u8], workspace: &mut [u8], input: Input) -> Result<()> {
-    let model = Model::from_bytes(blob)?;
+    #[cfg_attr(not(all(feature = "matching", feature = "beam")), expect(unused_mut))]
+    let mut model = Model::from_bytes(blob)?;
+    // This is in a firmware only if it is called, so only the build with everything has it.
+    #[cfg(all(feature = "matching", feature = "beam"))]
+    model.copy_weights_to(black_box(&mut []));
     #[cfg(feature = "beam")]
     let mut parser = Parser::with_beam(&model, workspace, black_box(0))?;
     #[cfg(not(feature = "beam"))]

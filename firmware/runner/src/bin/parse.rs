@@ -3,6 +3,8 @@
 #![no_std]
 #![no_main]
 
+use core::hint::black_box;
+
 use arclet_core::{Error, Input, Model, Parser, Tree};
 use arclet_protocol::{Order, Report, Request, Usage, Word};
 use arclet_runner::meter::Meter;
@@ -25,10 +27,20 @@ fn run() -> Result<(), Error> {
     ram.paint();
 
     // Borrowed, and not moved out of its result, a model takes its room on the stack once.
-    let model = &Model::from_bytes(loaded());
-    let model = model.as_ref().map_err(|error| *error)?;
+    let model = &mut Model::from_bytes(loaded());
+    let model = model.as_mut().map_err(|error| *error)?;
     let after_blob = &loaded()[model.as_bytes().len()..];
     let (order, mut unread) = unwrap!(postcard::take_from_bytes::<Order>(after_blob).ok());
+    model.copy_weights_to(defmt::expect!(
+        ram.claim(order.weight_bytes),
+        "the board has too little RAM"
+    ));
+    let model = &*model;
+    let opening_instructions = if order.measures_opening {
+        measure_opening(model, meter.fork())
+    } else {
+        [0; 2]
+    };
 
     #[cfg(feature = "beam")]
     let workspace_bytes = model.beam_workspace_bytes(order.words, order.beam);
@@ -87,12 +99,24 @@ fn run() -> Result<(), Error> {
         morphology_instructions: morphology_meter.total_instructions(),
         action_instructions: action_meter.total_instructions(),
         longest_action_call: action_meter.longest_call(),
+        opening_instructions,
         workspace_bytes,
         static_bytes: Ram::static_bytes(),
         stack_bytes: ram.stack_bytes(),
         heap_bytes: order.heap_bytes,
     }));
     Ok(())
+}
+
+#[inline(never)]
+fn measure_opening(model: &Model, mut whole: Meter) -> [u64; 2] {
+    use arclet_core::internal::format::{HEADER_BYTES, checksum};
+
+    let mut part = whole.fork();
+    let bytes = black_box(model.as_bytes());
+    whole.measure(|| black_box(Model::from_bytes(bytes).is_ok()));
+    part.measure(|| black_box(checksum(&bytes[HEADER_BYTES..])));
+    [whole.total_instructions(), part.total_instructions()]
 }
 
 /// Prepares for the models that need a heap.

@@ -83,6 +83,8 @@ pub(super) fn print() -> Result<()> {
     instructions()?;
     actions()?;
     stages()?;
+    wait_states()?;
+    opening()?;
     memory()?;
     worst_step()?;
     code()?;
@@ -164,6 +166,62 @@ fn stages() -> Result<()> {
             cells.push(format!("{milliseconds:.1} at {megahertz} MHz"));
             row(&format!("{cpu:?}: {}", case.title()), cells);
         }
+    }
+    Ok(())
+}
+
+fn wait_states() -> Result<()> {
+    heading(
+        "An STM32F405 at 168 MHz",
+        &[
+            "",
+            "RAM for weights",
+            "Flash bytes a word",
+            "Waiting cycles",
+            "All cycles",
+            "ms for 10 words",
+        ],
+    );
+    for case in [CASES[0], CASES[2]] {
+        let model = arclet_files::model(case.model)?;
+        let text = case.sample(if case.treebank == ATIS { 60 } else { 200 })?;
+        let mut task = Task::new(&model, text.as_bytes(), case.input, false)?;
+        let words = task.run(Cpu::M4)?.words() as u64;
+        let running = trace::profile(&task, Cpu::M4)?.cycles / words;
+        for bytes in [0, model.core().clone().copy_weights_to(&mut [])] {
+            task.order.weight_bytes = bytes;
+            let flash = trace::flash_use(&task)?;
+            let waiting = flash.wait_cycles / words;
+            let counts = [
+                bytes as u64,
+                flash.data_bytes / words,
+                waiting,
+                running + waiting,
+            ];
+            let milliseconds = format!("{:.1}", 10.0 * (running + waiting) as f64 / 168_000.0);
+            row(
+                &case.title(),
+                counts
+                    .map(|it| it.to_string())
+                    .into_iter()
+                    .chain([milliseconds]),
+            );
+        }
+    }
+    Ok(())
+}
+
+fn opening() -> Result<()> {
+    heading(
+        "Opening a model on the M4",
+        &["", "Instructions", "Without the checksum"],
+    );
+    for name in ["atis", "en"] {
+        let model = arclet_files::model(name)?;
+        let mut task = Task::new(&model, b"go", Input::Words, false)?;
+        task.order.measures_opening = true;
+        let [whole, checksum] = task.run(Cpu::M4)?.usage.opening_instructions;
+        row(&format!("`{name}`"), [whole, whole - checksum]);
     }
     Ok(())
 }

@@ -1,13 +1,16 @@
 //! Where the instructions go, from QEMU's log of each block that it translates and runs.
 
+mod flash;
 mod timing;
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+use self::flash::Flash;
+pub use self::flash::FlashUse;
 use crate::board::Cpu;
 use crate::device::Task;
 use crate::emulator::Emulator;
@@ -55,14 +58,31 @@ struct Block {
 
 /// Runs a task, which should be short: the log has about a megabyte a word.
 pub fn profile(task: &Task, cpu: Cpu) -> Result<Profile> {
+    Ok(trace(task, cpu, &["-d", "in_asm,exec,nochain"])?.profile)
+}
+
+/// What a task would read from an STM32F405's flash. This log is fifteen times as long.
+pub fn flash_use(task: &Task) -> Result<FlashUse> {
+    // Later versions of QEMU renamed the option for blocks of one instruction.
+    let help = Command::new("qemu-system-arm")
+        .arg("-help")
+        .output()?
+        .stdout;
+    let one_at_a_time: &[&str] = match String::from_utf8_lossy(&help).contains("one-insn-per-tb") {
+        true => &["-accel", "tcg,one-insn-per-tb=on"],
+        false => &["-singlestep"],
+    };
+    let logging = [one_at_a_time, &["-d", "in_asm,exec,cpu,nochain"]].concat();
+    Ok(trace(task, Cpu::M4, &logging)?.flash.usage)
+}
+
+fn trace(task: &Task, cpu: Cpu, logging: &[&str]) -> Result<Reader> {
     // Lemmas and features are no stage of parsing.
     let mut task = task.clone();
     task.order.with_morphology = false;
     let elf = Elf::runner("parse", cpu.board(), &task.features())?;
     let mut emulator = Emulator::new(cpu.board().machine, &elf)?.load(&task.image()?)?;
-    let logging = emulator
-        .command
-        .args(["-serial", "none", "-d", "in_asm,exec,nochain"]);
+    let logging = emulator.command.args(["-serial", "none"]).args(logging);
     let mut child = logging
         .stdout(Stdio::null())
         .stderr(Stdio::piped())
@@ -78,7 +98,7 @@ pub fn profile(task: &Task, cpu: Cpu) -> Result<Profile> {
         reader.profile.cycles > 0,
         "this QEMU does not log instructions: it must be built with Capstone"
     );
-    Ok(reader.profile)
+    Ok(reader)
 }
 
 /// Follows QEMU's log, a line at a time.
@@ -97,6 +117,7 @@ struct Reader {
     /// Where the last block ended.
     next_address: u32,
     profile: Profile,
+    flash: Flash,
 }
 
 impl Reader {
@@ -110,6 +131,7 @@ impl Reader {
             was_in_meter: false,
             next_address: 0,
             profile: Profile::default(),
+            flash: Flash::new(),
         }
     }
 
@@ -121,6 +143,8 @@ impl Reader {
             self.read_instruction(instruction);
         } else if line.starts_with("Trace") {
             self.read_execution(line);
+        } else if line.starts_with('R') && self.stage.is_some() {
+            self.flash.read_registers(line);
         }
     }
 
@@ -134,6 +158,7 @@ impl Reader {
             self.blocks.insert(address, Block::default());
         }
         let block = self.blocks.get_mut(&self.translating?)?;
+        self.flash.learn(address, assembly.trim());
         block.instructions += 1;
         block.cycles += timing::cycles(self.cpu, assembly.trim(), &mut block.has_loaded);
         block.end = address + 2 * halfwords.split(' ').count() as u32;
