@@ -212,6 +212,28 @@ arclet_status arclet_get_slot(const struct arclet_actions *actions,
 // while the model is in use.
 arclet_status arclet_model_open(struct arclet_model *model, const void *blob, size_t bytes);
 
+// The same, with the caller's own `crc32`, which is most of the work. It must give the CRC-32 of gzip
+// and Ethernet. It may use the chip's CRC unit, and feed a watchdog as it goes.
+//
+// # Safety
+//
+// As for `arclet_model_open`. `crc32` is null, or only reads the bytes that it is given.
+arclet_status arclet_model_open_with(struct arclet_model *model,
+                                     const void *blob,
+                                     size_t bytes,
+                                     uint32_t (*crc32)(const uint8_t *start, size_t bytes));
+
+// Copies to `ram` the weights that are read for every word, as far as they fit, and reads them there
+// from now on. That saves time where flash has wait states. `arclet inspect` says how much they take.
+//
+// # Safety
+//
+// `model` is null, or points to an `arclet_model` for which no parser is set up yet. `ram` is null, or
+// has `bytes` bytes that nothing else touches while the model is in use.
+arclet_status arclet_copy_weights(struct arclet_model *model,
+                                  void *ram,
+                                  size_t bytes);
+
 // The exact size of the workspace for sentences of up to `words` words, or 0 if the model is not open.
 //
 // # Safety

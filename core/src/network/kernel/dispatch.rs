@@ -83,9 +83,15 @@ pub fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) -> Option<()> {
         // matrix is whole tiles, as many as `input` and `sums` imply.
         unsafe { back_end::multiply(matrix, input, sums) };
     } else {
-        portable::multiply(matrix, input, sums);
+        multiply_slowly(matrix, input, sums);
     }
     Some(())
+}
+
+/// Out of line, it takes no registers from the usual way.
+#[inline(never)]
+fn multiply_slowly(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
+    portable::multiply(matrix, input, sums);
 }
 
 /// See [`portable::activate`]. `None` if `output` is too short.

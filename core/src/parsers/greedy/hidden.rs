@@ -194,9 +194,9 @@ impl<'a> Hidden<'a> {
         selected: &[Position],
         places: &'p mut [u32],
     ) -> Option<Picks<'p>> {
-        let mut front = 0;
-        let mut back = places.len();
-        for (number, slot) in (0..).zip(self.slots) {
+        let mut free = places.iter_mut();
+        let mut to_multiply = 0;
+        for slot in self.slots {
             let node = *selected.get(usize::from(slot.selector))?;
             let Some(value) = slot.attribute.of(node, configuration, &found) else {
                 continue;
@@ -207,16 +207,17 @@ impl<'a> Hidden<'a> {
                 NO_ROW
             };
             if row != NO_ROW {
-                *places.get_mut(front)? = slot.first_row + u32::from(row);
-                front += 1;
+                *free.next()? = slot.first_row + u32::from(row);
             } else if slot.columns > 0 {
-                back = back.wrapping_sub(1);
-                *places.get_mut(back)? = number;
+                *free.next_back()? = self.slots.element_offset(slot)? as u32;
+                to_multiply += 1;
             }
         }
+        let unused = free.len();
+        let (front, to_multiply) = places.split_at_checked(places.len() - to_multiply)?;
         Some(Picks {
-            precomputed: places.get(..front)?,
-            to_multiply: places.get(back..)?,
+            precomputed: front.get(..front.len() - unused)?,
+            to_multiply,
         })
     }
 
