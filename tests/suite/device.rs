@@ -110,6 +110,18 @@ fn each_kind_of_model_runs_as_on_the_host() {
     for name in ["en-biaffine", "zh-joint"] {
         run(Cpu::M7, &shipped(name), "请打开 WiFi 6 网络。", Input::Text);
     }
+    // Its widest matrices have a kernel of their own. The portable one would take twice this.
+    let joint = run(
+        Cpu::M7,
+        &shipped("zh-joint"),
+        "请打开卧室的灯。",
+        Input::Text,
+    );
+    assert!(
+        joint.usage.instructions < 8 * 1_000_000,
+        "{:?}",
+        joint.usage
+    );
     let with_beam = |task: &mut Task| task.order.beam = 4;
     run_with(
         Cpu::M4,
@@ -254,16 +266,16 @@ fn assert_within(name: &str, text: &str, input: Input, budgets: [u64; 3]) {
 #[cfg_attr(not(treebanks), ignore = "needs ARCLET_TREEBANKS")]
 fn test_splits_from_words_equal_the_hosts_within_their_instructions() {
     let atis = ATIS.conllu("test").unwrap();
-    assert_within("atis", &atis, Input::Conllu, [45_000, 15_000, 7000]);
+    assert_within("atis", &atis, Input::Conllu, [40_000, 13_300, 6800]);
     let ewt = EWT.conllu("test").unwrap();
-    assert_within("en", &ewt, Input::Conllu, [150_000, 48_000, 18_000]);
+    assert_within("en", &ewt, Input::Conllu, [144_000, 42_800, 15_200]);
 }
 
 #[test]
 #[cfg_attr(not(treebanks), ignore = "needs ARCLET_TREEBANKS")]
 fn test_splits_from_text_equal_the_hosts_within_their_instructions() {
     let ewt = EWT.text("test").unwrap();
-    assert_within("en", &ewt, Input::Text, [170_000, 55_000, 22_000]);
+    assert_within("en", &ewt, Input::Text, [149_000, 46_200, 18_200]);
     let on_m4 = run(Cpu::M4, &shipped("en"), &ewt, Input::Text);
     let for_morphology = on_m4.usage.morphology_instructions / on_m4.words() as u64;
     assert!((1..=4000).contains(&for_morphology), "{for_morphology}");

@@ -1,9 +1,10 @@
 //! Builds the programs of the `firmware` workspace.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use object::{Object, ObjectSection, ObjectSymbol};
+use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
 use xshell::cmd;
 
 use crate::board::{Board, Cpu};
@@ -101,6 +102,21 @@ impl Elf {
         let symbol = file.symbol_by_name(name);
         let symbol = symbol.with_context(|| format!("the firmware has no {name}"))?;
         Ok(symbol.address())
+    }
+
+    /// The symbol and the addresses of each function.
+    pub fn functions(&self) -> Result<Vec<(&str, Range<u64>)>> {
+        let file = object::File::parse(&self.0[..])?;
+        let mut functions = Vec::new();
+        for symbol in file
+            .symbols()
+            .filter(|it| it.kind() == SymbolKind::Text && it.size() > 0)
+        {
+            // The lowest bit only says that it is Thumb code.
+            let start = symbol.address() & !1;
+            functions.push((symbol.name()?, start..start + symbol.size()));
+        }
+        Ok(functions)
     }
 
     /// The flash that the code and its constants take, without the vector table.

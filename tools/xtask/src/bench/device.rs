@@ -184,7 +184,7 @@ fn wait_states() -> Result<()> {
     );
     for case in [CASES[0], CASES[2]] {
         let model = arclet_files::model(case.model)?;
-        let text = case.sample(if case.treebank == ATIS { 60 } else { 200 })?;
+        let text = case.sample(if case.treebank == ATIS { 200 } else { 400 })?;
         let mut task = Task::new(&model, text.as_bytes(), case.input, false)?;
         let words = task.run(Cpu::M4)?.words() as u64;
         let running = trace::profile(&task, Cpu::M4)?.cycles / words;

@@ -58,7 +58,8 @@ struct Block {
 
 /// Runs a task, which should be short: the log has about a megabyte a word.
 pub fn profile(task: &Task, cpu: Cpu) -> Result<Profile> {
-    Ok(trace(task, cpu, &["-d", "in_asm,exec,nochain"])?.profile)
+    let (task, elf) = parsing_alone(task, cpu)?;
+    Ok(trace(&task, &elf, cpu, &["-d", "in_asm,exec,nochain"])?.profile)
 }
 
 /// What a task would read from an STM32F405's flash. This log is fifteen times as long.
@@ -72,16 +73,42 @@ pub fn flash_use(task: &Task) -> Result<FlashUse> {
         true => &["-accel", "tcg,one-insn-per-tb=on"],
         false => &["-singlestep"],
     };
-    let logging = [one_at_a_time, &["-d", "in_asm,exec,cpu,nochain"]].concat();
-    Ok(trace(task, Cpu::M4, &logging)?.flash.usage)
+    let (task, elf) = parsing_alone(task, Cpu::M4)?;
+    let filter = addresses_of_parsing(&elf)?;
+    let logging = [
+        one_at_a_time,
+        &["-d", "in_asm,exec,cpu,nochain", "-dfilter", &filter],
+    ]
+    .concat();
+    Ok(trace(&task, &elf, Cpu::M4, &logging)?.flash.usage)
 }
 
-fn trace(task: &Task, cpu: Cpu, logging: &[&str]) -> Result<Reader> {
-    // Lemmas and features are no stage of parsing.
+/// Lemmas and features are no stage of parsing.
+fn parsing_alone<'t>(task: &Task<'t>, cpu: Cpu) -> Result<(Task<'t>, Elf)> {
     let mut task = task.clone();
     task.order.with_morphology = false;
     let elf = Elf::runner("parse", cpu.board(), &task.features())?;
-    let mut emulator = Emulator::new(cpu.board().machine, &elf)?.load(&task.image()?)?;
+    Ok((task, elf))
+}
+
+/// As QEMU's filter takes them. Start-up and the checksum would make most of the log.
+fn addresses_of_parsing(elf: &Elf) -> Result<String> {
+    let mut ranges = Vec::new();
+    for (symbol, addresses) in elf.functions()? {
+        if symbol.contains(LOADER) {
+            ranges.push(format!("{:#x}+2", addresses.start));
+        } else if ["arclet_core", "mem", METER]
+            .iter()
+            .any(|part| symbol.contains(part))
+        {
+            ranges.push(format!("{:#x}..{:#x}", addresses.start, addresses.end - 1));
+        }
+    }
+    Ok(ranges.join(","))
+}
+
+fn trace(task: &Task, elf: &Elf, cpu: Cpu, logging: &[&str]) -> Result<Reader> {
+    let mut emulator = Emulator::new(cpu.board().machine, elf)?.load(&task.image()?)?;
     let logging = emulator.command.args(["-serial", "none"]).args(logging);
     let mut child = logging
         .stdout(Stdio::null())
