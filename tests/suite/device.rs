@@ -180,8 +180,8 @@ fn a_home_command_takes_few_instructions_to_match() {
 fn weights_in_ram_change_no_tree_and_save_reads_of_flash() {
     let model = shipped("atis");
     let hot = model.core().clone().copy_weights_to(&mut []);
-    for bytes in [hot / 2, hot] {
-        run_with(Cpu::M0, &model, golden::TEXT, Input::Text, |task| {
+    for (cpu, bytes) in [(Cpu::M0, hot / 2), (Cpu::M4, hot)] {
+        run_with(cpu, &model, golden::TEXT, Input::Text, |task| {
             task.order.weight_bytes = bytes
         });
     }

@@ -44,54 +44,63 @@ pub(super) struct Clause {
     pub mood: Mood,
 }
 
-/// Adds a passage's clauses, as far as there is room, and hides their asides. `previous` is the mood of
-/// the clause before the passage.
-pub(super) fn find(
-    passage: &mut Passage,
-    tree: &Analysis,
-    mut previous: Option<Mood>,
-    clauses: &mut Clauses,
-) {
-    let division = Division::of(passage, tree);
-    let mut openers =
-        passage.units_that(&|unit| matches!(unit.tag, Tag::Punctuation | Tag::Interjection));
-    for role in [Role::Opener, Role::And, Role::Or, Role::But] {
-        openers |= passage.covered_by(role as u16);
-    }
-    passage.padding = openers | passage.covered_by(Role::Request as u16);
-    // "The lamp that is off" asks for nothing to be off, but "that is in the hall" says which lamp.
-    if division.relative != 0 {
-        passage.hide(
-            division.relative
-                & !passage.units_that(&|unit| matches!(unit.tag, Tag::Noun | Tag::Quality)),
-        );
+/// Finds a passage's clauses, one at a time.
+#[derive(Default)]
+pub(super) struct Finder {
+    division: Division,
+    /// The units that can come before a clause's substance.
+    openers: Set,
+}
+
+impl Finder {
+    /// It also notes the passage's padding, and hides its relative clauses.
+    #[inline(never)]
+    pub fn new(passage: &mut Passage, tree: &Analysis) -> Self {
+        let division = Division::of(passage, tree);
+        let mut openers =
+            passage.units_that(&|unit| matches!(unit.tag, Tag::Punctuation | Tag::Interjection));
+        for role in [Role::Opener, Role::And, Role::Or, Role::But] {
+            openers |= passage.covered_by(role as u16);
+        }
+        passage.padding = openers | passage.covered_by(Role::Request as u16);
+        // "The lamp that is off" asks for nothing to be off, but "that is in the hall" says which lamp.
+        if division.relative != 0 {
+            let naming = passage.units_that(&|unit| matches!(unit.tag, Tag::Noun | Tag::Quality));
+            passage.hide(division.relative & !naming);
+        }
+        Self { division, openers }
     }
 
-    let mut start = 0;
-    for end in 1..=passage.len() {
+    /// Adds the next clause, and hides its asides. Returns whether there may be more, and room for them.
+    /// `before` is the mood of the clause before the passage.
+    #[inline(never)]
+    pub fn add_clause(
+        &self,
+        passage: &mut Passage,
+        tree: &Analysis,
+        before: Option<Mood>,
+        clauses: &mut Clauses,
+    ) -> bool {
+        let start = clauses.last().map_or(0, |last| last.at.end);
+        let from = |unit| Stretch::new(unit, passage.len()).set();
+        let first_of = |units: Set| (units | only(passage.len())).trailing_zeros() as u8;
+        let first = first_of(from(start) & !self.openers);
+        let end = first_of(from(first + 1) & self.division.starts);
         let at = Stretch::new(start, end);
-        let has_substance = || at.set() & !openers != 0;
-        if end < passage.len() && !(has(division.starts, end) && has_substance()) {
-            continue;
-        }
-        let first = (at.set() & !openers | only(end)).trailing_zeros() as u8;
+
         hide_asides(passage, at, first);
         let evidence = Evidence {
             passage,
             tree,
-            division: &division,
+            division: &self.division,
             at,
             first,
         };
-        let mut mood = evidence.mood(previous);
+        let mut mood = evidence.mood(clauses.last().map(|last| last.mood).or(before));
         if !mood.is_fragment && evidence.goes_on_with_nouns() {
             share_verb(clauses, &mut mood);
         }
-        if clauses.push(Clause { at, mood }).is_err() {
-            return;
-        }
-        previous = Some(mood);
-        start = end;
+        clauses.push(Clause { at, mood }).is_ok() && end < passage.len() && !clauses.is_full()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Goes through a sentence's clauses and the rules, a bounded piece of work at a time.
 
-use super::clause::{self, Clauses, Mood};
+use super::clause::{Clause, Clauses, Finder, Mood};
 use super::fit::{Fit, Miss, Scope};
 use super::found::{Filled, Found};
 use super::passage::{Full, Hit, MOST_UNITS, Passage, Set, Stretch};
@@ -24,14 +24,40 @@ pub(crate) struct Subject<'s> {
 #[derive(Clone, Copy)]
 enum Stage {
     Read,
-    LookUp { unit: u8 },
-    Evaluate { unit: u8 },
-    Test { unit: u8, pattern: u8 },
+    LookUp {
+        unit: u8,
+    },
+    /// With the number of a kind of value, and the unit to go on from once all have been tried.
+    Evaluate {
+        unit: u8,
+        kind: u8,
+        next: u8,
+    },
+    Test {
+        unit: u8,
+        pattern: u8,
+    },
     Divide,
+    AddClause,
     StartClause,
-    TryAction { rule: usize },
-    TryTreeRule { rule: usize, word: Position },
+    TryAction {
+        rule: usize,
+    },
+    TryTreeRule {
+        rule: usize,
+        word: Position,
+    },
     Done,
+}
+
+impl Stage {
+    fn evaluating(unit: u8) -> Self {
+        Self::Evaluate {
+            unit,
+            kind: 0,
+            next: unit + 1,
+        }
+    }
 }
 
 /// A rule that was tried on a clause, for whoever asks why it did not fit.
@@ -50,6 +76,7 @@ pub struct Trial {
 pub(crate) struct Search {
     stage: Stage,
     passage: Passage,
+    finder: Finder,
     clauses: Clauses,
     /// Where the next unit is to be read.
     cursor: Place,
@@ -74,6 +101,7 @@ impl Search {
         Self {
             stage: Stage::Read,
             passage: Passage::default(),
+            finder: Finder::default(),
             clauses: Clauses::new(),
             cursor: Place { word: 1, byte: 0 },
             previous: None,
@@ -97,22 +125,26 @@ impl Search {
         self.trial = None;
         self.stage = match core::mem::replace(&mut self.stage, Stage::Done) {
             Stage::Read => self.read(subject.tree),
-            Stage::LookUp { unit } if unit >= self.passage.len() => Stage::Evaluate { unit: 0 },
+            Stage::LookUp { unit } if unit >= self.passage.len() => Stage::evaluating(0),
             Stage::LookUp { unit } => {
                 match self.passage.look_up(unit, subject.actions, subject.tree) {
                     Ok(()) => Stage::LookUp { unit: unit + 1 },
                     Err(Full) => self.shorten(),
                 }
             }
-            Stage::Evaluate { unit } if unit >= self.passage.len() => Stage::Test {
+            Stage::Evaluate { unit, .. } if unit >= self.passage.len() => Stage::Test {
                 unit: 0,
                 pattern: 0,
             },
-            Stage::Evaluate { unit } => self
-                .evaluate(unit, subject)
+            Stage::Evaluate { unit, kind, next } => self
+                .evaluate(unit, kind, next, subject)
                 .unwrap_or_else(|Full| self.shorten()),
             Stage::Test { unit, pattern } => self.test(unit, pattern, subject)?,
-            Stage::Divide => self.divide(subject.tree),
+            Stage::Divide => {
+                self.finder = Finder::new(&mut self.passage, subject.tree);
+                Stage::AddClause
+            }
+            Stage::AddClause => self.add_clause(subject.tree),
             Stage::StartClause => self.start_clause(),
             Stage::TryAction { rule } => self.try_action(rule, subject, found),
             Stage::TryTreeRule { rule, word } => self.try_tree_rule(rule, word, subject, found)?,
@@ -157,35 +189,40 @@ impl Search {
         Stage::LookUp { unit: 0 }
     }
 
-    /// Adds the values that start at a unit. None starts inside a number.
+    /// Adds the value of one kind that starts at a unit, if there is one. None starts inside a number.
     #[inline(never)]
-    fn evaluate(&mut self, unit: u8, subject: &Subject) -> core::result::Result<Stage, Full> {
-        let mut next = unit + 1;
-        for kind in values::KINDS {
-            let mut reader = Reader {
-                passage: &self.passage,
-                program: subject.actions,
-                tree: subject.tree,
-                at: unit,
-            };
-            if kind == Role::Number {
-                if !reader.is_promising() {
-                    break;
-                }
-                let mut ahead = reader;
-                ahead.pass_numerals();
-                next = next.max(ahead.at);
-            }
-            if reader.value(kind).is_some() {
-                let end = reader.at;
-                self.passage
-                    .add(Hit::plain(kind as u16, Stretch::new(unit, end)))?;
-                if kind == Role::Number {
-                    next = next.max(end);
-                }
-            }
+    fn evaluate(
+        &mut self,
+        unit: u8,
+        kind: u8,
+        mut next: u8,
+        subject: &Subject,
+    ) -> core::result::Result<Stage, Full> {
+        let mut reader = Reader {
+            passage: &self.passage,
+            program: subject.actions,
+            tree: subject.tree,
+            at: unit,
+        };
+        let role = values::KINDS.get(usize::from(kind));
+        let Some(&role) = role.filter(|_| kind > 0 || reader.is_promising()) else {
+            return Ok(Stage::evaluating(next));
+        };
+        let mut numerals = reader;
+        let has_value = reader.value(role).is_some();
+        if role == Role::Number {
+            numerals.pass_numerals();
+            next = next.max(numerals.at).max(reader.at);
         }
-        Ok(Stage::Evaluate { unit: next })
+        if has_value {
+            self.passage
+                .add(Hit::plain(role as u16, Stretch::new(unit, reader.at)))?;
+        }
+        Ok(Stage::Evaluate {
+            unit,
+            kind: kind + 1,
+            next,
+        })
     }
 
     /// Adds a hit for the next word, `from` a unit on, if it fits a pattern.
@@ -224,10 +261,15 @@ impl Search {
         })
     }
 
-    /// Finds the clauses. If the sentence goes on, the last may be cut short, and waits for the next passage.
+    /// Finds a clause. If the sentence goes on, the last may be cut short, and waits for the next passage.
     #[inline(never)]
-    fn divide(&mut self, tree: &Analysis) -> Stage {
-        clause::find(&mut self.passage, tree, self.previous, &mut self.clauses);
+    fn add_clause(&mut self, tree: &Analysis) -> Stage {
+        if self
+            .finder
+            .add_clause(&mut self.passage, tree, self.previous, &mut self.clauses)
+        {
+            return Stage::AddClause;
+        }
         let mut end = self.clauses.last().map_or(0, |last| last.at.end);
         if tree.is_word(self.cursor.word) || end < self.passage.len() {
             match self.clauses.iter().rposition(|it| !it.mood.is_fragment) {
@@ -313,8 +355,7 @@ impl Search {
             return Err(Miss::Kind);
         }
         // "It's too bright, turn the lamp off" asks for one thing.
-        let is_command =
-            |it: &clause::Clause| it.mood.kind == Some(Kind::Command) && it.mood.has_verb;
+        let is_command = |it: &Clause| it.mood.kind == Some(Kind::Command) && it.mood.has_verb;
         if mood.kind == Some(Kind::Statement) && self.clauses.iter().any(is_command) {
             return Err(Miss::Outranked);
         }
