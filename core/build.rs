@@ -3,15 +3,17 @@
 fn main() {
     let variable = |name| std::env::var(name).unwrap_or_default();
     let target = variable("TARGET");
-    let wants_helium = std::env::var_os("CARGO_FEATURE_HELIUM").is_some();
+    let is_on = |feature| std::env::var_os(format!("CARGO_FEATURE_{feature}")).is_some();
+    // An Armv8-M part may lack the extension. Those with an FPU nearly always have it.
+    let has_dsp = is_on("DSP") || (target.ends_with("hf") && !is_on("NO_DSP"));
     let kernel = match target.split('-').next().unwrap_or_default() {
-        "thumbv8m.main" if wants_helium => "helium",
-        // An Armv8-M part may lack the extension. Those with an FPU have it in practice.
-        "thumbv8m.main" if target.ends_with("hf") => "dsp",
+        "thumbv8m.main" if is_on("HELIUM") => "helium",
+        "thumbv8m.main" if has_dsp => "dsp",
         "thumbv7em" => "dsp",
-        "thumbv6m" | "thumbv7m" | "thumbv8m.base" | "thumbv8m.main" => "lanes",
+        "thumbv6m" | "thumbv7m" | "thumbv8m.base" | "thumbv8m.main" => "thumb",
         "x86_64" if variable("CARGO_CFG_TARGET_FEATURE").contains("sse2") => "avx2",
         "aarch64" if variable("CARGO_CFG_TARGET_FEATURE").contains("neon") => "neon",
+        _ if variable("CARGO_CFG_TARGET_POINTER_WIDTH") == "32" => "lanes",
         _ => "portable",
     };
     println!("cargo::rustc-check-cfg=cfg(kernel, values(any()))");

@@ -14,19 +14,19 @@ pub use crate::parsers::greedy::lookup::{Found, exact_hash};
 pub use crate::parsers::greedy::transition::{Action, Arc, Configuration, Cursor};
 pub use crate::rules::MAX_STEPS;
 pub use crate::words::node::{NONE, Node, Position, ROOT, ROOT_LABEL};
-pub use crate::words::tagger::{REACH, WINDOW};
+pub use crate::words::window::{REACH, WINDOW, window_key};
 
 /// The blob, and its sections as structs.
 pub mod format {
     pub use crate::format::{
         ActionRule, Actions, Activation, BiLstm, Biaffine, Blob, Case, Counted, Decoder, Dense,
-        Edge, Expansions, Expression, FIRST_LIST, FIRST_PATTERN, Features, Frame, Greedy,
+        Edge, Expansions, Expression, FIRST_LIST, FIRST_PATTERN, Features, Frame, Frequent, Greedy,
         HEADER_BYTES, Hidden, Info, Item, Joint, Kind, Labeller, Lemmas, Lexicon, Link, Lookup,
         Lookups, Lstm, MAGIC, MAX_CAPTURES, MAX_EXPRESSIONS, MAX_FEATURES, MAX_PATTERNS,
         MAX_SEQUENCE, MAX_SLOTS, Matrix, Names, Operation, Order, Orthography, Phrase, Reader,
         Role, Rule, Rules, Run, Script, Section, Segmenter, Slot, StackLstm, Stored, Table, Tag,
-        Tagger, ToEnd, TreeCell, UNGATED, Vocabulary, Vote, Votes, Writer, checksum, feature_of,
-        header,
+        Tagger, ToEnd, TreeCell, UNGATED, Vocabulary, Vote, Votes, Window, Writer, checksum,
+        feature_of, header, stated_length,
     };
 }
 

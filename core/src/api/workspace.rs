@@ -112,7 +112,9 @@ impl Layout {
         const { assert!((size_of::<Span>() | size_of::<Node>()).is_multiple_of(ALIGNMENT)) };
         let numbers = arena.take(self.numbers.bytes(words))?;
         // Padding columns multiply whatever lies beyond an input, so that must be a valid number.
-        numbers.fill(0);
+        bytemuck::try_cast_slice_mut::<_, u32>(numbers)
+            .ok()?
+            .fill(0);
         Some(Memory {
             needs: self.needs,
             numbers,

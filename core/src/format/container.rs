@@ -28,6 +28,12 @@ pub fn header(body: &[u8]) -> Option<[u8; HEADER_BYTES]> {
     Some(bytemuck::cast([MAGIC, version, length, sum]))
 }
 
+/// The length that a header states for its blob.
+pub fn stated_length(header: &[u8; HEADER_BYTES]) -> usize {
+    let [_magic, _version, length, _checksum] = bytemuck::cast::<_, [u32; 4]>(*header);
+    length as usize
+}
+
 /// A blob whose header, checksum and list of sections are good.
 #[derive(Clone, Copy, Debug)]
 pub struct Blob<'a> {

@@ -8,6 +8,8 @@ pub type Result<T> = core::result::Result<T, Error>;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message is its description")]
+// With a narrower tag, each copy of an error would be a call of `memcpy`.
+#[repr(u32)]
 pub enum Error {
     #[error("not an Arclet blob")]
     NotABlob,

@@ -15,7 +15,7 @@ mod sections;
 mod strings;
 mod wire;
 
-pub use container::{Blob, HEADER_BYTES, MAGIC, checksum, header};
+pub use container::{Blob, HEADER_BYTES, MAGIC, checksum, header, stated_length};
 pub use directory::{Frame, feature_of};
 pub use error::{Error, Feature, Result};
 pub use layers::{
@@ -39,7 +39,9 @@ pub use sections::orthography::{Orthography, Test, Variant, fact};
 pub use sections::rules::{
     Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Operation, Order, Rule, Rules,
 };
-pub use sections::words::{Expansions, PIECE_BITS, Pairs, Run, Segmenter, Tagger, Vocabulary};
+pub use sections::words::{
+    Expansions, Frequent, PIECE_BITS, Pairs, Run, Segmenter, Tagger, Vocabulary, Window,
+};
 pub use strings::{Lexicon, Names};
 pub(crate) use wire::require;
 pub use wire::{ALIGNMENT, Counted, Reader, Section, Stored, Tag, ToEnd, Writer};

@@ -59,7 +59,7 @@ impl<'a> Names<'a> {
     }
 
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
-        self.iter().position(|known| known == name)
+        self.iter().position(|known| known.bytes().eq(name.bytes()))
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) fn check_activation(activation: &Activation, precision: Precision) ->
     };
     require(activation.table.len() == entries)?;
     // The kernels count on inputs that can be negated.
-    require(!activation.table.contains(&i8::MIN))
+    require(activation.table.iter().all(|&value| value > i8::MIN))
 }
 
 /// Rows to be picked by number and summed onto a bias, and the activation that follows.

@@ -57,6 +57,15 @@ fn copy_blocks(from: &[Block], to: &mut [Block]) {
     }
 }
 
+/// Sets whole [`Block`]s to zero.
+#[inline(never)]
+pub(crate) fn clear(bytes: &mut [u8]) -> Option<()> {
+    for block in bytemuck::try_cast_slice_mut::<_, Block>(bytes).ok()? {
+        *core::hint::black_box(block) = [0; 2];
+    }
+    Some(())
+}
+
 /// Drops the first `by` values, which are whole [`Block`]s, and moves the rest down.
 pub(crate) fn slide<T: Pod>(window: &mut [T], by: usize) -> Option<()> {
     let blocks: &mut [Block] = bytemuck::try_cast_slice_mut(window).ok()?;

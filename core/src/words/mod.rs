@@ -7,6 +7,7 @@ mod preprocessor;
 pub(crate) mod segmenter;
 mod sentence;
 pub(crate) mod tagger;
+pub(crate) mod window;
 
 pub(crate) use preprocessor::{Preprocessor, Progress};
 pub(crate) use sentence::{Milestone, Sentence};

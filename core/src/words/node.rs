@@ -13,7 +13,8 @@ pub const NONE: Position = Position::MAX;
 
 /// A word, with its dependents so far as a list in sentence order.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
+// Aligned, it is copied by a few loads and stores, and not by a call.
+#[repr(C, align(4))]
 pub struct Node {
     /// [`NONE`] until the word is attached.
     pub head: Position,

@@ -3,7 +3,8 @@
 use super::node::Node;
 use super::segmenter::Segmenter;
 use super::sentence::{Milestone, Sentence};
-use super::tagger::{REACH, Tagger};
+use super::tagger::Tagger;
+use super::window::{Known, REACH, WINDOW};
 use crate::format::{
     self, Blob, Column, Error, Lexicon, Names, Orthography, Precision, Result, Section, require,
 };
@@ -24,6 +25,7 @@ pub(crate) struct Progress {
     next: Stage,
     /// Whether some word shows that the sentence is not written all in capitals.
     has_lower_case: bool,
+    known: Known,
 }
 
 /// A piece of work. The numbers are those of words, from 0.
@@ -49,10 +51,13 @@ impl<'a> Preprocessor<'a> {
     pub fn load(blob: &Blob<'a>, precision: Precision, vocabulary: Lexicon<'a>) -> Result<Self> {
         let orthography = blob.load(checked)?.unwrap_or_default();
         let variants = orthography.variants;
+        let window = blob.read()?;
         Ok(Self {
             segmenter: blob
                 .load(|stored| Segmenter::new(stored, precision, vocabulary, &orthography))?,
-            tagger: blob.load(|stored| Tagger::new(stored, precision, vocabulary, variants))?,
+            tagger: blob.load(|stored| {
+                Tagger::new(stored, window.as_ref(), precision, vocabulary, variants)
+            })?,
         })
     }
 
@@ -111,7 +116,7 @@ impl<'a> Preprocessor<'a> {
             }
             Stage::Check(index) => self.check(index, &mut progress.has_lower_case, sentence)?,
             Stage::Tag(edge) => self
-                .tag(edge, progress.has_lower_case, sentence, scratch)
+                .tag(edge, progress, sentence, scratch)
                 .ok_or(malformed)?,
             Stage::LookAhead(index) => self
                 .look_ahead(index, sentence.words(), scratch)
@@ -156,7 +161,11 @@ impl<'a> Preprocessor<'a> {
     fn tag<A: Arithmetic>(
         &self,
         edge: usize,
-        has_lower_case: bool,
+        Progress {
+            has_lower_case,
+            known,
+            ..
+        }: &mut Progress,
         sentence: &mut Sentence,
         scratch: &mut Scratch<A>,
     ) -> Option<Stage> {
@@ -165,17 +174,18 @@ impl<'a> Preprocessor<'a> {
         let source = sentence.source();
         let entering = edge.checked_sub(REACH).filter(|&index| index < words);
         let entering =
-            entering.map(|index| (source.form(index), Ignore::at(index, has_lower_case)));
+            entering.map(|index| (source.form(index), Ignore::at(index, *has_lower_case)));
         tagger.slide(scratch)?;
+        *known = [known[1], known[2], known[3], known[4], known[4]];
         // Sliding leaves the last embedding in place, so padding that follows padding is there already.
         if entering.is_some() || edge == 0 || edge == REACH + words {
-            tagger.embed(entering, scratch)?;
+            known[WINDOW - 1] = tagger.embed(entering, scratch)?;
         }
         let Some(index) = edge.checked_sub(2 * REACH) else {
             return Some(Stage::Tag(edge + 1));
         };
 
-        let guess = tagger.tag(index, scratch)?;
+        let guess = tagger.tag(index, known, scratch)?;
         let tag = match source.column(index, Column::Upos) {
             Some(given) => tagger.tags.position(given).unwrap_or(tagger.tags.len()),
             None => guess,

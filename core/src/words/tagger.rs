@@ -4,17 +4,11 @@
 //! embedding, projected down, start the word's vector. An LSTM that runs from the last word to the
 //! first fills the rest, and so tells a greedy parser what is still to come.
 
-use bytemuck::Zeroable;
-
+use super::window::{Known, Precomputed, RARE, REACH, WINDOW};
 use crate::format::{self, Lexicon, Names, Precision, TILE_COLUMNS, Variant, require};
-use crate::network::slices::{copy_aligned, row, slide};
+use crate::network::slices::{clear, copy_aligned, row, slide};
 use crate::network::{Arithmetic, Dense, Lstm, Matrix, Needs, Picked, Ram, Scratch, Table};
 use crate::text::spelling::{Ignore, Speller};
-
-/// How many words the tagger sees on each side.
-pub const REACH: usize = 2;
-/// How many words the tagger sees.
-pub const WINDOW: usize = 2 * REACH + 1;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Tagger<'a> {
@@ -22,6 +16,8 @@ pub(crate) struct Tagger<'a> {
     speller: Speller<'a>,
     embeddings: Table<'a>,
     hidden: Dense<'a>,
+    /// If there is one, it stands in for `hidden`.
+    precomputed: Option<Precomputed<'a>>,
     output: Matrix<'a>,
     projection: Option<Dense<'a>>,
     pub lstm: Option<Lstm<'a>>,
@@ -32,6 +28,7 @@ pub(crate) struct Tagger<'a> {
 impl<'a> Tagger<'a> {
     pub fn new(
         stored: &format::Tagger<'a>,
+        window: Option<&format::Window<'a>>,
         precision: Precision,
         vocabulary: Lexicon<'a>,
         variants: &'a [Variant],
@@ -45,6 +42,15 @@ impl<'a> Tagger<'a> {
         };
         let embeddings = Table::new(&stored.embeddings, precision)?;
         let hidden = Dense::new(&stored.hidden, precision, WINDOW * embeddings.width)?;
+        let precomputed = match window {
+            Some(window) => Some(Precomputed::new(
+                window,
+                precision,
+                embeddings.width,
+                hidden.outputs(),
+            )?),
+            None => None,
+        };
         let output = Matrix::new(&stored.output, precision, hidden.outputs())?;
         let projection = match &stored.projection {
             Some(stored) => Some(Dense::new(
@@ -68,6 +74,7 @@ impl<'a> Tagger<'a> {
             speller,
             embeddings,
             hidden,
+            precomputed,
             output,
             projection,
             lstm,
@@ -89,7 +96,9 @@ impl<'a> Tagger<'a> {
 
     pub fn copy_to(&mut self, ram: &mut Ram<'a>) {
         self.embeddings.copy_to(ram);
-        self.hidden.copy_to(ram);
+        if self.precomputed.is_none() {
+            self.hidden.copy_to(ram);
+        }
         self.output.copy_to(ram);
         if let Some(projection) = &mut self.projection {
             projection.copy_to(ram);
@@ -108,13 +117,14 @@ impl<'a> Tagger<'a> {
         )
     }
 
-    /// Ends the window with `word`, or with the padding outside the sentence.
+    /// Ends the window with `word`, or with the padding outside the sentence. Returns its number
+    /// among the precomputed words.
     #[inline(never)]
     pub fn embed<A: Arithmetic>(
         &self,
         word: Option<(&str, Ignore)>,
         scratch: &mut Scratch<A>,
-    ) -> Option<()> {
+    ) -> Option<u32> {
         let mut rows = Picked::new();
         // A word has ten rows at most, so there is room.
         let mut pick = |row| _ = rows.push(row);
@@ -128,12 +138,25 @@ impl<'a> Tagger<'a> {
             scratch
                 .window
                 .get_mut((WINDOW - 1) * self.embeddings.width..)?,
-        )
+        )?;
+        let precomputed = self.precomputed.as_ref();
+        Some(precomputed.map_or(RARE, |precomputed| precomputed.find(&rows)))
     }
 
     /// Tags the word in the middle of the window, number `index` from 0, and starts its vector.
     #[inline(never)]
-    pub fn tag<A: Arithmetic>(&self, index: usize, scratch: &mut Scratch<A>) -> Option<usize> {
+    pub fn tag<A: Arithmetic>(
+        &self,
+        index: usize,
+        known: &Known,
+        scratch: &mut Scratch<A>,
+    ) -> Option<usize> {
+        match &self.precomputed {
+            Some(precomputed) => precomputed.apply(known, self.embeddings.width, scratch)?,
+            None => self
+                .hidden
+                .apply::<A>(scratch.window, scratch.sums, scratch.values)?,
+        }
         let Scratch {
             window,
             values,
@@ -141,7 +164,6 @@ impl<'a> Tagger<'a> {
             vectors,
             ..
         } = scratch;
-        self.hidden.apply::<A>(window, sums, values)?;
         let tag = A::top_two(self.output.apply::<A>(values, sums)?)?.class;
         if let Some(projection) = &self.projection {
             let middle = row(window, REACH, self.embeddings.width)?;
@@ -165,8 +187,8 @@ impl<'a> Tagger<'a> {
         let (vector, later) = from_here.split_at_mut_checked(self.vector)?;
         let cells = scratch.carried.get_mut(..lstm.units)?;
         if is_last {
-            vector.get_mut(at..)?.fill(Zeroable::zeroed());
-            cells.fill(Zeroable::zeroed());
+            clear(bytemuck::cast_slice_mut(vector.get_mut(at..)?))?;
+            clear(bytemuck::cast_slice_mut(cells))?;
         } else {
             copy_aligned(later.get(at..self.vector)?, vector.get_mut(at..)?)?;
         }

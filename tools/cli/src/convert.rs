@@ -38,7 +38,7 @@ pub struct Arguments {
     /// The most flash that the blob may take. Spare room buys speed, and rare words go if they must
     #[arg(long, value_name = "SIZE", value_parser = |text: &str| parse_size::parse_size(text))]
     flash: Option<u64>,
-    /// Sentences like those that the model will meet, to set ranges by and to check the blob on
+    /// Sentences like those that the model will meet, to set ranges and choose words by, and to check the blob on
     #[arg(long, value_name = "FILE.conllu")]
     calibrate: Option<PathBuf>,
     /// Rules for the blob to carry, as `arclet match` takes them
@@ -293,6 +293,12 @@ fn report(conversion: &Conversion) {
             conversion.rows,
             conversion.possible_rows,
             100.0 * conversion.saving
+        );
+    }
+    if conversion.tagger_words > 0 {
+        say!(
+            "Precomputed: the tagger's rows for {} words",
+            conversion.tagger_words
         );
     }
     if conversion.dropped_words > 0 {

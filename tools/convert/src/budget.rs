@@ -1,4 +1,5 @@
-//! Spends flash: first on words, then on the precomputed rows that save the most work.
+//! Spends flash: first on words, then on the parser's precomputed rows that save the most work, and
+//! last on the tagger's.
 
 use anyhow::{Context, Result, ensure};
 use arclet_core::internal::{NO_ROW, TILE_COLUMNS};
@@ -6,7 +7,11 @@ use arclet_float::{Model, TensorName};
 
 use crate::options::{Conversion, Options};
 use crate::slots::{self, FEW_VALUES};
+use crate::window::{self, Spelt};
 use crate::{sections, vocabulary};
+
+/// A word without rows costs the tagger more once others have them. Fewer than this do not make up for it.
+const FEWEST_TAGGER_WORDS: usize = 32;
 
 /// A row that could be precomputed.
 #[derive(Clone, Copy)]
@@ -69,7 +74,7 @@ fn candidate_rows(model: &Model) -> Vec<Row> {
     rows
 }
 
-fn build(model: &Model, options: &Options, rows: &[Row]) -> Result<Vec<u8>> {
+fn build(model: &Model, options: &Options, rows: &[Row], tagged: &[Spelt]) -> Result<Vec<u8>> {
     let mut precomputed = vec![Vec::new(); model.parser.slots().len()];
     for row in rows {
         precomputed[row.slot].push(row.value);
@@ -77,7 +82,7 @@ fn build(model: &Model, options: &Options, rows: &[Row]) -> Result<Vec<u8>> {
     for values in &mut precomputed {
         values.sort_unstable();
     }
-    sections::write(model, options, &precomputed)
+    sections::write(model, options, &precomputed, tagged)
 }
 
 /// The largest number up to `most` that fits, given that 0 does.
@@ -107,7 +112,7 @@ fn affordable_words(whole: &Model, options: &Options, flash: usize) -> Result<us
     let size_with = |words| {
         let model = vocabulary::keep(whole, words)?;
         let rows = candidate_rows(&model);
-        anyhow::Ok(build(&model, options, &rows[..free_rows(&rows)])?.len())
+        anyhow::Ok(build(&model, options, &rows[..free_rows(&rows)], &[])?.len())
     };
     let least = size_with(0)?;
     ensure!(
@@ -130,9 +135,30 @@ fn affordable_rows(model: &Model, options: &Options, rows: &[Row], flash: usize)
     let row_bytes = width * options.precision.weight_bytes();
     let most = (rows.len() - free).min(flash / row_bytes.max(1));
     let bought = largest_that_fits(most, |count| {
-        Ok(build(model, options, &rows[..free + count])?.len() <= flash)
+        Ok(build(model, options, &rows[..free + count], &[])?.len() <= flash)
     })?;
     Ok(free + bought)
+}
+
+/// The words that get rows in the tagger, with what the model and the parser's `rows` leave of `flash`.
+fn affordable_tagger_words(
+    model: &Model,
+    options: &Options,
+    rows: &[Row],
+    flash: usize,
+) -> Result<Vec<Spelt>> {
+    let mut words = window::candidates(model, options.calibration);
+    let spare = flash.saturating_sub(build(model, options, rows, &[])?.len());
+    let most = spare / window::bytes_a_word(model, options.precision).max(1);
+    let bought = largest_that_fits(most.min(words.len()), |count| {
+        Ok(build(model, options, rows, &words[..count])?.len() <= flash)
+    })?;
+    words.truncate(if bought < FEWEST_TAGGER_WORDS {
+        0
+    } else {
+        bought
+    });
+    Ok(words)
 }
 
 fn saving(rows: &[Row]) -> f32 {
@@ -156,7 +182,12 @@ pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
         None => rows.retain(|row| row.rank != Rank::Lexical),
     }
 
-    let blob = build(&model, options, &rows)?;
+    let tagged = match options.flash {
+        Some(flash) => affordable_tagger_words(&model, options, &rows, flash)?,
+        None => Vec::new(),
+    };
+
+    let blob = build(&model, options, &rows, &tagged)?;
     let is_stored = |row: &&Row| {
         model.parser.slots()[row.slot]
             .stored
@@ -178,6 +209,7 @@ pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
         } else {
             1.0
         },
+        tagger_words: tagged.len(),
         dropped_words: all_words - words,
         dropped_stored_rows: stored.saturating_sub(rows.iter().filter(is_stored).count()),
     })

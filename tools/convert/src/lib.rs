@@ -10,6 +10,7 @@ mod restore;
 mod sections;
 mod slots;
 mod vocabulary;
+mod window;
 
 use anyhow::{Result, ensure};
 use arclet::internal::BlobBuilder;

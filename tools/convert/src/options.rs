@@ -39,6 +39,8 @@ pub struct Conversion {
     pub possible_rows: usize,
     /// What share of the parser's multiplications the rows are expected to save.
     pub saving: f32,
+    /// How many words have precomputed rows in the tagger.
+    pub tagger_words: usize,
     /// How many rare words had to go.
     pub dropped_words: usize,
     /// How many rows had to go that the model stored because they differ from its products.

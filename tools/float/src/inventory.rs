@@ -69,6 +69,7 @@ impl<'m> Inventory<'m> {
             Layer::TaggerHidden,
             Layer::TaggerOutput,
         ]);
+        self.optional(&[Layer::TaggerFeatures], false);
         let has_lstm = self.optional(&[Layer::TaggerLstm], false);
         self.optional(&[Layer::TaggerProjection], has_lstm || parser_reads_vectors);
     }

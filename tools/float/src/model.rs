@@ -75,6 +75,9 @@ pub struct Tagger {
     pub features: u16,
     /// How many embeddings those share.
     pub buckets: u16,
+    /// The words that training met most often, in that order. The vocabulary has only their hashes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub frequent: Vec<String>,
 }
 
 impl Model {

@@ -35,6 +35,8 @@ pub enum Layer {
     TaggerHidden,
     /// Scores each tag.
     TaggerOutput,
+    /// Scores each bundle of features. It only guides training, and no blob has it.
+    TaggerFeatures,
     /// Makes a word's vector, for the parser.
     TaggerProjection,
     /// Reads the vectors from right to left.
@@ -176,6 +178,7 @@ impl fmt::Display for Layer {
             Self::TaggerEmbeddings => write!(out, "tagger.embeddings"),
             Self::TaggerHidden => write!(out, "tagger.hidden"),
             Self::TaggerOutput => write!(out, "tagger.output"),
+            Self::TaggerFeatures => write!(out, "tagger.features"),
             Self::TaggerProjection => write!(out, "tagger.projection"),
             Self::TaggerLstm => write!(out, "tagger.lstm"),
 

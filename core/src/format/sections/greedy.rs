@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::layers::{Matrix, Table};
 use crate::format::strings::Names;
-use crate::format::wire::{Section, Tag, ToEnd, plain, record};
+use crate::format::wire::{Reader, Section, Stored, Tag, ToEnd, Writer, record};
 
 /// The most actions of one system that add an arc.
 const MAX_LABELLERS: usize = 4;
@@ -61,7 +61,20 @@ record! {
     }
 }
 
-plain!(Policy);
+/// Field by field, which gives postcard's bytes with a fraction of its code.
+impl Stored<'_> for Policy {
+    fn read(reader: &mut Reader) -> Option<Self> {
+        Some(Self {
+            system: *System::ALL.get(usize::from(u8::read(reader)?))?,
+            root_label: Stored::read(reader)?,
+            scores_labelled_actions: Stored::read(reader)?,
+        })
+    }
+
+    fn write(&self, writer: &mut Writer) {
+        writer.value(self);
+    }
+}
 
 /// Which moves a parser has, and how it chooses among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,6 +104,9 @@ pub enum System {
 }
 
 impl System {
+    /// In the order of the numbers that blobs know them by.
+    const ALL: [Self; 4] = [Self::ArcStandard, Self::Swap, Self::Link2, Self::ArcEager];
+
     /// The name that the literature knows it by.
     pub const fn name(self) -> &'static str {
         match self {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::layers::{Dense, Lstm, Matrix, Table};
 use crate::format::strings::{Lexicon, Names};
-use crate::format::wire::{Section, Tag, plain, record};
+use crate::format::wire::{Reader, Section, Stored, Tag, Writer, record};
 
 record! {
     /// The forms that are frequent enough to have embeddings of their own.
@@ -47,7 +47,15 @@ impl<'a> Section<'a> for Segmenter<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pairs(pub u32);
 
-plain!(Pairs);
+impl Stored<'_> for Pairs {
+    fn read(reader: &mut Reader) -> Option<Self> {
+        u32::read(reader).map(Self)
+    }
+
+    fn write(&self, writer: &mut Writer) {
+        self.0.write(writer);
+    }
+}
 
 record! {
     /// Listed multiword tokens, and their words.
@@ -108,4 +116,32 @@ record! {
 
 impl<'a> Section<'a> for Tagger<'a> {
     const TAG: Tag = *b"TAGR";
+}
+
+record! {
+    /// The tagger's hidden layer again, with the terms of frequent words precomputed.
+    pub struct Window<'a> {
+        /// For each such word, a hash of the numbers of its embedding's rows.
+        pub words: Lexicon<'a>,
+        /// For each such word, a row for each place of the window. The bias is the layer's.
+        pub table: Table<'a>,
+        /// For each place, the data of a matrix that makes its row from any other word's embedding.
+        pub weights: &'a [u8],
+    }
+}
+
+impl<'a> Section<'a> for Window<'a> {
+    const TAG: Tag = *b"wind";
+}
+
+record! {
+    /// The spellings of the most frequent words. Only the converter reads them, to make a [`Window`].
+    pub struct Frequent<'a> {
+        /// One on each line, the most frequent first.
+        pub forms: &'a str,
+    }
+}
+
+impl<'a> Section<'a> for Frequent<'a> {
+    const TAG: Tag = *b"freq";
 }

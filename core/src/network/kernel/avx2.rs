@@ -1,15 +1,16 @@
 //! x86-64 with AVX2, chosen at run time.
 
-use core::arch::x86_64::*;
-use core::mem::MaybeUninit;
+#[path = "avx2_multiply.rs"]
+mod product;
 
-use super::portable::{self, CELL_BOUND, Curves, GROUP_TRAILER, TILE_BYTES};
+use core::arch::x86_64::*;
+
+pub use self::product::{MAX_COLUMNS, multiply};
+use super::portable::{self, CELL_BOUND, Curves};
 use super::ranking::TopTwo;
-use crate::format::{ACTIVATION_ENTRIES, MAX_SIZE, TABLE_STEP, TILE_COLUMNS, TILE_ROWS};
+use crate::format::{ACTIVATION_ENTRIES, MAX_SIZE, TABLE_STEP};
 
 pub const NAME: &str = "avx2";
-/// For these, `multiply` keeps two bytes each on the stack.
-pub const MAX_COLUMNS: usize = 1536;
 
 cpufeatures::new!(detect, "avx2");
 
@@ -141,88 +142,6 @@ pub unsafe fn add(other: &[i16], sums: &mut [i16]) {
     {
         *sums = bytemuck::cast(_mm_add_epi16(bytemuck::cast(*sums), bytemuck::cast(*other)));
     }
-}
-
-/// `maddubs` multiplies unsigned bytes by signed ones, so the inputs' signs move on to the weights.
-/// Flipping a weight's bits gives `-w - 1`, which unlike `-w` always fits, and takes the same `xor` as
-/// undoes the even columns' offset. What the `-1`s take away is the same for every row.
-///
-/// # Safety
-///
-/// `input` is a [vector](super::dispatch) of whole tiles, up to [`MAX_COLUMNS`]. `matrix` and `sums` start
-/// at a multiple of 4, and `matrix` has a group for each four sums, of which there is at least one.
-#[target_feature(enable = "avx2")]
-pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
-    let mut prepared = [MaybeUninit::<[__m128i; 2]>::uninit(); MAX_COLUMNS / TILE_COLUMNS];
-    let inputs = input.as_chunks::<TILE_COLUMNS>().0;
-    let zero = _mm_setzero_si128();
-    let mut taken = zero;
-    for (place, &input) in prepared.iter_mut().zip(inputs) {
-        let input = bytemuck::cast(input);
-        let sizes = _mm_abs_epi8(input);
-        let signs = _mm_cmpgt_epi8(zero, input);
-        place.write([sizes, _mm_xor_si128(signs, _mm_set1_epi16(0x80))]);
-        taken = _mm_add_epi32(taken, _mm_sad_epu8(_mm_and_si128(sizes, signs), zero));
-    }
-    let taken = _mm256_broadcastd_epi32(_mm_add_epi32(taken, _mm_unpackhi_epi64(taken, taken)));
-    // SAFETY: the loop wrote a place for each tile, of which there are no more than places.
-    let prepared = unsafe { prepared.get_unchecked(..inputs.len()).assume_init_ref() };
-
-    let stride = inputs.len() * TILE_BYTES + GROUP_TRAILER;
-    let mut group = matrix.as_ptr();
-    let (eights, last) = sums.as_chunks_mut::<{ 2 * TILE_ROWS }>();
-    // SAFETY: the matrix has a group of `stride` bytes for each four sums.
-    unsafe {
-        for sums in eights {
-            *sums = two_groups(group, stride, prepared, taken);
-            group = group.add(2 * stride);
-        }
-        if let Some(sums) = last.first_chunk_mut() {
-            let [a, b, c, d, ..] = two_groups(group, 0, prepared, taken);
-            *sums = [a, b, c, d];
-        }
-    }
-}
-
-/// The sums of the group at `next`, and of the one that starts `apart` bytes later.
-///
-/// # Safety
-///
-/// The processor has AVX2. Each of the two groups has a tile for each of `inputs`, and then its trailer.
-#[inline]
-#[target_feature(enable = "avx2")]
-unsafe fn two_groups(
-    mut next: *const u8,
-    apart: usize,
-    inputs: &[[__m128i; 2]],
-    taken: __m256i,
-) -> [i16; 2 * TILE_ROWS] {
-    // Two rows each, a row in each half.
-    let mut dots = [_mm256_setzero_si256(); 4];
-    for &[sizes, flips] in inputs {
-        let sizes = _mm256_broadcastsi128_si256(sizes);
-        let flips = _mm256_broadcastsi128_si256(flips);
-        for (dot, offset) in dots.iter_mut().zip([0, 32, apart, apart + 32]) {
-            // SAFETY: each group has a tile for each input.
-            let weights = unsafe { _mm256_loadu_si256(next.add(offset).cast()) };
-            // A pair's sum is within 2 × 128 × 127, so it does not saturate.
-            let pairs = _mm256_maddubs_epi16(sizes, _mm256_xor_si256(weights, flips));
-            *dot = _mm256_add_epi32(*dot, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
-        }
-        next = next.wrapping_add(TILE_BYTES);
-    }
-    let [a, b, c, d] = dots;
-    let dots = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
-    let dots = _mm256_permutevar8x32_epi32(dots, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
-    // SAFETY: each group ends with its trailer.
-    let trailers =
-        |at| unsafe { _mm256_loadu2_m128i(next.add(apart + at).cast(), next.add(at).cast()) };
-    let scaled = _mm256_mullo_epi32(_mm256_add_epi32(dots, taken), trailers(0));
-    let sums = _mm256_srai_epi32::<16>(_mm256_add_epi32(scaled, trailers(16)));
-    bytemuck::cast(_mm_packs_epi32(
-        _mm256_castsi256_si128(sums),
-        _mm256_extracti128_si256::<1>(sums),
-    ))
 }
 
 /// Clamps eight sums at once. The loads stay scalar: a gather is slower on most processors.

@@ -65,7 +65,8 @@ pub(crate) fn add(other: &[i16], sums: &mut [i16]) {
     }
 }
 
-/// See [`portable::multiply`]. `None` if the sizes disagree. No input may be -128.
+/// See [`portable::multiply`]. `None` if the sizes disagree, or a slice does not start at a multiple
+/// of 4. No input may be -128.
 #[inline(never)]
 pub fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) -> Option<()> {
     let rows = sums.len();
@@ -76,9 +77,10 @@ pub fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) -> Option<()> {
     if !is_tiled || rows == 0 || matrix.len() != rows * (columns + GROUP_TRAILER / TILE_ROWS) {
         return None;
     }
-    if are_vectors(address(matrix) | address(input) | address(sums), columns)
-        && (..=back_end::MAX_COLUMNS).contains(&columns)
-    {
+    if columns == 0 || !(address(matrix) | address(input) | address(sums)).is_multiple_of(4) {
+        return None;
+    }
+    if back_end::is_available() && (..=back_end::MAX_COLUMNS).contains(&columns) {
         // SAFETY: the input is a vector of at most `MAX_COLUMNS`, the others are aligned, and the
         // matrix is whole tiles, as many as `input` and `sums` imply.
         unsafe { back_end::multiply(matrix, input, sums) };

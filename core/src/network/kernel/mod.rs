@@ -21,7 +21,7 @@ pub(crate) mod ranking;
 #[cfg_attr(kernel = "avx2", path = "avx2.rs")]
 #[cfg_attr(kernel = "dsp", path = "dsp.rs")]
 #[cfg_attr(kernel = "helium", path = "helium.rs")]
-#[cfg_attr(kernel = "lanes", path = "lanes.rs")]
+#[cfg_attr(any(kernel = "lanes", kernel = "thumb"), path = "lanes.rs")]
 #[cfg_attr(kernel = "neon", path = "neon.rs")]
 #[cfg_attr(kernel = "portable", path = "none.rs")]
 mod back_end;

@@ -35,13 +35,66 @@ pub unsafe fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
     }
 }
 
-/// Two products fit in 16 bits, because no input is -128.
-///
 /// # Safety
 ///
 /// `input` is a [vector](super::dispatch) of whole tiles, up to [`MAX_COLUMNS`]. `matrix` and `sums` start
 /// at a multiple of 4, and `matrix` has a group for each four sums, of which there is at least one.
 pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
+    // SAFETY: as the caller promises, and `sdot` is used only where the processor has it.
+    unsafe {
+        if has_dot_product() {
+            multiply_by_sdot(matrix, input, sums);
+        } else {
+            // Two products fit in 16 bits, because no input is -128.
+            multiply_with(matrix, input, sums, |dot, weights, input| {
+                let low = vmull_s8(vget_low_s8(weights), vget_low_s8(input));
+                vpadalq_s16(dot, vmlal_high_s8(low, weights, input))
+            });
+        }
+    }
+}
+
+#[inline(always)]
+fn has_dot_product() -> bool {
+    #[cfg(feature = "std")]
+    return std::arch::is_aarch64_feature_detected!("dotprod");
+    #[cfg(not(feature = "std"))]
+    cfg!(target_feature = "dotprod")
+}
+
+/// # Safety
+///
+/// As for [`multiply`], and the processor has the dot-product instructions.
+#[target_feature(enable = "dotprod")]
+unsafe fn multiply_by_sdot(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
+    // SAFETY: as the caller promises. The instruction, which has no stable intrinsic, touches only
+    // its registers.
+    unsafe {
+        multiply_with(matrix, input, sums, |mut dot, weights, input| {
+            core::arch::asm!(
+                "sdot {:v}.4s, {:v}.16b, {:v}.16b",
+                inout(vreg) dot,
+                in(vreg) weights,
+                in(vreg) input,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+            dot
+        });
+    }
+}
+
+/// `accumulate` adds the products of sixteen weights and inputs to four sums, in any grouping.
+///
+/// # Safety
+///
+/// As for [`multiply`].
+#[inline(always)]
+unsafe fn multiply_with(
+    matrix: &[u8],
+    input: &[i8],
+    sums: &mut [i16],
+    accumulate: impl Fn(int32x4_t, int8x16_t, int8x16_t) -> int32x4_t,
+) {
     let mut next = matrix.as_ptr();
     for sums in sums.as_chunks_mut::<TILE_ROWS>().0 {
         // SAFETY: the matrix has a tile for each 16 inputs and then a trailer, for each 4 sums.
@@ -52,8 +105,7 @@ pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
                 let input = vld1q_s8(input.as_ptr());
                 for (row, dot) in dots.iter_mut().enumerate() {
                     let weights = veorq_s8(vld1q_s8(next.add(row * TILE_COLUMNS).cast()), evens);
-                    let low = vmull_s8(vget_low_s8(weights), vget_low_s8(input));
-                    *dot = vpadalq_s16(*dot, vmlal_high_s8(low, weights, input));
+                    *dot = accumulate(*dot, weights, input);
                 }
                 next = next.add(TILE_BYTES);
             }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::hidden::{Hidden, SlotMemory};
 use super::transition::{Action, Arc, Configuration, MAX_ACTIONS};
-use crate::format::{self, Policy, Precision, System, require};
+use crate::format::{self, Policy, Precision, System, TILE_ROWS, require};
 use crate::network::{Arithmetic, Matrix, Needs, Ram, Scratch, TopTwo};
 
 /// The labels that one action can give, and their scorer.
@@ -24,6 +24,10 @@ pub(super) struct Move {
     pub margin: u8,
     pub label_margin: u8,
 }
+
+/// As the fast kernels need their output.
+#[repr(align(4))]
+struct Aligned<T>(T);
 
 #[derive(Clone)]
 pub(super) struct Classifier<'a> {
@@ -139,13 +143,10 @@ impl<'a> Classifier<'a> {
         mut visit: impl FnMut(usize, A::Sum),
     ) -> Option<Option<A::Sum>> {
         let actions = self.policy.system.actions();
-        let mistake = self
-            .actions
-            .apply::<A>(values, scores)?
-            .get(actions.len())
-            .copied();
-        // A labeller overwrites `scores`.
-        let unlabelled: [A::Sum; MAX_ACTIONS] = *scores.first_chunk()?;
+        // A labeller writes to `scores`, so these have a place of their own.
+        let mut place =
+            Aligned([Zeroable::zeroed(); (MAX_ACTIONS + 1).next_multiple_of(TILE_ROWS)]);
+        let unlabelled = self.actions.apply::<A>(values, &mut place.0)?;
         for (number, (&action, labeller)) in actions.iter().zip(&self.labellers).enumerate() {
             if configuration.is_legal(action, self.policy.root_label.is_some()) {
                 let score = match labeller {
@@ -157,7 +158,7 @@ impl<'a> Classifier<'a> {
                 visit(number, score);
             }
         }
-        Some(mistake)
+        Some(unlabelled.get(actions.len()).copied())
     }
 
     /// Action `number`, which won by `margin`, with its best label.

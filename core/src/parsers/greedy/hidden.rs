@@ -43,7 +43,10 @@ pub(super) struct SlotMemory<'m> {
 
 impl SlotMemory<'_> {
     pub fn clear_cache(&mut self) {
-        self.cached.fill(NONE);
+        for way in &mut *self.cached {
+            // There are few, and `fill` would be a long call.
+            *core::hint::black_box(way) = NONE;
+        }
     }
 }
 

@@ -29,9 +29,10 @@ fn read(core: &arclet_core::Model) -> Result<Model> {
         .map(|stored| words::segmenter(&stored, &mut restorer));
     // The unit of each number of a word's vector.
     let mut vector = Vec::new();
+    let frequent = blob.read()?;
     let tagger = blob
         .read()?
-        .map(|stored| words::tagger(&stored, &mut vector, &mut restorer));
+        .map(|stored| words::tagger(&stored, frequent, &mut vector, &mut restorer));
     let parser = if let Some(stored) = blob.read()? {
         Parser::Biaffine(biaffine::parser(&stored, vector, &mut restorer))
     } else if let Some(stored) = blob.read()? {

@@ -27,6 +27,7 @@ pub(super) fn segmenter(stored: &format::Segmenter, restorer: &mut Restorer) -> 
 /// Leaves in `vector` the unit of each number of a word's vector.
 pub(super) fn tagger(
     stored: &format::Tagger,
+    frequent: Option<format::Frequent>,
     vector: &mut Vec<f32>,
     restorer: &mut Restorer,
 ) -> Tagger {
@@ -52,5 +53,10 @@ pub(super) fn tagger(
         tags: names(stored.tags),
         features: stored.features,
         buckets: stored.buckets,
+        frequent: frequent
+            .iter()
+            .flat_map(|it| it.forms.lines())
+            .map(String::from)
+            .collect(),
     }
 }

@@ -14,9 +14,16 @@ use bumpalo::Bump;
 
 use crate::options::Options;
 use crate::quantise::Quantiser;
+use crate::window::{self, Spelt};
 
-/// `precomputed` lists, for each of the parser's slots, the values that get rows.
-pub(crate) fn write(model: &Model, options: &Options, precomputed: &[Vec<u32>]) -> Result<Vec<u8>> {
+/// `precomputed` lists, for each of the parser's slots, the values that get rows. `tagged` lists
+/// the words that get rows in the tagger.
+pub(crate) fn write(
+    model: &Model,
+    options: &Options,
+    precomputed: &[Vec<u32>],
+    tagged: &[Spelt],
+) -> Result<Vec<u8>> {
     let quantiser = &Quantiser {
         precision: options.precision,
         weights: &model.weights,
@@ -37,6 +44,12 @@ pub(crate) fn write(model: &Model, options: &Options, precomputed: &[Vec<u32>]) 
     let mut vector = Vec::new();
     if let Some(tagger) = &model.tagger {
         blob.set(&words::tagger(quantiser, tagger, model.is_packed)?.feed(&mut vector));
+        if !tagger.frequent.is_empty() {
+            blob.set(&window::frequent_section(quantiser, tagger));
+        }
+        if !tagged.is_empty() {
+            blob.set(&window::section(quantiser, tagged)?);
+        }
     }
     if !model.parser.lookups().is_empty() {
         blob.set(&greedy::lookups(quantiser, model.parser.lookups())?);

@@ -1,7 +1,9 @@
 //! A sentence to learn from.
 
+use std::hash::{Hash, Hasher};
+
 /// A sentence with its gold tags and tree.
-#[derive(Clone, Debug, Default, PartialEq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Example {
     pub forms: Vec<Box<str>>,
     /// From 0.
@@ -10,8 +12,21 @@ pub(crate) struct Example {
     pub heads: Vec<usize>,
     /// From 1, as the core counts them.
     pub labels: Vec<u16>,
+    /// The number of each word's bundle of features. Empty if the sentence has none.
+    pub bundles: Vec<u16>,
     /// What the parser itself gave, if it is to learn from its mistakes here.
     pub explored: Option<Parse>,
+}
+
+/// Snapshots of the first release hold a hash that knew no bundles.
+impl Hash for Example {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.forms.hash(hasher);
+        self.tags.hash(hasher);
+        self.heads.hash(hasher);
+        self.labels.hash(hasher);
+        self.explored.hash(hasher);
+    }
 }
 
 /// A tree, numbered as an [`Example`]'s is.
@@ -55,6 +70,7 @@ impl Example {
             shorter.tags.push(self.tags[index]);
             shorter.heads.push(head);
             shorter.labels.push(self.labels[index]);
+            shorter.bundles.extend(self.bundles.get(index));
         }
         shorter
     }
@@ -68,5 +84,6 @@ impl Example {
         self.tags.insert(id, tag);
         self.heads.insert(id, id);
         self.labels.insert(id, label);
+        self.bundles.clear();
     }
 }

@@ -1,5 +1,6 @@
 //! Treebanks, as numbers.
 
+mod bundles;
 pub(crate) mod example;
 pub(crate) mod grammar;
 pub(crate) mod lexicon;
@@ -340,6 +341,21 @@ impl Corpus {
         forms.truncate(size);
         forms.sort_unstable_by_key(|form| form.hash);
         forms
+    }
+
+    /// The `count` most frequent forms, as they are spelt, the most frequent first.
+    pub(crate) fn frequent(&self, count: usize) -> Vec<String> {
+        let mut counts = HashMap::<&str, f32>::new();
+        for (example, worth) in self.weighted() {
+            // A first word's capital is not seen, so "The" needs no place beside "the".
+            for form in example.forms.iter().skip(1) {
+                *counts.entry(form).or_default() += worth;
+            }
+        }
+        let mut forms = Vec::from_iter(counts);
+        forms.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(b.0)));
+        forms.truncate(count);
+        forms.into_iter().map(|(form, _)| form.into()).collect()
     }
 
     pub(crate) fn gold_words(&self) -> usize {

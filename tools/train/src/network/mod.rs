@@ -50,7 +50,9 @@ pub(crate) fn create(corpus: &Corpus, settings: &Settings, random: &mut Rng) -> 
         weights: &mut weights,
         random,
     };
-    let tagger = (!is_joint).then(|| tagger::create(corpus, &vocabulary, settings, new));
+    let tagger = (!is_joint)
+        .then(|| tagger::create(corpus, &vocabulary, settings, new))
+        .transpose()?;
     let parser = match settings.arch {
         Architecture::Greedy => {
             Parser::Greedy(greedy::shape::create(corpus, &vocabulary, settings, new)?)
@@ -132,6 +134,10 @@ pub(crate) fn extend(
         Parser::Joint(parser) => joint::shape::extend(parser, vocabulary, corpus, settings, new)?,
     }
     narrowing::narrow(&mut model, &narrowings, corpus)?;
+    if model.tagger.is_some() {
+        let weights = &mut model.weights;
+        tagger::add_second_task(corpus, settings, &mut Initialiser { weights, random })?;
+    }
     if relearnt.contains(&Part::Morphology) {
         model.morphology = Default::default();
     }
@@ -181,7 +187,7 @@ impl Network {
         let dropout = settings.dropout;
         let tagger = || {
             let tagger = model.tagger.as_ref().context(FOREIGN)?;
-            anyhow::Ok(tagger::Network::new(model, tagger, dropout))
+            anyhow::Ok(tagger::Network::new(model, tagger, settings))
         };
         Ok(match &model.parser {
             Parser::Greedy(parser) => {

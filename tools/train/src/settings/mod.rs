@@ -14,7 +14,8 @@ const RENAMED: [Renamed; 1] = [Renamed {
 }];
 
 /// The settings that came after the first release, with the values that leave training as it was.
-const ADDED: &str = ", generated_share: 0.2, no_articles: 0.0, stray_commas: 0.0";
+const ADDED: &str =
+    ", generated_share: 0.2, no_articles: 0.0, stray_commas: 0.0, bundles: 0, affix_dropout: 0.0";
 
 struct Renamed {
     first: &'static str,
@@ -177,6 +178,8 @@ pub struct Settings {
     pub generated_share: f32,
     pub no_articles: f32,
     pub stray_commas: f32,
+    pub bundles: usize,
+    pub affix_dropout: f32,
     pub morphology: usize,
 }
 
@@ -192,6 +195,8 @@ impl Settings {
             rate: 0.002,
             decay: 0.0,
             epochs: 20,
+            bundles: 0,
+            affix_dropout: 0.0,
             rounding,
             ..self
         }
@@ -220,6 +225,8 @@ impl Settings {
             generated_share: 0.0,
             no_articles: 0.0,
             stray_commas: 0.0,
+            bundles: 0,
+            affix_dropout: 0.0,
             morphology: 0,
             ..*self
         }

@@ -24,13 +24,15 @@ impl Settings {
         Ok(match (arch, preset) {
             // Embeddings of four bits leave room for more and wider ones.
             (Architecture::Greedy, Preset::Small) => Self {
-                words: 4700,
+                words: 4550,
                 buckets: 2000,
                 embedding: 32,
                 child_slots: 8,
                 segmenter_buckets: 6144,
                 epochs: 40,
                 decay: 0.08,
+                bundles: 300,
+                affix_dropout: 0.2,
                 rounding: Rounding::Int4,
                 oracle: Oracle::Dynamic,
                 ..plain
@@ -180,6 +182,8 @@ impl Settings {
             generated_share: 0.2,
             no_articles: 0.0,
             stray_commas: 0.0,
+            bundles: 0,
+            affix_dropout: 0.0,
             morphology: 1500,
         };
         match preset {

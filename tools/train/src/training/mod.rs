@@ -98,6 +98,7 @@ impl<'d> Training<'d> {
         initial: Option<Initial>,
     ) -> Result<Self> {
         settings.check()?;
+        corpus.number_bundles();
         let mut dropped = 0;
         if settings.arch == Architecture::Joint {
             dropped = corpus.drop_longer_than(LONGEST_JOINT);

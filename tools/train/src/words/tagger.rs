@@ -21,6 +21,10 @@ const ALPHABETIC: [&str; 7] = [
 ];
 const LOGOGRAPHIC: [&str; 4] = ["shape", "length", "prefix1", "suffix1"];
 
+/// One word of the vocabulary in so many has its spelling kept, for `convert --flash`. That takes
+/// about a hundredth of a blob, and covers two thirds of an English text.
+const WORDS_A_SPELLING: usize = 10;
+
 /// The embeddings have a row for each bucket, one for padding, this one, and then the vocabulary's.
 fn unknown_row(buckets: u16) -> usize {
     usize::from(buckets) + 1
@@ -32,7 +36,7 @@ pub(crate) fn create(
     vocabulary: &[Form],
     settings: &Settings,
     new: &mut Initialiser,
-) -> Tagger {
+) -> Result<Tagger> {
     let Settings {
         buckets,
         embedding,
@@ -60,11 +64,27 @@ pub(crate) fn create(
     } else {
         &ALPHABETIC
     };
-    Tagger {
+    add_second_task(corpus, settings, new)?;
+    Ok(Tagger {
         tags: corpus.tags.clone(),
         features: feature_mask(&FEATURES, features) as u16,
         buckets,
+        frequent: corpus.frequent(vocabulary.len() / WORDS_A_SPELLING),
+    })
+}
+
+/// Makes the layer by which the tagger learns bundles of features too, if it is to.
+pub(crate) fn add_second_task(
+    corpus: &Corpus,
+    settings: &Settings,
+    new: &mut Initialiser,
+) -> Result<()> {
+    let bundles = corpus.bundle_count().min(settings.bundles);
+    if bundles > 1 {
+        let hidden = new.weights.get(Layer::TaggerHidden.weight())?.columns;
+        new.layer(Layer::TaggerFeatures, hidden, bundles);
     }
+    Ok(())
 }
 
 /// Makes room for the tags and the words of a corpus that numbers its tags as the tagger does. A
@@ -77,11 +97,15 @@ pub(crate) fn extend(
     new: &mut Initialiser,
 ) -> Result<()> {
     tagger.tags = corpus.tags.clone();
+    // Another corpus numbers its bundles in another way.
+    new.weights
+        .take(|name| name.layer() == Some(Layer::TaggerFeatures));
     let hidden = new.weights.get(Layer::TaggerHidden.weight())?.columns;
     new.widen(Layer::TaggerOutput, hidden, corpus.tags.len())?;
     let table = new.weights.get_mut(Layer::TaggerEmbeddings.weight())?;
     let forms = corpus.vocabulary(settings.words);
     add_forms(forms, vocabulary, table, unknown_row(tagger.buckets));
+    tagger.frequent = corpus.frequent(vocabulary.len() / WORDS_A_SPELLING);
     Ok(())
 }
 
@@ -111,16 +135,18 @@ pub(crate) struct Network {
     features: u16,
     buckets: u16,
     dropout: f32,
+    affix_dropout: f32,
 }
 
 impl Network {
-    pub fn new(model: &Model, tagger: &Tagger, dropout: f32) -> Self {
+    pub fn new(model: &Model, tagger: &Tagger, settings: &Settings) -> Self {
         Self {
             lexicon: model.lexicon(),
             counts: model.vocabulary.iter().map(|form| form.count).collect(),
             features: tagger.features,
             buckets: tagger.buckets,
-            dropout,
+            dropout: settings.dropout,
+            affix_dropout: settings.affix_dropout,
         }
     }
 
@@ -135,6 +161,16 @@ impl Network {
         let scores = graph.classify(Layer::TaggerOutput, &hidden, |word, tag| {
             (usize::from(*gold[word]) == tag).into()
         })?;
+
+        if graph.has_layer(Layer::TaggerFeatures) {
+            let bundles: Vec<_> = examples
+                .iter()
+                .flat_map(|it| (0..it.len()).map(|word| it.bundles.get(word)))
+                .collect();
+            graph.classify(Layer::TaggerFeatures, &hidden, |word, bundle| {
+                (bundles[word] == Some(&(bundle as u16))).into()
+            })?;
+        }
 
         let mut vectors = None;
         if graph.has_layer(Layer::TaggerProjection) {
@@ -161,6 +197,13 @@ impl Network {
             let has_lower_case = forms.iter().any(|form| has_lower_case(form));
             for (index, form) in forms.iter().enumerate() {
                 speller.spell(form, Ignore::at(index, has_lower_case), |row| {
+                    let is_hashed = row < speller.padding_row();
+                    if is_hashed
+                        && self.affix_dropout > 0.0
+                        && graph.random.f32() < self.affix_dropout
+                    {
+                        return;
+                    }
                     let rank = row.checked_sub(unknown + 1);
                     let is_dropped =
                         rank.is_some_and(|rank| drops_word(graph, self.counts[rank as usize]));

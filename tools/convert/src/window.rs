@@ -1,0 +1,143 @@
+//! Precomputes what the most frequent words add to the tagger's hidden layer.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::Result;
+use arclet::Sentence;
+use arclet_core::Precision;
+use arclet_core::internal::spelling::{Ignore, Speller, has_lower_case};
+use arclet_core::internal::{NO_ROW, WINDOW, format, window_key};
+use arclet_float::{EMBEDDING, Layer, Linear, Model, RELU, Tagger, Tensor};
+
+use crate::quantise::numbers::Units;
+use crate::quantise::{Quantiser, matrix};
+
+/// A word, as the rows of the embedding table that its spelling picks.
+pub(crate) type Spelt = Vec<u32>;
+
+/// The words that are worth precomputing, the best first: the padding around a sentence, then those
+/// of the `calibration` sentences and those that training met most often.
+pub(crate) fn candidates(model: &Model, calibration: &[Sentence]) -> Vec<Spelt> {
+    let Some(tagger) = &model.tagger else {
+        return Vec::new();
+    };
+    let lexicon = model.lexicon();
+    let speller = Speller {
+        vocabulary: format::Lexicon(&lexicon),
+        variants: &[],
+        features: tagger.features,
+        buckets: tagger.buckets,
+    };
+    let spell = |form: &str, ignore| {
+        let mut rows = Vec::new();
+        speller.spell(&model.orthography.respell(form), ignore, |row| {
+            rows.push(row);
+        });
+        rows
+    };
+
+    let mut counts = HashMap::<Spelt, usize>::new();
+    for sentence in calibration {
+        let words = sentence.words();
+        let is_cased = words.iter().any(|word| has_lower_case(word.form()));
+        for (index, word) in words.iter().enumerate() {
+            let rows = spell(word.form(), Ignore::at(index, is_cased));
+            *counts.entry(rows).or_default() += 1;
+        }
+    }
+    // By Zipf's law, the word of rank `r` makes about a tenth of a text, over `r`.
+    let sample = counts
+        .values()
+        .sum::<usize>()
+        .max(10 * tagger.frequent.len());
+    for (rank, form) in (1..).zip(&tagger.frequent) {
+        *counts.entry(spell(form, Ignore::Nothing)).or_default() += sample / (10 * rank);
+    }
+    if counts.is_empty() {
+        return Vec::new();
+    }
+    counts.insert(vec![speller.padding_row()], usize::MAX);
+    let mut words = Vec::from_iter(counts);
+    words.sort_by_cached_key(|(rows, count)| (Reverse(*count), rows.clone()));
+    words.truncate(NO_ROW.into());
+    words.into_iter().map(|(rows, _)| rows).collect()
+}
+
+/// The flash that one more word takes, at least.
+pub(crate) fn bytes_a_word(model: &Model, precision: Precision) -> usize {
+    let bias = model.weights.get(Layer::TaggerHidden.bias());
+    WINDOW * bias.map_or(0, |bias| bias.columns) * precision.weight_bytes()
+}
+
+/// The section for these words.
+pub(crate) fn section<'a>(
+    quantiser: &Quantiser<'a>,
+    words: &[Spelt],
+) -> Result<format::Window<'a>> {
+    let embeddings = quantiser.weights.layer(Layer::TaggerEmbeddings)?;
+    let Linear { weight, bias } = quantiser.weights.layer(Layer::TaggerHidden)?;
+    let width = embeddings.bias.len();
+    let places: Vec<_> = (0..WINDOW)
+        .map(|place| weight.select_rows(place * width..(place + 1) * width))
+        .collect();
+
+    // Of two words with one key the better stays, and the other is tagged as if it were that one.
+    // Among 4,000 words, that happens in one blob of 500.
+    let by_key: BTreeMap<_, _> = words.iter().rev().map(|it| (window_key(it), it)).collect();
+    let mut values = Vec::new();
+    for rows in by_key.values() {
+        let embedding = embed(&embeddings, rows);
+        values.extend(places.iter().flat_map(|place| product(&embedding, place)));
+    }
+    let units = Units::for_table(RELU, &values);
+    let columns = bias.len();
+    let table = Linear {
+        weight: Tensor { columns, values },
+        bias,
+    };
+
+    let inputs = vec![Units::of(EMBEDDING).value; width];
+    let mut weights = Vec::new();
+    for place in places {
+        let layer = Linear::from(place);
+        weights.extend(matrix::bytes(
+            quantiser.precision,
+            &layer,
+            &inputs,
+            units.sum,
+        )?);
+    }
+    Ok(format::Window {
+        words: format::Lexicon(quantiser.array(&Vec::from_iter(by_key.into_keys()))),
+        table: quantiser.rows(&table, RELU, units, 0)?,
+        weights: quantiser.array(&weights),
+    })
+}
+
+fn embed(table: &Linear, rows: &[u32]) -> Vec<f32> {
+    let column_sum = |(column, bias): (usize, &f32)| {
+        let picked = rows
+            .iter()
+            .map(|&row| table.weight.row(row as usize)[column]);
+        EMBEDDING.at(bias + picked.sum::<f32>())
+    };
+    table.bias.iter().enumerate().map(column_sum).collect()
+}
+
+fn product(input: &[f32], weights: &Tensor) -> impl Iterator<Item = f32> {
+    (0..weights.columns).map(|column| {
+        let terms = input.iter().zip(weights.rows());
+        terms.map(|(value, row)| value * row[column]).sum()
+    })
+}
+
+/// What lets a later conversion of the blob precompute, with no calibration sentences.
+pub(crate) fn frequent_section<'a>(
+    quantiser: &Quantiser<'a>,
+    tagger: &Tagger,
+) -> format::Frequent<'a> {
+    format::Frequent {
+        forms: quantiser.arrays.alloc_str(&tagger.frequent.join("\n")),
+    }
+}
