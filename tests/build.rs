@@ -7,6 +7,8 @@ fn main() {
         "commands",
         "c_tools",
         "qemu_user",
+        "renode",
+        "riscv_gcc",
         "udtools",
         "valgrind",
     ] {

@@ -34,6 +34,12 @@ fn memory() -> Memory {
             ram: region(0x2100_0000, "4M"),
             loaded: region(0x6000_0000, "256M"),
         }
+    } else if cfg!(feature = "virt") {
+        Memory {
+            code: region(0x8000_0000, "4M"),
+            ram: region(0x8040_0000, "4M"),
+            loaded: region(0x8100_0000, "16M"),
+        }
     } else if cfg!(feature = "an500") {
         Memory {
             code: region(0, "4M"),
@@ -49,9 +55,20 @@ fn memory() -> Memory {
     }
 }
 
+/// What `riscv-rt` must be told. `cortex-m-rt` knows it by the regions' names.
+const RISCV_LAYOUT: &str = r#"
+    REGION_ALIAS("REGION_TEXT", FLASH);
+    REGION_ALIAS("REGION_RODATA", FLASH);
+    REGION_ALIAS("REGION_DATA", RAM);
+    REGION_ALIAS("REGION_BSS", RAM);
+    REGION_ALIAS("REGION_HEAP", RAM);
+    REGION_ALIAS("REGION_STACK", RAM);
+    _ram_start = ORIGIN(RAM);
+"#;
+
 fn main() -> io::Result<()> {
     let Memory { code, ram, loaded } = memory();
-    let script = format!(
+    let mut script = format!(
         "MEMORY {{
             FLASH : {code}
             RAM : {ram}
@@ -62,6 +79,10 @@ fn main() -> io::Result<()> {
     );
     let out = env::var("OUT_DIR").map_err(io::Error::other)?;
     println!("cargo::rustc-link-search={out}");
+    if cfg!(feature = "virt") {
+        script += RISCV_LAYOUT;
+        println!("cargo::rustc-link-arg-bins=-Tmemory.x");
+    }
     println!("cargo::rustc-link-arg-bins=-Tlink.x");
     println!("cargo::rustc-link-arg-bins=-Tdefmt.x");
     println!("cargo::rerun-if-changed=build.rs");

@@ -2,9 +2,7 @@
 
 use xshell::cmd;
 use xtask::board::Cpu;
-use xtask::c_library::{archive, header};
-use xtask::emulator::Emulator;
-use xtask::firmware::{Elf, target_folder};
+use xtask::c_library::{archive, header, soft_float_archive};
 use xtask::root;
 
 use crate::actions::HOME;
@@ -56,51 +54,31 @@ fn the_library_stays_inside_the_memory_that_it_is_given() {
     ]);
 }
 
-/// Builds a copy of the example, outside the checkout, and runs it. Without a `built` archive, CMake
-/// has cargo build one.
-fn assert_example_matches(model: &str, built: Option<Vec<u8>>) {
-    let folder = Folder::new();
-    let shell = &folder.shell;
-    let here = shell.current_dir();
-    let library = root().join("firmware/c");
-    for file in shell.read_dir(library.join("example")).unwrap() {
-        shell.copy_file(file, ".").unwrap();
-    }
-    shell
-        .copy_file(root().join("examples/home.rules"), "rules")
-        .unwrap();
-    folder.output(&format!("convert {model} --rules rules -o lamp.arclet"), "");
-    shell
-        .write_file("home.h", folder.output("names --rules rules --to c", ""))
-        .unwrap();
-
-    let mut configure = cmd!(shell, "cmake -B build -DARCLET_DIR={library}")
-        .arg("-DCMAKE_TOOLCHAIN_FILE=cortex-m4.cmake")
-        .arg(format!("-DNAMES={}/home.h", here.display()))
-        .arg(format!("-DMODEL={}/lamp.arclet", here.display()));
-    if let Some(archive) = built {
-        shell.write_file("libarclet.a", archive).unwrap();
-        configure = configure.arg(format!("-DARCLET_ARCHIVE={}/libarclet.a", here.display()));
-    }
-    configure.read().unwrap();
-    // Cargo then finds the macros that other firmware has had compiled.
-    shell.set_var("CARGO_BUILD_BUILD_DIR", target_folder());
-    cmd!(shell, "cmake --build build").read().unwrap();
-
-    let elf = Elf(folder.read("build/lamp"));
-    let mut emulator = Emulator::new("mps2-an386", &elf).unwrap();
-    let output = emulator.command.output().unwrap();
-    assert_eq!(
-        String::from_utf8_lossy(&output.stdout),
-        "bedroom lamp to 10%\ntimer for 5400 s\n",
-        "{output:?}"
-    );
-}
-
 #[test]
 #[cfg_attr(not(c_tools), ignore = "needs cmake and arm-none-eabi-gcc")]
-fn the_example_matches_a_command_on_the_emulator() {
-    xtask::toolchain::install_targets(&[Cpu::M4.target()]).unwrap();
-    assert_example_matches("en", None);
-    assert_example_matches("en-biaffine", Some(archive(Some(Cpu::M4), "full").unwrap()));
+fn an_archive_exports_the_api_alone_and_needs_nothing() {
+    let soft = soft_float_archive(Cpu::M33, "int8,actions")
+        .unwrap()
+        .unwrap();
+    let others = [Some(Cpu::M4), None].map(|cpu| archive(cpu, "full").unwrap());
+    for (bytes, is_bare) in [(&soft, true), (&others[0], true), (&others[1], false)] {
+        let folder = Folder::new().with("archive", bytes);
+        let symbols = |flags: &[&str]| {
+            let listing = cmd!(folder.shell, "nm --just-symbols {flags...} archive")
+                .read()
+                .unwrap();
+            let names = listing
+                .lines()
+                .filter(|line| !line.is_empty() && !line.ends_with(':'));
+            Vec::from_iter(names.map(String::from))
+        };
+        let exported = symbols(&["--extern-only", "--defined-only"]);
+        assert!(exported.contains(&"arclet_parse".into()));
+        assert!(
+            exported.iter().all(|name| name.starts_with("arclet_")),
+            "{exported:?}"
+        );
+        let needed = symbols(&["--undefined-only"]);
+        assert!(needed.is_empty() || !is_bare, "{needed:?}");
+    }
 }

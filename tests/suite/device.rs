@@ -1,24 +1,17 @@
 //! Host against device, and the guards on instructions, code and RAM.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
-use std::os::unix::net::{UnixListener, UnixStream};
-use std::time::Duration;
-
 use arclet::{Input, Model, Output, Reader};
 use xtask::board::{Cpu, MICROBIT};
 use xtask::device::{Run, Task, code_bytes, kernels};
-use xtask::emulator::{Emulator, decode_log};
-use xtask::firmware::{self, Elf, Target};
 use xtask::trace;
 use xtask::treebank::{ATIS, EWT, GSD};
 
 use crate::actions::{CHINESE_CASES, ENGLISH_CASES, HOME, HOME_ZH};
 use crate::golden;
-use crate::support::shipped;
+use crate::support::{Folder, shipped};
 
 /// Runs on a board, and holds all that it gives, confidence too, to the host's.
-fn run(cpu: Cpu, model: &Model, text: &str, input: Input) -> Run {
+pub fn run(cpu: Cpu, model: &Model, text: &str, input: Input) -> Run {
     run_with(cpu, model, text, input, |_| {})
 }
 
@@ -62,6 +55,7 @@ fn each_boards_kernels_equal_the_portable_ones() {
         (Cpu::M7.board(), "dsp"),
         (Cpu::M33.board(), "dsp"),
         (Cpu::M55.board(), "helium"),
+        (Cpu::Rv32.board(), "lanes"),
     ] {
         let kernels = kernels(board).unwrap();
         assert_eq!(kernels.name, back_end);
@@ -79,7 +73,7 @@ fn the_neon_kernels_equal_the_portable_ones() {
 }
 
 #[test]
-fn all_five_processors_print_the_hosts_trees() {
+fn all_six_processors_print_the_hosts_trees() {
     let text = format!("{} 请打开卧室的灯。", golden::TEXT);
     for cpu in Cpu::ALL {
         for name in ["atis", "en", "zh"] {
@@ -99,6 +93,7 @@ fn each_kind_of_model_runs_as_on_the_host() {
         (Cpu::M55, "biaffine"),
         (Cpu::M7, "biaffine-f16"),
         (Cpu::M7, "joint"),
+        (Cpu::Rv32, "biaffine"),
     ];
     for (cpu, name) in cases {
         let model = golden::blob(name);
@@ -213,7 +208,7 @@ fn the_runtime_cannot_panic_and_is_small() {
         "actions",
         "matching",
     ];
-    for cpu in [Cpu::M0, Cpu::M4, Cpu::M55] {
+    for cpu in [Cpu::M0, Cpu::M4, Cpu::M55, Cpu::Rv32] {
         assert!(code_bytes(cpu, &all_features).unwrap() > least);
     }
 }
@@ -230,6 +225,36 @@ fn ram_stays_within_its_budgets() {
         assert_eq!(run.words(), words);
         assert!(run.ram_bytes() <= budget, "{name}: {}", run.ram_bytes());
         assert_eq!(run.board == MICROBIT, cpu == Cpu::M0);
+    }
+}
+
+#[test]
+fn inspect_allows_for_all_the_ram_that_rust_takes() {
+    let text = "set the hall lamp to ten percent and mute it";
+    let cases = [
+        (Cpu::M0, &*HOME),
+        (Cpu::M4, &*HOME),
+        (Cpu::M4, &golden::blob("f16")),
+        (Cpu::M7, &golden::blob("joint")),
+        (Cpu::Rv32, &golden::blob("biaffine")),
+    ];
+    for (cpu, model) in cases {
+        let has_actions = arclet_files::features(model).contains(&"actions");
+        let run = run_with(cpu, model, text, Input::Lines, |task| {
+            task.order.with_actions = has_actions
+        });
+        let length = match model.core().architecture() {
+            arclet::Architecture::Joint => text.len(),
+            _ => run.words(),
+        };
+        let stated = Folder::new()
+            .with("blob", model.core().as_bytes())
+            .stated_ram("blob", length);
+        assert!(
+            run.ram_bytes() <= stated,
+            "{cpu:?} {model:?}: {:?}",
+            run.usage
+        );
     }
 }
 
@@ -251,9 +276,12 @@ fn a_profile_finds_each_stage() {
     }
 }
 
-/// Holds the instructions a word to their budgets on the M0, the M4 and the M55.
-fn assert_within(name: &str, text: &str, input: Input, budgets: [u64; 3]) {
-    for (cpu, budget) in [Cpu::M0, Cpu::M4, Cpu::M55].into_iter().zip(budgets) {
+/// Holds the instructions a word to their budgets on the M0, the M4, the M55 and RISC-V.
+fn assert_within(name: &str, text: &str, input: Input, budgets: [u64; 4]) {
+    for (cpu, budget) in [Cpu::M0, Cpu::M4, Cpu::M55, Cpu::Rv32]
+        .into_iter()
+        .zip(budgets)
+    {
         let instructions = run(cpu, &shipped(name), text, input).instructions_a_word();
         assert!(
             instructions <= budget,
@@ -266,72 +294,24 @@ fn assert_within(name: &str, text: &str, input: Input, budgets: [u64; 3]) {
 #[cfg_attr(not(treebanks), ignore = "needs ARCLET_TREEBANKS")]
 fn test_splits_from_words_equal_the_hosts_within_their_instructions() {
     let atis = ATIS.conllu("test").unwrap();
-    assert_within("atis", &atis, Input::Conllu, [40_000, 13_300, 6800]);
+    assert_within("atis", &atis, Input::Conllu, [40_000, 13_300, 6800, 40_000]);
     let ewt = EWT.conllu("test").unwrap();
-    assert_within("en", &ewt, Input::Conllu, [144_000, 42_800, 15_200]);
+    assert_within(
+        "en",
+        &ewt,
+        Input::Conllu,
+        [144_000, 42_800, 15_200, 120_000],
+    );
 }
 
 #[test]
 #[cfg_attr(not(treebanks), ignore = "needs ARCLET_TREEBANKS")]
 fn test_splits_from_text_equal_the_hosts_within_their_instructions() {
     let ewt = EWT.text("test").unwrap();
-    assert_within("en", &ewt, Input::Text, [149_000, 46_200, 18_200]);
+    assert_within("en", &ewt, Input::Text, [149_000, 46_200, 18_200, 120_000]);
     let on_m4 = run(Cpu::M4, &shipped("en"), &ewt, Input::Text);
     let for_morphology = on_m4.usage.morphology_instructions / on_m4.words() as u64;
     assert!((1..=4000).contains(&for_morphology), "{for_morphology}");
     let gsd = GSD.text("test").unwrap();
     run(Cpu::M4, &shipped("zh"), &gsd, Input::Text);
-}
-
-/// Sends a line to the application, and gives its answer, which ends with a blank line.
-fn ask(uart: &mut BufReader<UnixStream>, line: &[u8]) -> String {
-    uart.get_mut().write_all(line).unwrap();
-    let lines = uart.lines().map(Result::unwrap);
-    let answer: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-    answer.join("\n")
-}
-
-#[test]
-fn the_application_answers_over_its_uart() {
-    let arguments = ["--package", "arclet-stm32f405", "--features", "qemu"];
-    let elf = Elf(firmware::build(Target::CortexM(Cpu::M4), &arguments, "stm32f405").unwrap());
-    let folder = tempfile::tempdir().unwrap();
-    let socket = folder.path().join("uart");
-    let log = folder.path().join("log");
-    let listener = UnixListener::bind(&socket).unwrap();
-    let mut emulator = Emulator::new("netduinoplus2", &elf).unwrap();
-    let command = &mut emulator.command;
-    command.args(["-serial", &format!("unix:{}", socket.display())]);
-    command.stdout(File::create(&log).unwrap());
-    let mut child = command.spawn().unwrap();
-
-    let (stream, _) = listener.accept().unwrap();
-    stream
-        .set_read_timeout(Some(Duration::from_secs(60)))
-        .unwrap();
-    let uart = &mut BufReader::new(stream);
-    let greeting = ask(uart, b"");
-    let to_command = ask(uart, b"turn off the light\r\n");
-    let to_bad_bytes = ask(uart, b"\xff\n");
-    let to_long_line = ask(uart, format!("{}\n", "x".repeat(600)).as_bytes());
-    let after_errors = ask(uart, b"set the lounge lamp to twenty percent\n");
-    child.kill().unwrap();
-    child.wait().unwrap();
-
-    assert_eq!(greeting, "ready");
-    assert!(
-        to_command.starts_with("1\tturn\tVERB\t0\troot\n") && to_command.ends_with("\nlight_off"),
-        "{to_command}"
-    );
-    assert!(to_bad_bytes.contains("UTF-8"), "{to_bad_bytes}");
-    assert!(to_long_line.contains("longer"), "{to_long_line}");
-    assert!(
-        after_errors.ends_with("light_set level=20 place=living room"),
-        "{after_errors}"
-    );
-    let log = decode_log(&elf, &std::fs::read(log).unwrap()).unwrap();
-    assert!(
-        log.contains("4 words in") && log.contains("lamp at 20%"),
-        "{log}"
-    );
 }

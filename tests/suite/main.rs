@@ -2,7 +2,9 @@
 
 mod actions;
 mod blobs;
+mod boards;
 mod c_library;
+mod c_toolchains;
 mod checkpoints;
 mod command;
 mod commands;
@@ -17,6 +19,7 @@ mod manual;
 mod matching;
 mod morphology;
 mod mutations;
+mod precomputing;
 mod properties;
 mod released;
 mod resuming;

@@ -15,6 +15,13 @@ pub struct Folder {
 }
 
 impl Folder {
+    /// All the RAM that `inspect` says that a model takes, for a sentence of this length.
+    pub fn stated_ram(&self, model: &str, length: usize) -> usize {
+        let report = self.output(&format!("inspect {model} --json --words {length}"), "");
+        let report: serde_json::Value = report.parse().unwrap();
+        report["ram_bytes"][length.to_string()].as_u64().unwrap() as usize
+    }
+
     pub fn new() -> Self {
         let shell = Shell::new().unwrap();
         let folder = TempDir::new().unwrap();

@@ -1,40 +1,90 @@
-//! Model updates, with the power cut at every write and erase.
+//! Model updates, with the power cut at every write and erase, on flash as strict as any chip's.
 
-use arclet_update::{Error, Slot, open};
-use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
+use arclet_core::internal::format::{checksum, stated_length};
+use arclet_update::{BLOCK_BYTES, Error, Slot, open, open_with};
+use embedded_storage::nor_flash::{
+    ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash, check_erase, check_read, check_write,
+};
 
 use crate::golden;
 
+/// What error correction works on, as in an STM32H7.
+const WORD_BYTES: usize = 32;
+const SLOT_BYTES: usize = 1 << 15;
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+enum Word {
+    Erased,
+    Written,
+    Torn,
+}
+
+/// What a change that is cut off leaves of the words that it concerns.
+#[derive(Clone, Copy, Debug)]
+enum Damage {
+    /// With error correction: all are torn.
+    All,
+    /// The first is as it was to be, the second is torn, and the rest are as they were.
+    AfterTheFirst,
+    /// The last is torn, and the rest are as they were. A seal can outlive its blob so.
+    TheLast,
+    /// With no error correction: some bits have moved, and no read fails.
+    Silent,
+}
+
 #[derive(Clone)]
 struct Flash {
-    words: Vec<u32>,
+    memory: Vec<u32>,
+    words: Vec<Word>,
     /// How many writes and erases are left before the one that is cut off.
     power: usize,
+    damage: Damage,
+    /// Whether reading an erased word is an error, as in an LPC55.
+    hides_erased: bool,
+    /// Whether to check that what is taken for memory would not fault.
+    is_watched: bool,
 }
 
 impl Flash {
-    /// A change that is cut off moves only some bits.
-    fn change(
-        &mut self,
-        start: u32,
-        length: usize,
-        to: impl Fn(usize, u8) -> u8,
-    ) -> Result<(), NorFlashErrorKind> {
+    fn is_readable(&self, start: usize, length: usize) -> bool {
+        let words = &self.words[start / WORD_BYTES..(start + length).div_ceil(WORD_BYTES)];
+        !words.contains(&Word::Torn) && !(self.hides_erased && words.contains(&Word::Erased))
+    }
+
+    /// Gives some words a state and a content. Memory shows even torn ones as they were meant to be.
+    fn change(&mut self, start: u32, state: Word, content: &[u8]) -> Result<(), NorFlashErrorKind> {
         let is_cut = self.power == 0;
         self.power = self.power.wrapping_sub(1);
         let mut random = fastrand::Rng::with_seed(start.into());
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.words);
-        for (index, byte) in bytes[start as usize..][..length].iter_mut().enumerate() {
-            let to_flip = *byte ^ to(index, *byte);
-            let reached = if is_cut { random.u8(..) } else { 0xff };
-            *byte ^= to_flip & reached;
+        let memory: &mut [[u8; WORD_BYTES]] = bytemuck::cast_slice_mut(&mut self.memory);
+        let content = content.as_chunks::<WORD_BYTES>().0;
+        for (index, new) in content.iter().enumerate() {
+            let at = start as usize / WORD_BYTES + index;
+            let mut new = *new;
+            self.words[at] = match self.damage {
+                _ if !is_cut => state,
+                Damage::AfterTheFirst if index == 0 => state,
+                Damage::AfterTheFirst if index > 1 => continue,
+                Damage::TheLast if index + 1 < content.len() => continue,
+                Damage::Silent => {
+                    for (new, old) in new.iter_mut().zip(memory[at]) {
+                        *new ^= (*new ^ old) & random.u8(..);
+                    }
+                    Word::Written
+                }
+                _ => Word::Torn,
+            };
+            memory[at] = new;
         }
-        if is_cut {
-            Err(NorFlashErrorKind::Other)
-        } else {
-            Ok(())
-        }
+        (!is_cut).then_some(()).ok_or(NorFlashErrorKind::Other)
     }
+}
+
+fn assert_aligned(bytes: &[u8]) {
+    assert!(
+        bytes.as_ptr().addr().is_multiple_of(4),
+        "an nRF's QSPI needs that"
+    );
 }
 
 impl ErrorType for Flash {
@@ -42,40 +92,54 @@ impl ErrorType for Flash {
 }
 
 impl ReadNorFlash for Flash {
-    const READ_SIZE: usize = 1;
+    const READ_SIZE: usize = 4;
 
     fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
-        bytes.copy_from_slice(&self.bytes()[offset as usize..][..bytes.len()]);
-        Ok(())
+        check_read(self, offset, bytes.len()).unwrap();
+        assert_aligned(bytes);
+        let memory: &[u8] = bytemuck::cast_slice(&self.memory);
+        bytes.copy_from_slice(&memory[offset as usize..][..bytes.len()]);
+        let is_readable = self.is_readable(offset as usize, bytes.len());
+        is_readable.then_some(()).ok_or(NorFlashErrorKind::Other)
     }
 
     fn capacity(&self) -> usize {
-        self.bytes().len()
+        SLOT_BYTES
     }
 }
 
 impl NorFlash for Flash {
-    const WRITE_SIZE: usize = 8;
+    const WRITE_SIZE: usize = WORD_BYTES;
     const ERASE_SIZE: usize = 2048;
 
     fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
-        self.change(from, (to - from) as usize, |_, _| 0xff)
+        check_erase(self, from, to).unwrap();
+        self.change(from, Word::Erased, &vec![0xff; (to - from) as usize])
     }
 
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Self::Error> {
+        check_write(self, offset, bytes.len()).unwrap();
+        assert_aligned(bytes);
+        let words = &self.words[offset as usize / WORD_BYTES..][..bytes.len() / WORD_BYTES];
         assert!(
-            self.bytes()[offset as usize..][..bytes.len()]
-                .iter()
-                .all(|&byte| byte == 0xff),
-            "flash is erased before it is written"
+            words.iter().all(|&word| word == Word::Erased),
+            "one write a word"
         );
-        self.change(offset, bytes.len(), |index, old| old & bytes[index])
+        self.change(offset, Word::Written, bytes)
     }
 }
 
 impl Slot for Flash {
     fn bytes(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.words)
+        let memory: &[u8] = bytemuck::cast_slice(&self.memory);
+        if self.is_watched {
+            let length = stated_length(memory[BLOCK_BYTES..].first_chunk().unwrap());
+            assert!(
+                self.is_readable(BLOCK_BYTES, length.max(1)),
+                "this would fault"
+            );
+        }
+        memory
     }
 }
 
@@ -95,44 +159,83 @@ fn active(slots: &mut [Flash; 2]) -> Option<Vec<u8>> {
     open(slots).0.map(|model| model.as_bytes().into())
 }
 
-fn blank() -> [Flash; 2] {
+fn blank(damage: Damage, hides_erased: bool) -> [Flash; 2] {
     [(); 2].map(|()| Flash {
-        words: vec![0; 8192],
+        memory: vec![u32::MAX; SLOT_BYTES / 4],
+        words: vec![Word::Erased; SLOT_BYTES / WORD_BYTES],
         power: 0,
+        damage,
+        hides_erased,
+        is_watched: true,
     })
 }
 
-#[test]
-fn after_any_cut_the_model_is_the_old_or_the_new() {
-    let mut slots = blank();
-    let mut old = None;
-    for new in ["int8", "biaffine", "eager-int4", "int8"]
-        .map(|name| golden::blob(name).core().as_bytes().to_vec())
-    {
-        for power in 0.. {
-            let mut trial = slots.clone();
-            let outcome = install(&mut trial, &new, power, true);
-            let found = active(&mut trial);
-            if outcome.is_ok() {
-                assert!(power > 20 && found.as_ref() == Some(&new));
-                slots = trial;
-                old = found;
-                break;
-            }
-            assert!(
-                found == old || found.as_ref() == Some(&new),
-                "cut after {power}"
-            );
-            install(&mut trial, &new, usize::MAX, true).unwrap();
-            assert_eq!(active(&mut trial).as_ref(), Some(&new));
+fn blob(name: &str) -> Vec<u8> {
+    golden::blob(name).core().as_bytes().to_vec()
+}
+
+/// Installs a blob with the power cut at each point in turn, and at last with no cut.
+fn install_through_every_cut(slots: &mut [Flash; 2], new: &[u8]) {
+    let old = active(slots);
+    for power in 0.. {
+        let mut trial = slots.clone();
+        let outcome = install(&mut trial, new, power, true);
+        let found = active(&mut trial);
+        if outcome.is_ok() {
+            assert!(power > 20 && found.as_deref() == Some(new));
+            *slots = trial;
+            return;
         }
+        assert!(
+            found == old || found.as_deref() == Some(new),
+            "cut after {power}"
+        );
+        install(&mut trial, new, usize::MAX, true).unwrap();
+        assert_eq!(active(&mut trial).as_deref(), Some(new));
     }
 }
 
 #[test]
+fn after_any_cut_the_model_is_the_old_or_the_new() {
+    for (damage, hides_erased) in [
+        (Damage::All, false),
+        (Damage::AfterTheFirst, false),
+        (Damage::AfterTheFirst, true),
+        (Damage::TheLast, true),
+        (Damage::Silent, false),
+    ] {
+        let mut slots = blank(damage, hides_erased);
+        for name in ["int8", "biaffine", "eager-int4"] {
+            install_through_every_cut(&mut slots, &blob(name));
+        }
+        // The newer blob decays, so the slot that is erased next has the higher number.
+        slots[0].memory[1000] ^= 1;
+        assert_eq!(active(&mut slots), Some(blob("biaffine")));
+        install_through_every_cut(&mut slots, &blob("int8"));
+    }
+}
+
+#[test]
+fn opening_checksums_one_blob_once() {
+    let mut slots = blank(Damage::All, true);
+    for name in ["int8", "biaffine"] {
+        install(&mut slots, &blob(name), usize::MAX, true).unwrap();
+    }
+    let mut calls = 0;
+    let (model, _) = open_with(&mut slots, &mut |bytes| {
+        calls += 1;
+        checksum(bytes)
+    });
+    assert_eq!(
+        (model.unwrap().as_bytes(), calls),
+        (&blob("biaffine")[..], 1)
+    );
+}
+
+#[test]
 fn a_bad_blob_never_becomes_active() {
-    let mut slots = blank();
-    let [old, new] = ["int8", "biaffine"].map(|name| golden::blob(name).core().as_bytes().to_vec());
+    let mut slots = blank(Damage::All, false);
+    let [old, new] = ["int8", "biaffine"].map(blob);
     install(&mut slots, &old, usize::MAX, true).unwrap();
     assert!(matches!(
         install(&mut slots, &new[..5000], usize::MAX, true),

@@ -3,8 +3,7 @@ project(lamp C)
 
 set(ARCLET_DIR ${CMAKE_CURRENT_LIST_DIR}/.. CACHE PATH "Arclet's firmware/c folder")
 set(MODEL "" CACHE FILEPATH "A blob that carries rules")
-set(NAMES "" CACHE FILEPATH "The header that `arclet names --to c` makes of those rules")
-set(ARCLET_FEATURES "int8,actions" CACHE STRING "The features to build the library with")
+set(NAMES "" CACHE FILEPATH "The header that `arclet names --to c` makes of that blob")
 set(TEXT "set the bedroom lamp to ten percent and start a timer for an hour and a half" CACHE STRING "What to parse")
 add_subdirectory(${ARCLET_DIR} arclet)
 

@@ -5,4 +5,3 @@ set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 set(CMAKE_C_FLAGS_INIT "-mcpu=cortex-m4 -mfloat-abi=hard -Os -Wall -Wextra -Werror")
 set(CMAKE_EXE_LINKER_FLAGS_INIT
     "--specs=rdimon.specs -Wl,--gc-sections,-z,noexecstack,--section-start=.vectors=0,--undefined=vectors")
-set(ARCLET_TARGET thumbv7em-none-eabihf CACHE STRING "")

@@ -13,8 +13,8 @@ extern const uint8_t blob[] __asm__("blob"), blob_end[] __asm__("blob_end");
 static arclet_model model;
 static arclet_parser parser;
 static arclet_actions actions;
-// `arclet inspect` gives both sizes. Only biaffine and joint models need the heap.
-static uint32_t workspace[16384 / 4], heap[65536 / 4];
+#define MAX_WORDS 64
+static uint32_t workspace[(ARCLET_WORKSPACE_BYTES(MAX_WORDS) + 3) / 4];
 
 static void check(arclet_status status) {
   if (status != ARCLET_OK) {
@@ -44,7 +44,10 @@ static void act(const arclet_action *action) {
 int main(void) {
   const char *text = TEXT;
   check(arclet_model_open(&model, blob, blob_end - blob));
-  check(arclet_parser_init(&parser, &model, workspace, sizeof workspace, heap, sizeof heap));
+  // Only biaffine and joint models need a heap.
+  size_t heap_bytes = arclet_heap_bytes(&model, MAX_WORDS);
+  void *heap = heap_bytes > 0 ? malloc(heap_bytes) : NULL;
+  check(arclet_parser_init(&parser, &model, workspace, sizeof workspace, heap, heap_bytes));
 
   check(arclet_start(&parser, text, strlen(text), ARCLET_LINE));
   arclet_status status;

@@ -3,6 +3,9 @@
 #![no_std]
 
 pub mod meter;
+#[cfg_attr(target_arch = "arm", path = "processor/cortex_m.rs")]
+#[cfg_attr(target_arch = "riscv32", path = "processor/risc_v.rs")]
+mod processor;
 pub mod start;
 
 use arclet_protocol::{REPORTS, Report};
@@ -10,6 +13,8 @@ use defmt_semihosting as _;
 use postcard::ser_flavors::Flavor;
 use semihosting::fs::File;
 use semihosting::io::Write;
+
+pub use self::processor::entry;
 
 /// The file that the host reads the results from.
 pub struct Host {

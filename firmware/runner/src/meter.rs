@@ -1,33 +1,8 @@
-//! Counts instructions. Under QEMU's `-icount`, each one moves SysTick on by the same amount.
+//! Counts instructions. Under QEMU's `-icount`, each one moves the processor's clock on by the same amount.
 
-use core::sync::atomic::{AtomicU32, Ordering};
+use crate::processor::{spin, start_clock, ticks_now};
 
-use cortex_m::peripheral::SYST;
-use cortex_m::peripheral::syst::SystClkSource;
-use cortex_m_rt::exception;
-
-const TICKS_A_LAP: u32 = 1 << 24;
 const CALIBRATION_ROUNDS: u32 = 500_000;
-
-static LAPS: AtomicU32 = AtomicU32::new(0);
-
-#[exception]
-fn SysTick() {
-    LAPS.store(LAPS.load(Ordering::Relaxed) + 1, Ordering::Relaxed);
-}
-
-/// The traces that `cargo xtask bench` reads know this function by its name.
-#[inline(never)]
-fn ticks_now() -> u64 {
-    loop {
-        let laps = LAPS.load(Ordering::SeqCst);
-        let left = SYST::get_current();
-        // At 0 the lap may or may not have been counted.
-        if left != 0 && laps == LAPS.load(Ordering::SeqCst) {
-            return u64::from(laps) * u64::from(TICKS_A_LAP) + u64::from(TICKS_A_LAP - left);
-        }
-    }
-}
 
 /// Adds up the instructions of some calls.
 #[derive(Default)]
@@ -43,16 +18,12 @@ pub struct Meter {
 }
 
 impl Meter {
-    /// Starts SysTick, and calibrates it on a loop of known length.
-    pub fn new(mut timer: SYST) -> Self {
-        timer.set_clock_source(SystClkSource::Core);
-        timer.set_reload(TICKS_A_LAP - 1);
-        timer.clear_current();
-        timer.enable_interrupt();
-        timer.enable_counter();
+    /// Starts the clock, and calibrates it on a loop of known length. Call it once.
+    pub fn start() -> Self {
+        start_clock();
         let ticks = |rounds| {
             let mut meter = Self::default();
-            meter.measure(|| crate::start::spin(rounds));
+            meter.measure(|| spin(rounds));
             meter.total
         };
         // The first measurement is thrown away: it may wait for the timer to leave 0.

@@ -1,11 +1,13 @@
-//! Start-up: the board's memory as slices, and its faults as failures.
+//! Start-up: the board's memory as slices.
 
 #![allow(unsafe_code, reason = "only the linker knows where the memory is")]
 
+use core::cell::Cell;
 use core::slice;
 
-use cortex_m::register::msp;
-use cortex_m_rt::{ExceptionFrame, exception};
+use critical_section::Mutex;
+
+use crate::processor::{heap_start, stack_pointer};
 
 unsafe extern "C" {
     static _ram_start: u8;
@@ -38,14 +40,14 @@ pub struct Ram {
 impl Ram {
     /// All of it, the first time that it is asked for.
     pub fn take() -> Option<Self> {
-        cortex_m::singleton!(: () = ()).map(|()| Self {
-            free: cortex_m_rt::heap_start(),
-        })
+        static IS_FREE: Mutex<Cell<bool>> = Mutex::new(Cell::new(true));
+        let is_free = critical_section::with(|section| IS_FREE.borrow(section).take());
+        is_free.then(|| Self { free: heap_start() })
     }
 
     /// The size of the program's statics.
     pub fn static_bytes() -> usize {
-        cortex_m_rt::heap_start().addr() - (&raw const _ram_start).addr()
+        heap_start().addr() - (&raw const _ram_start).addr()
     }
 
     /// Takes `bytes` bytes for good, if there is room.
@@ -74,7 +76,7 @@ impl Ram {
     #[inline(never)]
     pub fn paint(&mut self) {
         let mut word = self.free;
-        while word.addr() < msp::read() as usize {
+        while word.addr() < stack_pointer() {
             // SAFETY: the word is unclaimed, and below the stack.
             unsafe { word.write_volatile(PAINT) };
             word = word.wrapping_add(1);
@@ -90,23 +92,4 @@ impl Ram {
         }
         (&raw const _stack_start).addr() - word.addr()
     }
-}
-
-/// Runs two instructions, `rounds` times.
-pub(crate) fn spin(rounds: u32) {
-    // SAFETY: this only counts a register down.
-    unsafe {
-        core::arch::asm!("2:", "subs {0}, #1", "bne 2b", inout(reg) rounds => _, options(nomem, nostack))
-    };
-}
-
-/// Ends the emulator with a failure, so that a crash fails a test at once.
-///
-/// # Safety
-///
-/// Only the processor may call this. A hard fault can break into a critical section, so the handler
-/// must never return to the code that it interrupted.
-#[exception]
-unsafe fn HardFault(frame: &ExceptionFrame) -> ! {
-    crate::exit(Err(("a hard fault at", frame.pc())))
 }

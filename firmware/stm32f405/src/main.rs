@@ -1,126 +1,56 @@
-//! Lines in over the UART; trees and actions out. It has run only in emulation.
+//! The lamp on an STM32F405, with no framework. It has run only in emulation.
 
 #![no_std]
 #![no_main]
 
 mod board;
-/// The names in the rules.
-mod home {
-    include!(concat!(env!("OUT_DIR"), "/home.rs"));
-}
+mod checksum;
+mod clock;
+mod watchdog;
 
-use core::fmt::{self, Write};
-
-use arclet_core::{Action, Error, Model, Parser, Tree, Workspace, include_model};
+use arclet_core::Model;
+use arclet_lamp::{BLOB, serve};
+use cortex_m::peripheral::DWT;
 use defmt::unwrap;
 #[cfg(not(feature = "qemu"))]
 use defmt_rtt as _;
 #[cfg(feature = "qemu")]
 use defmt_semihosting as _;
+use embassy_futures::select::select;
+use embassy_futures::{block_on, yield_now};
+use stm32f4::stm32f405::Peripherals;
 
-use crate::board::Board;
-
-static BLOB: &[u8] = include_model!(concat!(env!("OUT_DIR"), "/model.arclet"));
-const LINE_BYTES: usize = 512;
+use crate::board::{INBOX, Stm32};
+use crate::watchdog::Watchdog;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    let mut board = unwrap!(Board::take());
-    let model = unwrap!(Model::from_bytes(BLOB));
-    let mut workspace = Workspace::<12_288>::new();
-    let mut parser = unwrap!(Parser::new(&model, &mut workspace));
-    defmt::info!(
-        "model {}, for up to {} words",
-        model.name(),
-        parser.capacity()
-    );
-    _ = board.write_str("ready\r\n\r\n");
-    loop {
-        // Writing to the UART cannot fail.
-        _ = match read_line(&mut board).as_deref().map(str::from_utf8) {
-            None => write!(
-                board,
-                "error: the line is longer than {LINE_BYTES} bytes\r\n"
-            ),
-            Some(Err(_)) => board.write_str("error: the line is not UTF-8\r\n"),
-            Some(Ok("")) => continue,
-            Some(Ok(line)) => match parse(&mut parser, line, &board) {
-                Ok(tree) => answer(&tree, &mut board),
-                Err(error) => write!(board, "error: {error}\r\n"),
-            },
-        };
-        _ = board.write_str("\r\n");
+    let mut core = unwrap!(cortex_m::Peripherals::take());
+    let device = unwrap!(Peripherals::take());
+    core.DCB.enable_trace();
+    core.DWT.enable_cycle_counter();
+    let watchdog = Watchdog::start(device.IWDG);
+    if !cfg!(feature = "qemu") {
+        clock::speed_up(&device.RCC, &device.FLASH);
     }
-}
+    let mut board = Stm32::new(&device.RCC, &device.GPIOB, device.USART1);
 
-/// `None` for a line that is too long, all of which is read.
-fn read_line(board: &mut Board) -> Option<heapless::Vec<u8, LINE_BYTES>> {
-    let mut line = heapless::Vec::new();
-    let mut fits = true;
-    loop {
-        match board.read() {
-            b'\r' | b'\n' => return fits.then_some(line),
-            byte => fits &= line.push(byte).is_ok(),
+    let start = DWT::cycle_count();
+    let model = unwrap!(Model::from_bytes_with(BLOB, &mut |bytes| {
+        checksum::crc32(&device.RCC, &device.CRC, bytes, || watchdog.feed())
+    }));
+    let cycles = DWT::cycle_count().wrapping_sub(start);
+    defmt::info!("opened {} in {} cycles", model.name(), cycles);
+
+    // The lamp yields after each step, and then this has its turn.
+    let keep_alive = async {
+        loop {
+            watchdog.feed();
+            yield_now().await;
         }
-    }
-}
-
-fn parse<'p>(parser: &'p mut Parser, line: &'p str, board: &Board) -> Result<Tree<'p>, Error> {
-    let start = board.cycles();
-    let mut job = parser.start(line);
-    while !job.step()? {
-        board.feed_watchdog();
-    }
-    let tree = job.finish()?;
-    let cycles = board.cycles().wrapping_sub(start);
-    defmt::info!("{} words in {} cycles", tree.len(), cycles);
-    Ok(tree)
-}
-
-fn answer(tree: &Tree, board: &mut Board) -> fmt::Result {
-    for word in tree.words() {
-        write!(
-            board,
-            "{}\t{}\t{}\t{}\t{}\r\n",
-            word.id(),
-            word.form(),
-            word.upos(),
-            word.head(),
-            word.deprel()
-        )?;
-    }
-    let mut actions = tree.actions();
-    loop {
-        let outcome = match actions.step() {
-            Ok(false) => {
-                board.feed_watchdog();
-                continue;
-            }
-            Ok(true) => actions.next().transpose(),
-            Err(error) => Err(error),
-        };
-        match outcome {
-            Ok(Some(action)) => act(&action, board)?,
-            Ok(None) => return Ok(()),
-            Err(error) => return write!(board, "error: {error}\r\n"),
-        }
-    }
-}
-
-/// This is where a product would drive its lamp. It compares numbers, and no strings.
-fn act(action: &Action, board: &mut Board) -> fmt::Result {
-    let level = action.slot(home::SLOT_LEVEL).and_then(|slot| slot.number());
-    match (action.id(), level) {
-        (home::ACTION_LIGHT_ON, _) => defmt::info!("lamp at 100%"),
-        (home::ACTION_LIGHT_OFF, _) => defmt::info!("lamp at 0%"),
-        (home::ACTION_LIGHT_SET, Some(level)) => defmt::info!("lamp at {}%", level.whole()),
-        _ => {}
-    }
-    board.write_str(action.name())?;
-    for slot in action.slots() {
-        write!(board, " {slot:?}")?;
-    }
-    board.write_str("\r\n")
+    };
+    block_on(select(serve(&model, &INBOX, &mut board), keep_alive));
+    defmt::panic!("the model does not fit the workspace")
 }
 
 #[panic_handler]

@@ -4,6 +4,10 @@
 //! in use, and is sealed, with the next number, only once it has validated. The model in use is the
 //! valid one with the highest number.
 //!
+//! On flash with error correction, reading a word that a power cut has torn is a fault, and on some so is
+//! reading an erased one. So nothing is read as memory until the flash's driver has read it without an
+//! error, and no word is written twice.
+//!
 //! The blob's checksum guards against accidents. Whether a blob is authentic is for the bootloader, or
 //! whatever delivers it, to find out.
 //!
@@ -20,13 +24,21 @@
 
 #![no_std]
 
-use arclet_core::Model;
+use arclet_core::internal::format::{checksum, stated_length};
+use arclet_core::{Model, Workspace};
 use embedded_storage::nor_flash::NorFlash;
 
-/// The size of the seal, and of each write. It must be a multiple of the flash's `WRITE_SIZE`.
+/// The size of the seal, and of each read and write. It must be a multiple of the flash's `READ_SIZE` and
+/// `WRITE_SIZE`.
 pub const BLOCK_BYTES: usize = 256;
 
+/// It starts at a multiple of 4, as drivers that use DMA need.
+type Block = Workspace<BLOCK_BYTES>;
+const ERASED: u8 = 0xff;
+
 /// A part of the flash, whole erase blocks long, that the processor can read in place.
+///
+/// If the flash can fault, its `read` must give an error instead.
 pub trait Slot: NorFlash {
     /// The slot, as memory. It starts at a multiple of 4.
     fn bytes(&self) -> &[u8];
@@ -36,7 +48,7 @@ pub trait Slot: NorFlash {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error<E> {
-    /// Erasing or writing failed.
+    /// Erasing, writing or reading back failed.
     #[error("the flash failed: {0:?}")]
     Flash(E),
     /// The blob does not fit the slot.
@@ -57,47 +69,98 @@ pub struct Update<'s, S> {
     /// Offsets in the slot: how far it is erased, and where the next byte belongs.
     erased: usize,
     end: usize,
-    block: [u8; BLOCK_BYTES],
-}
-
-/// What a slot holds once an update of it is complete.
-struct Sealed<'s> {
-    number: u32,
-    model: Model<'s>,
-}
-
-/// The seal is the number and its complement, which neither a half-done write nor a half-done erase
-/// can leave.
-fn sealed(slot: &impl Slot) -> Option<Sealed<'_>> {
-    let (seal, blob) = slot.bytes().split_at_checked(BLOCK_BYTES)?;
-    let [number, complement] = seal.as_chunks().0.first_chunk()?.map(u32::from_le_bytes);
-    if number != !complement {
-        return None;
-    }
-    let model = Model::from_bytes(blob).ok()?;
-    Some(Sealed { number, model })
+    block: Block,
 }
 
 /// The model in use, unless neither slot has one, and an update that leaves it alone.
-pub fn open<S: Slot>([first, second]: &mut [S; 2]) -> (Option<Model<'_>>, Update<'_, S>) {
+pub fn open<S: Slot>(slots: &mut [S; 2]) -> (Option<Model<'_>>, Update<'_, S>) {
+    open_with(slots, &mut checksum)
+}
+
+/// The same, with the caller's own `crc32`, as for [`Model::from_bytes_with`]. It is called once, unless
+/// the newer blob proves invalid.
+pub fn open_with<'s, S: Slot>(
+    slots: &'s mut [S; 2],
+    crc32: &mut dyn FnMut(&[u8]) -> u32,
+) -> (Option<Model<'s>>, Update<'s, S>) {
     const { assert!(BLOCK_BYTES.is_multiple_of(S::WRITE_SIZE)) };
-    let number = |slot: &S| sealed(slot).map(|sealed| sealed.number);
-    let (active, spare) = if number(first) > number(second) {
-        (first, second)
+    let numbers = slots.each_mut().map(seal_number);
+    let newest_first = if numbers[0] > numbers[1] {
+        [0, 1]
     } else {
-        (second, first)
+        [1, 0]
     };
-    let in_use = sealed(active);
+    let in_use = newest_first.into_iter().find_map(|index| {
+        Some(Valid {
+            index,
+            number: numbers[index]?,
+            sum: validate(&mut slots[index], crc32)?,
+        })
+    });
+
+    let [first, second] = slots;
+    let (active, spare) = match in_use {
+        Some(Valid { index: 0, .. }) => (first, second),
+        _ => (second, first),
+    };
     let update = Update {
         slot: spare,
-        number: in_use
-            .as_ref()
-            .map_or(0, |sealed| sealed.number.saturating_add(1)),
+        number: in_use.map_or(0, |valid| valid.number.saturating_add(1)),
         erased: 0,
         end: BLOCK_BYTES,
-        block: [0xff; _],
+        block: Block::new(),
     };
-    (in_use.map(|sealed| sealed.model), update)
+    // The model borrows its slot, so it could not be kept while the other might yet be chosen.
+    let model =
+        in_use.and_then(|valid| Model::from_bytes_with(blob(active), &mut |_| valid.sum).ok());
+    (model, update)
+}
+
+/// A slot that is sealed, and whose blob has validated.
+#[derive(Clone, Copy)]
+struct Valid {
+    index: usize,
+    number: u32,
+    /// The blob's checksum.
+    sum: u32,
+}
+
+/// A seal starts with the number and its complement, which neither a half-done write nor a half-done
+/// erase can leave.
+fn seal_number(slot: &mut impl Slot) -> Option<u32> {
+    let seal = read(slot, 0).ok()?;
+    let [number, complement] = seal.as_chunks().0.first_chunk()?.map(u32::from_le_bytes);
+    (number == !complement).then_some(number)
+}
+
+/// The checksum of a slot's blob, if that is valid. An erase that is cut short can spare the seal and
+/// tear the blob.
+fn validate(slot: &mut impl Slot, crc32: &mut dyn FnMut(&[u8]) -> u32) -> Option<u32> {
+    let length = stated_length(read(slot, BLOCK_BYTES).ok()?.first_chunk()?);
+    let end = length.checked_add(BLOCK_BYTES)?;
+    read_through(slot, end).ok()?;
+    let mut sum = None;
+    Model::from_bytes_with(blob(slot), &mut |body| *sum.insert(crc32(body))).ok()?;
+    sum
+}
+
+fn blob(slot: &impl Slot) -> &[u8] {
+    slot.bytes().get(BLOCK_BYTES..).unwrap_or_default()
+}
+
+fn read<S: Slot>(slot: &mut S, offset: usize) -> Result<Block, Error<S::Error>> {
+    if offset + BLOCK_BYTES > slot.capacity() {
+        return Err(Error::TooLarge);
+    }
+    let mut block = Block::new();
+    slot.read(offset as u32, &mut block).map_err(Error::Flash)?;
+    Ok(block)
+}
+
+/// Has the driver read a blob that ends at `end`, which shows that it is safe to read as memory.
+fn read_through<S: Slot>(slot: &mut S, end: usize) -> Result<(), Error<S::Error>> {
+    let mut offsets = (BLOCK_BYTES..end).step_by(BLOCK_BYTES);
+    offsets.try_for_each(|offset| read(slot, offset).map(drop))
 }
 
 impl<S: Slot> Update<'_, S> {
@@ -107,7 +170,7 @@ impl<S: Slot> Update<'_, S> {
             self.block[self.end % BLOCK_BYTES] = byte;
             self.end += 1;
             if self.end.is_multiple_of(BLOCK_BYTES) {
-                self.flush(self.end - BLOCK_BYTES)?;
+                self.flush(self.end - BLOCK_BYTES, BLOCK_BYTES)?;
             }
         }
         Ok(())
@@ -115,9 +178,11 @@ impl<S: Slot> Update<'_, S> {
 
     /// Validates the blob, asks whether it `suits` the firmware, and makes it the one that [`open`] finds.
     pub fn commit(mut self, suits: impl FnOnce(&Model) -> bool) -> Result<(), Error<S::Error>> {
-        if !self.end.is_multiple_of(BLOCK_BYTES) {
-            self.flush(self.end / BLOCK_BYTES * BLOCK_BYTES)?;
+        let unwritten = self.end % BLOCK_BYTES;
+        if unwritten > 0 {
+            self.flush(self.end - unwritten, unwritten)?;
         }
+        read_through(self.slot, self.end)?;
         let blob = self
             .slot
             .bytes()
@@ -126,17 +191,15 @@ impl<S: Slot> Update<'_, S> {
         if !suits(&Model::from_bytes(blob).map_err(Error::Invalid)?) {
             return Err(Error::Refused);
         }
-        self.block[..8].copy_from_slice(
-            [self.number, !self.number]
-                .map(u32::to_le_bytes)
-                .as_flattened(),
-        );
-        self.flush(0)
+        let seal = [self.number, !self.number].map(u32::to_le_bytes);
+        self.block[..size_of_val(&seal)].copy_from_slice(seal.as_flattened());
+        self.flush(0, size_of_val(&seal))
     }
 
-    /// Erasing goes from the front, so the slot's old seal is gone before anything is written.
-    fn flush(&mut self, offset: usize) -> Result<(), Error<S::Error>> {
-        let block = core::mem::replace(&mut self.block, [0xff; _]);
+    /// Writes the block, of which `used` bytes mean something. Erasing goes from the front, so the slot's
+    /// old seal is gone before anything is written.
+    fn flush(&mut self, offset: usize, used: usize) -> Result<(), Error<S::Error>> {
+        self.block[used..].fill(ERASED);
         if offset + BLOCK_BYTES > self.slot.capacity() {
             return Err(Error::TooLarge);
         }
@@ -146,6 +209,8 @@ impl<S: Slot> Update<'_, S> {
                 .map_err(Error::Flash)?;
             self.erased += S::ERASE_SIZE;
         }
-        self.slot.write(offset as u32, &block).map_err(Error::Flash)
+        self.slot
+            .write(offset as u32, &self.block)
+            .map_err(Error::Flash)
     }
 }

@@ -9,7 +9,7 @@ Examples:
   arclet names --rules home.rules --to c > home.h
   arclet names --model lamp.arclet --to rust > src/home.rs";
 
-/// Print source code with a constant for each action, slot and entry of some rules
+/// Print source code with a constant for each action, slot and entry of some rules, and the workspace's size
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -34,7 +34,10 @@ enum Language {
 
 pub fn run(arguments: Arguments) -> Result<()> {
     let model = arclet_files::model(&arguments.model)?;
-    let model = crate::matching::with_rules(model, &arguments.model, arguments.rules.as_deref())?;
+    let model = match &arguments.rules {
+        Some(path) => arclet_files::with_rules(&model, path)?,
+        None => model,
+    };
     Ok(crate::parse::write(match arguments.to {
         Language::C => model.c_header()?,
         Language::Rust => model.rust_module()?,

@@ -4,11 +4,19 @@ use std::collections::BTreeMap;
 
 use arclet::Architecture;
 use arclet::internal::visible;
+use arclet_core::Feature;
 use arclet_core::internal::format::{self, Section};
 use serde::{Serialize, Serializer};
 
 /// The sentence lengths to give the RAM for, unless a flag names others.
 pub const LENGTHS: [usize; 4] = [16, 32, 64, 128];
+
+/// What C's `arclet_model` and `arclet_parser` take on a 32-bit processor. Rust's are smaller.
+const STRUCT_BYTES: usize = 3200;
+/// The same of `arclet_actions`.
+const ACTIONS_BYTES: usize = 2048;
+/// The tests hold the deepest calls to this, in Rust and in C, on every processor.
+const STACK_BYTES: usize = 6144;
 
 /// The fields are the keys of `inspect --json`.
 #[derive(Serialize)]
@@ -32,6 +40,8 @@ pub struct Report<'m> {
     workspace_bytes_per_word: usize,
     /// By the number of words, or for a joint model of characters.
     heap_bytes: BTreeMap<usize, usize>,
+    /// The workspace, the heap, the structs and the stack together, by the same lengths.
+    ram_bytes: BTreeMap<usize, usize>,
     /// What `Model::copy_weights_to` could use.
     hot_weight_bytes: usize,
     takes_raw_text: bool,
@@ -52,6 +62,9 @@ impl<'m> Report<'m> {
                 .map(|&length| (length, bytes(length)))
                 .collect()
         };
+        let features = arclet_files::features(model);
+        let has_actions = features.contains(&Feature::Actions.name());
+        let fixed_ram = STRUCT_BYTES + STACK_BYTES + if has_actions { ACTIONS_BYTES } else { 0 };
         Self {
             name: core.name(),
             version: core.version(),
@@ -59,7 +72,7 @@ impl<'m> Report<'m> {
             architecture: core.architecture(),
             system: system(core),
             precision: core.precision().name(),
-            features: arclet_files::features(model),
+            features,
             format_version: core.format_version(),
             model_bytes: core.as_bytes().len(),
             section_bytes: section_bytes(core),
@@ -67,6 +80,12 @@ impl<'m> Report<'m> {
             workspace_fixed_bytes: core.workspace_bytes(0),
             workspace_bytes_per_word: core.workspace_bytes(1) - core.workspace_bytes(0),
             heap_bytes: by_length(&|length| core.heap_bytes(length)),
+            ram_bytes: by_length(&|length| {
+                let buffers = core
+                    .workspace_bytes(length)
+                    .saturating_add(core.heap_bytes(length));
+                buffers.saturating_add(fixed_ram)
+            }),
             hot_weight_bytes: core.clone().copy_weights_to(&mut []),
             takes_raw_text: core.has_segmenter(),
             tags: sorted(core.tags()),
@@ -137,15 +156,19 @@ impl<'m> Report<'m> {
             text += &format!("  {words:>3} words   {bytes:>9}\n");
         }
 
+        let unit = match self.architecture {
+            Architecture::Joint => "chars",
+            _ => "words",
+        };
         if self.architecture != Architecture::Greedy {
-            let unit = match self.architecture {
-                Architecture::Joint => "chars",
-                _ => "words",
-            };
             text += "Heap: one block for each sentence\n";
             for (length, bytes) in &self.heap_bytes {
                 text += &format!("  {length:>3} {unit}   {bytes:>9}\n");
             }
+        }
+        text += "All the RAM, with the stack and the C structs: at most\n";
+        for (length, bytes) in &self.ram_bytes {
+            text += &format!("  {length:>3} {unit}   {bytes:>9}\n");
         }
         text += &format!("Features of arclet-core: {}\n", self.features.join(" "));
         text
@@ -166,6 +189,8 @@ fn section_bytes(model: &arclet_core::Model) -> BTreeMap<&'static str, usize> {
             format::Segmenter::TAG => "segmenter",
             format::Orthography::TAG => "orthography",
             format::Tagger::TAG => "tagger",
+            format::Window::TAG => "precomputed",
+            format::Frequent::TAG => "spellings",
             format::Greedy::TAG | format::Biaffine::TAG | format::Joint::TAG => "parser",
             format::Lemmas::TAG => "lemmas",
             format::Features::TAG => "feats",

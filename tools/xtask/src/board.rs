@@ -1,14 +1,15 @@
 //! The processors, and the boards that QEMU emulates for them.
 
-/// A Cortex-M processor.
+/// A processor: five kinds of Cortex-M, and RISC-V's RV32IMC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-#[allow(missing_docs, reason = "Arm's names")]
+#[allow(missing_docs, reason = "their makers' names")]
 pub enum Cpu {
     M0,
     M4,
     M7,
     M33,
     M55,
+    Rv32,
 }
 
 /// A processor on one of QEMU's machines.
@@ -29,9 +30,19 @@ pub const MICROBIT: Board = Board {
     features: &["microbit"],
 };
 
+/// QEMU's machine for RISC-V.
+pub const VIRT: &str = "virt";
+
 impl Cpu {
-    /// All five.
-    pub const ALL: [Self; 5] = [Self::M0, Self::M4, Self::M7, Self::M33, Self::M55];
+    /// All six.
+    pub const ALL: [Self; 6] = [
+        Self::M0,
+        Self::M4,
+        Self::M7,
+        Self::M33,
+        Self::M55,
+        Self::Rv32,
+    ];
 
     /// Rust's target.
     pub fn target(self) -> &'static str {
@@ -39,12 +50,21 @@ impl Cpu {
             Self::M0 => "thumbv6m-none-eabi",
             Self::M4 | Self::M7 => "thumbv7em-none-eabihf",
             Self::M33 | Self::M55 => "thumbv8m.main-none-eabihf",
+            Self::Rv32 => "riscv32imc-unknown-none-elf",
         }
+    }
+
+    /// The target whose calls use no floating-point registers, if [`Self::target`]'s do.
+    pub fn soft_float_target(self) -> Option<&'static str> {
+        self.target().strip_suffix("hf")
     }
 
     /// As compilers know it, such as `cortex-m4`.
     pub fn name(self) -> String {
-        format!("cortex-{self:?}").to_lowercase()
+        match self {
+            Self::Rv32 => "rv32imc".into(),
+            _ => format!("cortex-{self:?}").to_lowercase(),
+        }
     }
 
     /// A board with megabytes to spare. That for the M0 is an M3, which runs the same code.
@@ -60,6 +80,7 @@ impl Cpu {
             Self::M7 => board("mps2-an500", &["an500"]),
             Self::M33 => board("mps2-an505", &["an505"]),
             Self::M55 => board("mps3-an547", &["an547", "helium"]),
+            Self::Rv32 => board(VIRT, &["virt"]),
         }
     }
 }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use arclet_protocol::REPORTS;
 use tempfile::TempDir;
 
+use crate::board::VIRT;
 use crate::firmware::Elf;
 use crate::toolchain;
 
@@ -28,11 +29,27 @@ pub struct Outcome {
 impl<'e> Emulator<'e> {
     /// Sets a machine up.
     pub fn new(machine: &str, elf: &'e Elf) -> Result<Self> {
-        toolchain::require_program("qemu-system-arm")?;
+        let (program, processor): (_, &[_]) = match machine {
+            // Without its other extensions, the processor refuses what an ESP32-C3 would.
+            VIRT => (
+                "qemu-system-riscv32",
+                &[
+                    "-bios",
+                    "none",
+                    "-cpu",
+                    "rv32,a=off,f=off,d=off,h=off,zba=off,zbb=off,zbc=off,zbs=off",
+                ],
+            ),
+            _ => ("qemu-system-arm", &[]),
+        };
+        toolchain::require_program(program)?;
         let folder = TempDir::new()?;
         std::fs::write(folder.path().join("firmware"), &elf.0)?;
-        let mut command = Command::new("qemu-system-arm");
-        command.current_dir(&folder).stdin(Stdio::null());
+        let mut command = Command::new(program);
+        command
+            .args(processor)
+            .current_dir(&folder)
+            .stdin(Stdio::null());
         command.args([
             "-M", machine, "-display", "none", "-monitor", "none", "-kernel", "firmware",
         ]);

@@ -15,25 +15,28 @@ use crate::{root, shell, toolchain};
 pub enum Target {
     /// This machine.
     Host,
-    /// A Cortex-M, with the code tuned for it.
-    CortexM(Cpu),
+    /// A processor, with the code tuned for it.
+    Cpu(Cpu),
     /// Another of Rust's targets, by its name.
     Other(&'static str),
+    /// The same, with an extension of its instructions.
+    Extended(&'static str, &'static str),
 }
 
 impl Target {
     fn name(self) -> Option<&'static str> {
         match self {
             Self::Host => None,
-            Self::CortexM(cpu) => Some(cpu.target()),
-            Self::Other(name) => Some(name),
+            Self::Cpu(cpu) => Some(cpu.target()),
+            Self::Other(name) | Self::Extended(name, _) => Some(name),
         }
     }
 
     fn compiler_flag(self) -> String {
         match self {
-            Self::CortexM(cpu) => format!("-Ctarget-cpu={}", cpu.name()),
-            Self::Host | Self::Other(_) => String::new(),
+            Self::Host | Self::Other(_) | Self::Cpu(Cpu::Rv32) => String::new(),
+            Self::Cpu(cpu) => format!("-Ctarget-cpu={}", cpu.name()),
+            Self::Extended(_, extension) => format!("-Ctarget-feature=+{extension}"),
         }
     }
 }
@@ -75,7 +78,7 @@ pub fn build(target: Target, arguments: &[&str], product: &str) -> Result<Vec<u8
 
 /// Checks that what cargo's `arguments` name would compile.
 pub fn check(cpu: Cpu, arguments: &[&str]) -> Result<()> {
-    cargo("check", Target::CortexM(cpu), arguments)
+    cargo("check", Target::Cpu(cpu), arguments)
 }
 
 /// A linked program.
@@ -93,15 +96,24 @@ impl Elf {
             "--features",
             &features,
         ];
-        build(Target::CortexM(board.cpu), &arguments, program).map(Self)
+        build(Target::Cpu(board.cpu), &arguments, program).map(Self)
     }
 
     /// The address of a symbol.
     pub fn address(&self, name: &str) -> Result<u64> {
+        Ok(self.symbol(name)?.start)
+    }
+
+    /// The size of a variable.
+    pub fn size(&self, name: &str) -> Result<u64> {
+        self.symbol(name).map(|bytes| bytes.end - bytes.start)
+    }
+
+    fn symbol(&self, name: &str) -> Result<Range<u64>> {
         let file = object::File::parse(&self.0[..])?;
         let symbol = file.symbol_by_name(name);
         let symbol = symbol.with_context(|| format!("the firmware has no {name}"))?;
-        Ok(symbol.address())
+        Ok(symbol.address()..symbol.address() + symbol.size())
     }
 
     /// The symbol and the addresses of each function.

@@ -7,6 +7,8 @@ pub mod command;
 pub mod device;
 pub mod emulator;
 pub mod firmware;
+pub mod renode;
+pub mod terminal;
 pub mod toolchain;
 pub mod trace;
 pub mod treebank;

@@ -8,7 +8,7 @@ use xshell::cmd;
 use crate::{root, shell};
 
 /// Keeps whatever else asks for the lock of this name waiting, until the file is dropped.
-pub(crate) fn lock(name: &str) -> Result<File> {
+pub fn lock(name: &str) -> Result<File> {
     let folder = root().join("target");
     std::fs::create_dir_all(&folder)?;
     let file = File::create(folder.join(format!("{name}.lock")))?;
@@ -36,6 +36,11 @@ pub fn install_targets(targets: &[&str]) -> Result<()> {
 pub fn require_program(name: &str) -> Result<()> {
     let remedy = match name {
         "qemu-system-arm" => "`sudo apt-get install qemu-system-arm`, or `brew install qemu`",
+        "qemu-system-riscv32" => "`sudo apt-get install qemu-system-misc`, or `brew install qemu`",
+        "riscv64-unknown-elf-gcc" => {
+            "`sudo apt-get install gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf`"
+        }
+        "renode" => "`micromamba install -c conda-forge renode-cli`, or get it from renode.io",
         "arm-none-eabi-gcc" => {
             "`sudo apt-get install gcc-arm-none-eabi libnewlib-arm-none-eabi`, \
              or `brew install --cask gcc-arm-embedded`"

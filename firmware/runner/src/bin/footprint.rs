@@ -8,7 +8,10 @@
 use core::hint::black_box;
 
 use arclet_core::{Input, Model, Parser, Result};
-use cortex_m as _;
+#[cfg(target_arch = "arm")]
+use {cortex_m as _, cortex_m_rt::entry};
+#[cfg(target_arch = "riscv32")]
+use {riscv as _, riscv_rt::entry};
 
 #[cfg(feature = "alloc")]
 #[global_allocator]
@@ -43,7 +46,8 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
     the_runtime_can_panic()
 }
 
-#[cortex_m_rt::entry]
+/// Calls all that firmware would.
+#[entry]
 fn main() -> ! {
     loop {
         _ = black_box(parse(

@@ -19,10 +19,11 @@ const WORDS: usize = if cfg!(feature = "microbit") { 2 } else { 4 } * check::MIN
 #[repr(C, align(4))]
 struct Aligned<T>(T);
 
-#[cortex_m_rt::entry]
+/// Runs once, and ends the emulator.
+#[arclet_runner::entry]
 fn main() -> ! {
     defmt::info!("kernels: {}", kernel::name());
-    let mut meter = Meter::new(unwrap!(cortex_m::Peripherals::take()).SYST);
+    let mut meter = Meter::start();
     static MATRIX: Aligned<[u8; OUTPUTS * (INPUTS + 8)]> = Aligned([1; _]);
     let input = Aligned([1; INPUTS]);
     let mut sums = Aligned([0; OUTPUTS]);

@@ -12,14 +12,15 @@ use arclet_runner::start::{Ram, loaded};
 use arclet_runner::{Host, exit};
 use defmt::unwrap;
 
-#[cortex_m_rt::entry]
+/// Runs once, and ends the emulator.
+#[arclet_runner::entry]
 fn main() -> ! {
     exit(run())
 }
 
 fn run() -> Result<(), Error> {
     let mut ram = unwrap!(Ram::take());
-    let mut meter = Meter::new(unwrap!(cortex_m::Peripherals::take()).SYST);
+    let mut meter = Meter::start();
     let mut morphology_meter = meter.fork();
     #[cfg_attr(not(feature = "actions"), expect(unused_mut))]
     let mut action_meter = meter.fork();

@@ -27,7 +27,7 @@ enum Command {
     Bench(Bench),
     /// Build the C library's archives, and generate its header
     CLibrary {
-        /// The one processor to build for [default: all five, and the host]
+        /// The one processor to build for [default: all six, and the host]
         #[arg(long)]
         cpu: Option<Cpu>,
     },

@@ -7,9 +7,11 @@ use crate::board::Cpu;
 use crate::toolchain;
 
 /// The variables that `tests/build.rs` reads, and the programs that each one vouches for.
-const OPTIONAL_TOOLS: [(&str, &[&str]); 4] = [
+const OPTIONAL_TOOLS: [(&str, &[&str]); 6] = [
     ("ARCLET_C_TOOLS", &["arm-none-eabi-gcc", "cmake"]),
     ("ARCLET_QEMU_USER", &["qemu-aarch64"]),
+    ("ARCLET_RENODE", &["renode"]),
+    ("ARCLET_RISCV_GCC", &["riscv64-unknown-elf-gcc", "cmake"]),
     ("ARCLET_UDTOOLS", &["udeval"]),
     ("ARCLET_VALGRIND", &["valgrind"]),
 ];
@@ -21,6 +23,7 @@ const THREADS_A_CORE: usize = 4;
 pub fn run(arguments: &[String]) -> Result<()> {
     let shell = crate::shell()?;
     toolchain::require_program("qemu-system-arm")?;
+    toolchain::require_program("qemu-system-riscv32")?;
     toolchain::install_targets(&Cpu::ALL.map(Cpu::target))?;
     for (variable, programs) in OPTIONAL_TOOLS {
         match programs

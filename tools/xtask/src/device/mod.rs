@@ -35,14 +35,22 @@ pub fn kernels(board: Board) -> Result<Kernels> {
     })
 }
 
-/// Holds the AArch64 kernels to the portable ones, under `qemu-user`.
+/// Holds the AArch64 kernels to the portable ones, under `qemu-user`, with and without the
+/// dot-product instructions.
 pub fn neon_kernels() -> Result<()> {
     toolchain::require_program("qemu-aarch64")?;
     let target = "aarch64-unknown-none";
-    firmware::build(Target::Other(target), &["--package", "arclet-neon"], "neon")?;
     let program = firmware::target_folder().join(target).join("release/neon");
     let shell = crate::shell()?;
-    cmd!(shell, "qemu-aarch64 {program}").quiet().run()?;
+    for (build, processor) in [
+        (Target::Other(target), "cortex-a53"),
+        (Target::Extended(target, "dotprod"), "cortex-a76"),
+    ] {
+        firmware::build(build, &["--package", "arclet-neon"], "neon")?;
+        cmd!(shell, "qemu-aarch64 -cpu {processor} {program}")
+            .quiet()
+            .run()?;
+    }
     Ok(())
 }
 
