@@ -39,7 +39,9 @@ class Recogniser:
 def actions(text: str, rules: Path) -> str:
     """A line of JSON for each action. The text goes in as it is: capitals, commas, digits and all."""
     command = ["arclet", "match", "--first", "--from", "lines", "--rules", str(rules)]
-    return subprocess.run(command, input=text, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
+    return subprocess.run(
+        command, input=text, stdout=subprocess.PIPE, encoding="utf-8", check=True
+    ).stdout
 
 
 def main() -> None:

@@ -74,6 +74,16 @@ impl Action {
 }
 
 impl Slot {
+    /// Its number or its entry, as JSON has it.
+    #[doc(hidden)]
+    pub fn json_value(&self) -> Option<serde_json::Value> {
+        let number = self.number.map(|number| match number.thousandths() {
+            whole if whole % 1000 == 0 => (whole / 1000).into(),
+            thousandths => (thousandths as f64 / 1000.0).into(),
+        });
+        number.or_else(|| self.entry.as_deref().map(Into::into))
+    }
+
     /// One with no value, of these words less so many bytes at either end.
     #[doc(hidden)]
     pub fn new(

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use arclet_core::Model as View;
 
-use crate::{Parser, Reader, Result, Sentence};
+use crate::{Input, Parser, Result, Sentence};
 
 enum Blob {
     Static(&'static [u8]),
@@ -67,13 +67,7 @@ impl Model {
 
     /// Splits running text into sentences, and parses them.
     pub fn parse_text(&self, text: &str) -> Result<Vec<Sentence>> {
-        let mut parser = self.parser();
-        let mut reader = Reader::of_string(text.as_bytes(), self);
-        let mut sentences = Vec::new();
-        while let Some(pending) = reader.next_for(&mut parser, |_| true)? {
-            sentences.push(pending.parse(&mut parser, false)?);
-        }
-        Ok(sentences)
+        self.parser().parse_string(text, Input::Text)
     }
 }
 

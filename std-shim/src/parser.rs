@@ -2,7 +2,7 @@
 
 use crate::columns::Columns;
 use crate::word::Prediction;
-use crate::{Action, Decoder, Error, Match, Model, Result, Sentence};
+use crate::{Action, Decoder, Error, Input, Match, Model, Reader, Result, Sentence};
 
 /// The most words that a sentence may have.
 pub const MAX_WORDS: usize = 1000;
@@ -102,6 +102,17 @@ impl<'m> Parser<'m> {
     /// Predicts the sentence's tree, and the tags of only those words that have none.
     pub fn parse_tagged(&mut self, sentence: &mut Sentence) -> Result<()> {
         self.annotate(sentence, true)
+    }
+
+    /// Finds the sentences of a string, and parses them.
+    #[doc(hidden)]
+    pub fn parse_string(&mut self, text: &str, input: Input) -> Result<Vec<Sentence>> {
+        let mut reader = Reader::of_string(text.as_bytes(), input, self.model);
+        let mut sentences = Vec::new();
+        while let Some(pending) = reader.next_for(self, |_| true)? {
+            sentences.push(pending.parse(self, false)?);
+        }
+        Ok(sentences)
     }
 
     /// Parses the sentence's forms, and lends the core's tree to `visit`.

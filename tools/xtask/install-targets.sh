@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # install-targets.sh TARGET...
-# Installs those of the bare-metal targets that are missing. Where `rustup target add` cannot download, it
+# Installs those of the bare-metal and WebAssembly targets that are missing. Where `rustup target add` cannot download, it
 # builds their libraries from source, and puts them where rustup would have. The source comes from
 # conda-forge if it is missing too.
 set -euo pipefail
@@ -26,16 +26,27 @@ cd "$work"
 mkdir -p seed/src
 printf '[package]\nname = "seed"\nedition = "2021"\n' >seed/Cargo.toml
 echo '#![no_std]' >seed/src/lib.rs
-# One run of cargo builds the targets side by side: each alone would keep only one core busy.
-# Bitcode keeps LTO possible. The unstable marking keeps compiler_builtins private, as rustup's is.
-RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Cembed-bitcode=yes -Zforce-unstable-if-unmarked" \
-  cargo build --quiet --release --manifest-path seed/Cargo.toml "${missing[@]/#/--target=}" --target-dir out \
-  -Zbuild-std=core,alloc -Zbuild-std-features=compiler-builtins-mem
 
-for target in "${missing[@]}"; do
-  mkdir -p "$rustlib/$target/lib"
-  # core goes last: its presence is what marks the target as installed.
-  for crate in compiler_builtins alloc core; do
-    cp "out/$target/release/deps/lib$crate"-*.rlib "$rustlib/$target/lib/"
+# build CRATES FEATURES TARGET...
+# One run of cargo builds the targets side by side: each alone would keep only one core busy.
+build() {
+  local target targets=("${@:3}")
+  [ ${#targets[@]} -gt 0 ] || return 0
+  # Bitcode keeps LTO possible. The unstable marking keeps compiler_builtins private, as rustup's is.
+  RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Cembed-bitcode=yes -Zforce-unstable-if-unmarked" \
+    cargo build --quiet --release --manifest-path seed/Cargo.toml "${targets[@]/#/--target=}" --target-dir out \
+    -Zbuild-std="$1" -Zbuild-std-features="$2"
+  for target in "${targets[@]}"; do
+    mkdir -p "$rustlib/$target/lib"
+    # core goes last: its presence is what marks the target as installed.
+    find "out/$target/release/deps" -name '*.rlib' ! -name 'libseed-*' ! -name 'libcore-*' -exec cp {} "$rustlib/$target/lib/" \;
+    cp "out/$target/release/deps"/libcore-*.rlib "$rustlib/$target/lib/"
   done
+}
+
+bare=() with_std=()
+for target in "${missing[@]}"; do
+  if [[ $target == wasm32-* ]]; then with_std+=("$target"); else bare+=("$target"); fi
 done
+build core,alloc compiler-builtins-mem ${bare[@]+"${bare[@]}"}
+build std,panic_abort "" ${with_std[@]+"${with_std[@]}"}

@@ -1,9 +1,9 @@
-"""Times the whole `arclet` command beside UDPipe 1 and spaCy, on one thread.
+"""Times the whole `arclet` command, and the Python package, beside UDPipe 1 and spaCy, on one thread.
 
     peers.py ARCLET MODEL.udpipe TEST.conllu TEST.txt
 
 The peers are given their best case: their models are loaded before the clock starts, and spaCy runs
-without its lemmatizer and its entity recogniser.
+without its lemmatizer and its entity recogniser. Both it and the package have each word's head read.
 """
 
 import math
@@ -44,7 +44,15 @@ def spacy(text: str) -> Work:
     from spacy import load
 
     pipeline = load("en_core_web_sm", exclude=["ner", "lemmatizer"])
-    return lambda: list(pipeline.pipe(text.split("\n\n")))
+    return lambda: [word.head.i for document in pipeline.pipe(text.split("\n\n")) for word in document]
+
+
+def package(text: str) -> Work:
+    from arclet import load
+
+    model = load("en")
+    texts = text.split("\n\n") * COPIES
+    return lambda: [word.head for text in texts for sentence in model.parse(text) for word in sentence]
 
 
 def main() -> None:
@@ -71,6 +79,7 @@ def main() -> None:
                 "spaCy, from raw text": spacy(text),
                 "`en`, from raw text": arclet("text"),
                 "`en`, from raw text, two threads": arclet("text --threads 2"),
+                "`en` in Python, from raw text": package(text),
                 "short": arclet("short"),
             }
         )

@@ -10,6 +10,7 @@ mod division;
 pub(crate) mod fit;
 pub(crate) mod found;
 mod passage;
+mod pause;
 pub(crate) mod program;
 pub(crate) mod search;
 mod sequence;

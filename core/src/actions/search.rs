@@ -4,6 +4,7 @@ use super::clause::{Clause, Clauses, Finder, Mood};
 use super::fit::{Fit, Miss, Scope};
 use super::found::{Filled, Found};
 use super::passage::{Full, Hit, MOST_UNITS, Passage, Set, Stretch};
+use super::pause::is_pause;
 use super::program::ActionProgram;
 use super::unit::{Place, Unit};
 use super::values::{self, Reader};
@@ -124,7 +125,7 @@ impl Search {
     pub fn step(&mut self, subject: &Subject, found: &mut Option<Found>) -> Result<()> {
         self.trial = None;
         self.stage = match core::mem::replace(&mut self.stage, Stage::Done) {
-            Stage::Read => self.read(subject.tree),
+            Stage::Read => self.read(subject.actions, subject.tree),
             Stage::LookUp { unit } if unit >= self.passage.len() => Stage::evaluating(0),
             Stage::LookUp { unit } => {
                 match self.passage.look_up(unit, subject.actions, subject.tree) {
@@ -154,7 +155,7 @@ impl Search {
     }
 
     #[inline(never)]
-    fn read(&mut self, tree: &Analysis) -> Stage {
+    fn read(&mut self, program: &ActionProgram, tree: &Analysis) -> Stage {
         if !tree.is_word(self.cursor.word) || self.passage.units.len() == MOST_UNITS {
             return if self.passage.units.is_empty() {
                 Stage::Done
@@ -168,7 +169,9 @@ impl Search {
         };
         match Unit::at(tree, self.cursor) {
             Some(unit) => {
-                _ = self.passage.units.push(unit);
+                if !is_pause(&unit, program, tree) {
+                    _ = self.passage.units.push(unit);
+                }
                 let is_last = usize::from(unit.end) == tree.form(self.cursor.word).len();
                 self.cursor = if is_last { next_word } else { unit.after() };
             }

@@ -95,10 +95,13 @@ impl<'m, R: Read> Reader<'m, R> {
         )
     }
 
-    /// Reads running text whose encoding is beyond doubt, so that a NUL is a character like any other.
-    pub(crate) fn of_string(text: R, model: &'m Model) -> Self {
+    /// Reads text whose encoding is beyond doubt, so that a NUL is a character like any other.
+    pub(crate) fn of_string(text: R, input: Input, model: &'m Model) -> Self {
+        if input == Input::Conllu {
+            return Self::conllu(text);
+        }
         let format = Format::Raw {
-            input: Input::Text,
+            input,
             segmenter: model.parser(),
         };
         Self::start(text, Decoding::Utf8, format)

@@ -75,13 +75,9 @@ fn filled<'s>(sentence: &'s Sentence, slot: &'s Slot) -> Capture<'s> {
     let words = &sentence.words[slot.words.start() - 1..*slot.words.end()];
     let is_head = |word: &&Word| word.head.is_none_or(|head| !slot.words.contains(&head));
     let head = words.iter().rfind(is_head).unwrap_or(&words[0]);
-    let number = slot.number.map(|number| match number.thousandths() {
-        whole if whole % 1000 == 0 => (whole / 1000).into(),
-        thousandths => (thousandths as f64 / 1000.0).into(),
-    });
     Capture {
         text: &slot.text,
-        value: number.or_else(|| slot.entry.as_deref().map(Into::into)),
+        value: slot.json_value(),
         span: slot.span.clone().map(bounds),
         ..capture(sentence, head)
     }

@@ -9,9 +9,8 @@ use arclet_convert::{Conversion, Options, needs_calibration};
 use arclet_core::Feature;
 use arclet_files::{Destination, Loaded, each_sentence, say};
 use arclet_float::{About, Model, Morphology, Orthography};
+use arclet_report::{LENGTHS, Report};
 use clap::ValueEnum;
-
-use crate::report::{LENGTHS, Report};
 
 /// Below this percentage of words, a blob is a poor copy of its float model.
 const POOR_AGREEMENT: f64 = 95.0;

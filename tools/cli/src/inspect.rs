@@ -4,8 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use arclet_files::{SHIPPED, Shipped};
-
-use crate::report::{LENGTHS, Report};
+use arclet_report::{LENGTHS, Report};
 
 /// Say what a model holds, and what it costs in flash and RAM
 #[derive(clap::Args)]

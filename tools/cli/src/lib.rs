@@ -1,4 +1,4 @@
-//! The `arclet` command. It is a library only so that the tests can build it too.
+//! The `arclet` command. It is a library only so that the tests and the Python package can build it too.
 
 #![doc(hidden)]
 
@@ -11,11 +11,11 @@ mod inspect;
 mod matching;
 mod names;
 mod parse;
-mod report;
 mod test;
 #[cfg(feature = "train")]
 mod train;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -63,7 +63,12 @@ enum Command {
 
 /// Runs the command.
 pub fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+    main_with(std::env::args_os())
+}
+
+/// The same with these arguments, of which the first is the program's name.
+pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let outcome = match Arguments::parse_from(arguments).command {
         Command::Parse(arguments) => parse::run(arguments),
         Command::Match(arguments) => matching::run(arguments),
         Command::Test(arguments) => test::run(arguments),

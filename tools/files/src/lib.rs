@@ -22,6 +22,7 @@ mod rendering;
 mod rules;
 mod source;
 
+pub use arclet_report::features;
 #[cfg(feature = "destination")]
 pub use destination::Destination;
 #[cfg(feature = "float")]
@@ -30,7 +31,7 @@ pub use format::{Format, in_format};
 pub use input::{each_entry, each_sentence, trees, with_file};
 pub use lexicon::{each_cluster, each_vector};
 pub use messages::{exit_code, say};
-pub use model::{SHIPPED, Shipped, features, has_morphology, model};
+pub use model::{SHIPPED, Shipped, has_morphology, model};
 #[cfg(feature = "float")]
 pub use orthography::{abbreviations, variants};
 pub use remarks::{KnownTags, Remarks};

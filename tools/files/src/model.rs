@@ -1,8 +1,7 @@
 //! Models, by name or by content.
 
 use anyhow::{Context, Result};
-use arclet_core::internal::format::Actions;
-use arclet_core::internal::format::{MAGIC, Rules, feature_of};
+use arclet_core::internal::format::MAGIC;
 
 /// A model that is built into the command.
 pub struct Shipped {
@@ -91,21 +90,6 @@ fn from_float(_: &[u8]) -> Result<arclet::Model> {
          other tools' models; {}",
         crate::HOW_TO_GET_EVERYTHING
     )
-}
-
-/// The features of `arclet-core` that a blob needs.
-pub fn features(model: &arclet::Model) -> Vec<&'static str> {
-    let model = model.core();
-    let mut features = vec![model.precision().name()];
-    let frames = model.blob().frames();
-    features.extend(frames.filter_map(|frame| Some(feature_of(frame.tag)?.name())));
-    let rules = model.blob().read::<Rules>().ok().flatten();
-    let actions = model.blob().read::<Actions>().ok().flatten();
-    let mut patterns = rules.into_iter().chain(actions.map(|it| it.patterns));
-    if patterns.any(|it| it.needs_morphology()) {
-        features.push(arclet_core::Feature::Morphology.name());
-    }
-    features
 }
 
 /// Whether a model gives lemmas or features.

@@ -47,6 +47,7 @@ pub fn require_program(name: &str) -> Result<()> {
         }
         "qemu-aarch64" => "`sudo apt-get install qemu-user`, on Linux",
         "valgrind" => "`sudo apt-get install valgrind`, on Linux",
+        "npm" => "your system's installer for Node.js, version 20.19 or later",
         "udeval" => "`pip install udtools`",
         _ => &format!("`sudo apt-get install {name}`, or `brew install {name}`"),
     };

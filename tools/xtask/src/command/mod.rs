@@ -2,6 +2,7 @@
 
 mod device;
 mod test;
+mod workbench;
 
 use std::process::ExitCode;
 
@@ -31,6 +32,8 @@ enum Command {
         #[arg(long)]
         cpu: Option<Cpu>,
     },
+    /// Build the workbench, a page for trying sentences and rules, and serve it to this machine
+    Workbench(workbench::Arguments),
 }
 
 /// Runs the command.
@@ -40,5 +43,6 @@ pub fn main() -> ExitCode {
         Command::Test { arguments } => test::run(&arguments),
         Command::Bench(bench) => bench.run(),
         Command::CLibrary { cpu } => c_library::write(cpu),
+        Command::Workbench(arguments) => workbench::run(arguments),
     })
 }

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 /// What came of one example.
-pub struct Outcome {
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
     pub is_command: bool,
     pub has_right_intent: bool,
     pub is_right: bool,
@@ -12,7 +13,7 @@ pub struct Outcome {
 }
 
 /// Each is a percentage, or `None` if there is nothing to count.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Figures {
     intent: Option<f64>,
     frame: Option<f64>,
@@ -22,7 +23,7 @@ pub struct Figures {
 }
 
 impl Figures {
-    pub fn of(outcomes: &[Outcome]) -> Self {
+    pub(super) fn of(outcomes: &[Outcome]) -> Self {
         let commands = || outcomes.iter().filter(|it| it.is_command);
         let others = outcomes.iter().filter(|it| !it.is_command);
         Self {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use arclet::Architecture;
 use arclet::internal::visible;
 use arclet_core::Feature;
-use arclet_core::internal::format::{self, Section};
+use arclet_core::internal::format::{self, Actions, Rules, Section, feature_of};
 use serde::{Serialize, Serializer};
 
 /// The sentence lengths to give the RAM for, unless a flag names others.
@@ -62,7 +62,7 @@ impl<'m> Report<'m> {
                 .map(|&length| (length, bytes(length)))
                 .collect()
         };
-        let features = arclet_files::features(model);
+        let features = features(model);
         let has_actions = features.contains(&Feature::Actions.name());
         let fixed_ram = STRUCT_BYTES + STACK_BYTES + if has_actions { ACTIONS_BYTES } else { 0 };
         Self {
@@ -173,6 +173,21 @@ impl<'m> Report<'m> {
         text += &format!("Features of arclet-core: {}\n", self.features.join(" "));
         text
     }
+}
+
+/// The features of `arclet-core` that a blob needs.
+pub fn features(model: &arclet::Model) -> Vec<&'static str> {
+    let model = model.core();
+    let mut features = vec![model.precision().name()];
+    let frames = model.blob().frames();
+    features.extend(frames.filter_map(|frame| Some(feature_of(frame.tag)?.name())));
+    let rules = model.blob().read::<Rules>().ok().flatten();
+    let actions = model.blob().read::<Actions>().ok().flatten();
+    let mut patterns = rules.into_iter().chain(actions.map(|it| it.patterns));
+    if patterns.any(|it| it.needs_morphology()) {
+        features.push(Feature::Morphology.name());
+    }
+    features
 }
 
 fn system(model: &arclet_core::Model) -> Option<&'static str> {

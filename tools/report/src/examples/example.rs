@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::path::Path;
+use std::io::Read;
 
 use anyhow::{Context, Result, ensure};
 use arclet::internal::{Decoding, Source, composed};
@@ -14,12 +14,13 @@ const LEADS: [&str; 11] = [
     "the", "a", "an", "my", "this", "in", "at", "on", "for", "after", "next",
 ];
 
+/// A line of a file of examples.
 #[derive(Deserialize)]
 pub struct Example {
-    pub text: String,
-    pub actions: Vec<Expected>,
+    pub(super) text: String,
+    pub(super) actions: Vec<Expected>,
     #[serde(skip)]
-    pub line: usize,
+    pub(super) line: usize,
 }
 
 #[derive(Deserialize, PartialEq)]
@@ -36,22 +37,20 @@ pub enum Value {
 }
 
 /// The examples of a file that has one on each line.
-pub fn read(path: &Path) -> Result<Vec<Example>> {
-    arclet_files::with_file(path, |file| {
-        let mut examples = Vec::new();
-        let mut source = Source::new(file, Decoding::Text);
-        while !source.has_ended {
-            source.fill()?;
-            while let Some(line) = source.line()? {
-                if !line.text.trim().is_empty() {
-                    let example = Example::of(line.text, line.number);
-                    examples.push(example.with_context(|| format!("line {}", line.number))?);
-                }
+pub fn read(file: impl Read) -> Result<Vec<Example>> {
+    let mut examples = Vec::new();
+    let mut source = Source::new(file, Decoding::Text);
+    while !source.has_ended {
+        source.fill()?;
+        while let Some(line) = source.line()? {
+            if !line.text.trim().is_empty() {
+                let example = Example::of(line.text, line.number);
+                examples.push(example.with_context(|| format!("line {}", line.number))?);
             }
         }
-        ensure!(!examples.is_empty(), "there are no examples");
-        Ok(examples)
-    })
+    }
+    ensure!(!examples.is_empty(), "there are no examples");
+    Ok(examples)
 }
 
 impl Example {
@@ -70,7 +69,7 @@ impl Example {
     }
 
     /// Whether these are just its actions. Only the slots that have `names` count.
-    pub fn is_met_by(&self, actions: &[Action], names: &BTreeSet<&str>) -> bool {
+    pub(super) fn is_met_by(&self, actions: &[Action], names: &BTreeSet<&str>) -> bool {
         let mut pairs = self.actions.iter().zip(actions);
         self.actions.len() == actions.len()
             && pairs.all(|(expected, action)| expected.is_met_by(action, names))

@@ -1,0 +1,122 @@
+//! `arclet.Sentence`.
+
+use arclet::{Output, Reader};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyIterator, PyList, PyRange};
+
+use crate::action::{Action, Match};
+use crate::error::raise;
+use crate::spans::Spans;
+use crate::word::Word;
+
+/// A sequence of words, with their tree.
+#[pyclass(module = "arclet", frozen, sequence)]
+pub struct Sentence {
+    pub inner: arclet::Sentence,
+    pub spans: Spans,
+}
+
+/// The sentences of CoNLL-U, as they are written there.
+#[pyfunction]
+pub fn read_conllu(text: PyBackedStr) -> PyResult<Vec<Sentence>> {
+    let sentences = Reader::conllu(text.as_bytes());
+    sentences
+        .map(|it| Ok(Sentence::new(it.map_err(raise)?, Spans::default())))
+        .collect()
+}
+
+/// Sentences as CoNLL-U.
+#[pyfunction]
+pub fn to_conllu(sentences: &Bound<PyAny>) -> PyResult<String> {
+    let render = |item: PyResult<Bound<PyAny>>| Ok(item?.cast::<Sentence>()?.get().to_conllu());
+    sentences.try_iter()?.map(render).collect()
+}
+
+impl Sentence {
+    pub fn new(inner: arclet::Sentence, spans: Spans) -> Self {
+        Self { inner, spans }
+    }
+
+    fn render(&self, output: Output) -> String {
+        output.render(std::slice::from_ref(&self.inner))
+    }
+}
+
+#[pymethods]
+impl Sentence {
+    /// The sentence as it is written.
+    #[getter]
+    fn text(&self) -> String {
+        self.inner.text()
+    }
+
+    /// The word that depends on no other.
+    #[getter]
+    fn root(this: &Bound<Self>) -> Option<Word> {
+        let root = this.get().inner.root()?;
+        Some(Word::new(this, root.id()))
+    }
+
+    /// What it asks for, in order, as a device finds it. Empty if the model carries no rules.
+    #[getter]
+    pub fn actions(&self) -> Vec<Action> {
+        let actions = self.inner.actions().iter();
+        actions
+            .map(|action| Action::new(action, &self.spans))
+            .collect()
+    }
+
+    /// Every way in which a tree rule fits it.
+    #[getter]
+    fn matches(this: &Bound<Self>) -> Vec<Match> {
+        let matches = this.get().inner.matches().iter();
+        matches.map(|found| Match::new(found, this)).collect()
+    }
+
+    /// As CoNLL-U, with the blank line that ends it.
+    fn to_conllu(&self) -> String {
+        self.render(Output::Conllu)
+    }
+
+    /// The tree, drawn with characters.
+    fn draw(&self) -> String {
+        self.render(Output::Tree)
+    }
+
+    /// The tree as a picture, which is how a notebook shows a sentence.
+    fn _repr_svg_(&self) -> String {
+        self.render(Output::Svg)
+    }
+
+    fn __len__(&self) -> usize {
+        self.inner.words().len()
+    }
+
+    fn __iter__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyIterator>> {
+        let ids = 1..this.get().__len__() + 1;
+        PyList::new(this.py(), ids.map(|id| Word::new(this, id)))?.try_iter()
+    }
+
+    fn __getitem__<'py>(
+        this: &Bound<'py, Self>,
+        index: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let py = this.py();
+        // Python's own range deals with slices, negative indices and those that are out of range.
+        let picked = PyRange::new(py, 1, this.get().__len__() as isize + 1)?.get_item(index)?;
+        if let Ok(id) = picked.extract() {
+            return Ok(Bound::new(py, Word::new(this, id))?.into_any());
+        }
+        let ids: Vec<usize> = picked.extract()?;
+        Ok(PyList::new(py, ids.into_iter().map(|id| Word::new(this, id)))?.into_any())
+    }
+
+    fn __str__(&self) -> String {
+        self.text()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<arclet.Sentence {:?}>", self.text())
+    }
+}
