@@ -32,6 +32,8 @@ impl Example {
         folder.output(&format!("convert {model} --rules rules -o lamp.arclet"), "");
         let header = folder.output("names --model lamp.arclet --to c", "");
         shell.write_file("home.h", header).unwrap();
+        // A user's shell does not have what cargo gives the tests.
+        shell.set_var("LD_LIBRARY_PATH", "");
         // Cargo then finds the macros that other firmware has had compiled.
         shell.set_var("CARGO_BUILD_BUILD_DIR", target_folder());
 
@@ -95,6 +97,16 @@ impl Example {
         let stack: usize = stack.expect(&printed).trim().parse().unwrap();
         self.assert_ram_is_as_stated(&elf, stack);
 
+        let archive = if folder.shell.path_exists("built.a") {
+            "built.a"
+        } else {
+            "build/arclet/libarclet.a"
+        };
+        let needed = cmd!(folder.shell, "nm --undefined-only {archive}")
+            .read()
+            .unwrap();
+        assert!(!needed.contains(" U "), "{needed}");
+
         // In a map's cross references, the file that defines a symbol stands beside it.
         let map = folder.shell.read_file("build/map").unwrap();
         let (_, references) = map.split_once("Cross Reference Table").unwrap();
@@ -141,50 +153,23 @@ fn for_cpu(cpu: Cpu) -> Example {
 #[cfg_attr(not(c_tools), ignore = "needs cmake and arm-none-eabi-gcc")]
 fn cmake_finds_the_target_and_the_kernel_from_the_flags() {
     // The processor, its flags, Rust's target, and an instruction that only its kernel has.
+    #[rustfmt::skip]
     let matrix = [
-        (Cpu::M0, "-mcpu=cortex-m0plus", "thumbv6m-none-eabi", None),
-        (
-            Cpu::M4,
-            "-mcpu=cortex-m4",
-            "thumbv7em-none-eabi",
-            Some("smlad"),
-        ),
-        (
-            Cpu::M7,
-            "-mcpu=cortex-m7 -mfloat-abi=softfp",
-            "thumbv7em-none-eabi",
-            Some("smlad"),
-        ),
-        (
-            Cpu::M7,
-            "-mcpu=cortex-m7 -mfloat-abi=hard",
-            "thumbv7em-none-eabihf",
-            Some("smlad"),
-        ),
-        (
-            Cpu::M33,
-            "-mcpu=cortex-m33",
-            "thumbv8m.main-none-eabi",
-            Some("smlad"),
-        ),
-        (
-            Cpu::M33,
-            "-mcpu=cortex-m33+nodsp -mfloat-abi=hard",
-            "thumbv8m.main-none-eabihf",
-            None,
-        ),
-        (
-            Cpu::M55,
-            "-mcpu=cortex-m55 -mfloat-abi=hard",
-            "thumbv8m.main-none-eabihf",
-            Some("vmla"),
-        ),
+        (Cpu::M0,  "m0plus",                     "v6m-none-eabi",        None),
+        (Cpu::M4,  "m4",                         "v7em-none-eabi",       Some("smlad")),
+        (Cpu::M7,  "m7 -mfloat-abi=softfp",      "v7em-none-eabi",       Some("smlad")),
+        (Cpu::M7,  "m7 -mfloat-abi=hard",        "v7em-none-eabihf",     Some("smlad")),
+        (Cpu::M33, "m33",                        "v8m.main-none-eabi",   Some("smlad")),
+        (Cpu::M33, "m33 -mfloat-abi=hard",       "v8m.main-none-eabihf", Some("smlad")),
+        (Cpu::M33, "m33+nodsp -mfloat-abi=hard", "v8m.main-none-eabihf", None),
+        (Cpu::M55, "m55 -mfloat-abi=softfp",     "v8m.main-none-eabi",   Some("vmla")),
+        (Cpu::M55, "m55 -mfloat-abi=hard",       "v8m.main-none-eabihf", Some("vmla")),
     ];
     for (cpu, flags, target, instruction) in matrix {
-        let example = for_cpu(cpu).with_flags(flags);
+        let example = for_cpu(cpu).with_flags(&format!("-mcpu=cortex-{flags}"));
         let log = example.assert_runs_on(cpu);
         assert!(
-            log.contains(&format!("building for {target} ")),
+            log.contains(&format!("building for thumb{target} ")),
             "{flags}: {log}"
         );
         match instruction {

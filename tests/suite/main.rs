@@ -14,6 +14,7 @@ mod device;
 mod floors;
 mod foreign;
 mod golden;
+mod golden_sections;
 mod imports;
 mod manual;
 mod matching;

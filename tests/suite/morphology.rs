@@ -92,6 +92,20 @@ fn a_treebank_without_a_column_teaches_nothing_about_it() {
         &["nothing to learn"],
     );
 
+    let lemmas_alone = inflected_treebank(1, 150)
+        .replace("Number=Sing", "_")
+        .replace("Number=Plur", "_");
+    let folder = folder.with("lemmas", lemmas_alone.replace("Mood=Imp|VerbForm=Fin", "_"));
+    folder.output(
+        "train lemmas --dev dev --init model --only-morphology -o relearnt",
+        "",
+    );
+    let output = folder.output("parse --from words --model relearnt", "dim the lamps .");
+    assert!(
+        output.contains("\tlamps\tlamp\tNOUN\t_\tNumber=Plur\t"),
+        "{output}"
+    );
+
     // Fine-tuning keeps what it cannot improve on.
     folder.output(
         "train plain --dev dev --init model -o again --set epochs=1",

@@ -8,8 +8,6 @@ use embedded_storage::nor_flash::{
 
 use crate::golden;
 
-/// What error correction works on, as in an STM32H7.
-const WORD_BYTES: usize = 32;
 const SLOT_BYTES: usize = 1 << 15;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
@@ -32,8 +30,9 @@ enum Damage {
     Silent,
 }
 
+/// Error correction works on words of 32 bytes in an STM32H7, and of 512 in an LPC55.
 #[derive(Clone)]
-struct Flash {
+struct Flash<const WORD_BYTES: usize> {
     memory: Vec<u32>,
     words: Vec<Word>,
     /// How many writes and erases are left before the one that is cut off.
@@ -41,11 +40,9 @@ struct Flash {
     damage: Damage,
     /// Whether reading an erased word is an error, as in an LPC55.
     hides_erased: bool,
-    /// Whether to check that what is taken for memory would not fault.
-    is_watched: bool,
 }
 
-impl Flash {
+impl<const WORD_BYTES: usize> Flash<WORD_BYTES> {
     fn is_readable(&self, start: usize, length: usize) -> bool {
         let words = &self.words[start / WORD_BYTES..(start + length).div_ceil(WORD_BYTES)];
         !words.contains(&Word::Torn) && !(self.hides_erased && words.contains(&Word::Erased))
@@ -56,7 +53,8 @@ impl Flash {
         let is_cut = self.power == 0;
         self.power = self.power.wrapping_sub(1);
         let mut random = fastrand::Rng::with_seed(start.into());
-        let memory: &mut [[u8; WORD_BYTES]] = bytemuck::cast_slice_mut(&mut self.memory);
+        let memory: &mut [u8] = bytemuck::cast_slice_mut(&mut self.memory);
+        let memory = memory.as_chunks_mut::<WORD_BYTES>().0;
         let content = content.as_chunks::<WORD_BYTES>().0;
         for (index, new) in content.iter().enumerate() {
             let at = start as usize / WORD_BYTES + index;
@@ -87,11 +85,11 @@ fn assert_aligned(bytes: &[u8]) {
     );
 }
 
-impl ErrorType for Flash {
+impl<const WORD_BYTES: usize> ErrorType for Flash<WORD_BYTES> {
     type Error = NorFlashErrorKind;
 }
 
-impl ReadNorFlash for Flash {
+impl<const WORD_BYTES: usize> ReadNorFlash for Flash<WORD_BYTES> {
     const READ_SIZE: usize = 4;
 
     fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
@@ -108,7 +106,7 @@ impl ReadNorFlash for Flash {
     }
 }
 
-impl NorFlash for Flash {
+impl<const WORD_BYTES: usize> NorFlash for Flash<WORD_BYTES> {
     const WRITE_SIZE: usize = WORD_BYTES;
     const ERASE_SIZE: usize = 2048;
 
@@ -129,22 +127,18 @@ impl NorFlash for Flash {
     }
 }
 
-impl Slot for Flash {
+impl<const WORD_BYTES: usize> Slot for Flash<WORD_BYTES> {
     fn bytes(&self) -> &[u8] {
         let memory: &[u8] = bytemuck::cast_slice(&self.memory);
-        if self.is_watched {
-            let length = stated_length(memory[BLOCK_BYTES..].first_chunk().unwrap());
-            assert!(
-                self.is_readable(BLOCK_BYTES, length.max(1)),
-                "this would fault"
-            );
-        }
+        let seal = BLOCK_BYTES.max(WORD_BYTES);
+        let length = stated_length(memory[seal..].first_chunk().unwrap());
+        assert!(self.is_readable(seal, length.max(1)), "this would fault");
         memory
     }
 }
 
-fn install(
-    slots: &mut [Flash; 2],
+fn install<const WORD_BYTES: usize>(
+    slots: &mut [Flash<WORD_BYTES>; 2],
     blob: &[u8],
     power: usize,
     suits: bool,
@@ -155,18 +149,17 @@ fn install(
     update.commit(|_| suits)
 }
 
-fn active(slots: &mut [Flash; 2]) -> Option<Vec<u8>> {
+fn active<const WORD_BYTES: usize>(slots: &mut [Flash<WORD_BYTES>; 2]) -> Option<Vec<u8>> {
     open(slots).0.map(|model| model.as_bytes().into())
 }
 
-fn blank(damage: Damage, hides_erased: bool) -> [Flash; 2] {
+fn blank<const WORD_BYTES: usize>(damage: Damage, hides_erased: bool) -> [Flash<WORD_BYTES>; 2] {
     [(); 2].map(|()| Flash {
         memory: vec![u32::MAX; SLOT_BYTES / 4],
         words: vec![Word::Erased; SLOT_BYTES / WORD_BYTES],
         power: 0,
         damage,
         hides_erased,
-        is_watched: true,
     })
 }
 
@@ -175,14 +168,17 @@ fn blob(name: &str) -> Vec<u8> {
 }
 
 /// Installs a blob with the power cut at each point in turn, and at last with no cut.
-fn install_through_every_cut(slots: &mut [Flash; 2], new: &[u8]) {
+fn install_through_every_cut<const WORD_BYTES: usize>(
+    slots: &mut [Flash<WORD_BYTES>; 2],
+    new: &[u8],
+) {
     let old = active(slots);
     for power in 0.. {
         let mut trial = slots.clone();
         let outcome = install(&mut trial, new, power, true);
         let found = active(&mut trial);
         if outcome.is_ok() {
-            assert!(power > 20 && found.as_deref() == Some(new));
+            assert!(power > 10 && found.as_deref() == Some(new));
             *slots = trial;
             return;
         }
@@ -197,6 +193,11 @@ fn install_through_every_cut(slots: &mut [Flash; 2], new: &[u8]) {
 
 #[test]
 fn after_any_cut_the_model_is_the_old_or_the_new() {
+    try_each_damage::<32>();
+    try_each_damage::<512>();
+}
+
+fn try_each_damage<const WORD_BYTES: usize>() {
     for (damage, hides_erased) in [
         (Damage::All, false),
         (Damage::AfterTheFirst, false),
@@ -204,7 +205,7 @@ fn after_any_cut_the_model_is_the_old_or_the_new() {
         (Damage::TheLast, true),
         (Damage::Silent, false),
     ] {
-        let mut slots = blank(damage, hides_erased);
+        let mut slots = blank::<WORD_BYTES>(damage, hides_erased);
         for name in ["int8", "biaffine", "eager-int4"] {
             install_through_every_cut(&mut slots, &blob(name));
         }
@@ -216,8 +217,22 @@ fn after_any_cut_the_model_is_the_old_or_the_new() {
 }
 
 #[test]
+fn an_update_outranks_a_blob_that_could_not_be_read_at_the_time() {
+    let mut slots = blank::<32>(Damage::All, false);
+    for name in ["int8", "biaffine"] {
+        install(&mut slots, &blob(name), usize::MAX, true).unwrap();
+    }
+    slots
+        .iter_mut()
+        .for_each(|slot| slot.words[20] = Word::Torn);
+    install(&mut slots, &blob("eager-int4"), usize::MAX, true).unwrap();
+    slots[1].words[20] = Word::Written;
+    assert_eq!(active(&mut slots), Some(blob("eager-int4")));
+}
+
+#[test]
 fn opening_checksums_one_blob_once() {
-    let mut slots = blank(Damage::All, true);
+    let mut slots = blank::<32>(Damage::All, true);
     for name in ["int8", "biaffine"] {
         install(&mut slots, &blob(name), usize::MAX, true).unwrap();
     }
@@ -234,7 +249,7 @@ fn opening_checksums_one_blob_once() {
 
 #[test]
 fn a_bad_blob_never_becomes_active() {
-    let mut slots = blank(Damage::All, false);
+    let mut slots = blank::<32>(Damage::All, false);
     let [old, new] = ["int8", "biaffine"].map(blob);
     install(&mut slots, &old, usize::MAX, true).unwrap();
     assert!(matches!(

@@ -68,6 +68,7 @@ impl Division {
             Relation::Conjunct => {
                 tag == Tag::Verb || has_subject() || Tag::of(tree, first_word()) == Tag::Punctuation
             }
+            Relation::Parataxis if is_misread_object(tree, word) => false,
             Relation::Parataxis => tag == Tag::Verb || has_subject(),
             Relation::AdverbialClause => is_subordinate || has_subject(),
             _ => false,
@@ -84,6 +85,17 @@ impl Division {
             self.starts |= unit_of(passage, last_below(tree, word).saturating_add(1));
         }
     }
+}
+
+/// Whether a clause comes straight after a verb, and starts as its object would. In "change the light
+/// colour", a parser may take "colour" for what the light does.
+fn is_misread_object(tree: &Analysis, word: Position) -> bool {
+    let head = tree.node(word).head;
+    let first = first_below(tree, word);
+    Tag::of(tree, head) == Tag::Verb
+        && first == head.saturating_add(1)
+        && matches!(Tag::of(tree, first), Tag::Lead | Tag::Noun)
+        && children(tree, word).all(|child| Relation::of(tree, child) != Relation::Auxiliary)
 }
 
 fn children<'t>(tree: &'t Analysis, word: Position) -> impl Iterator<Item = Position> + 't {

@@ -10,7 +10,7 @@ set(kernel "${CMAKE_MATCH_2}")
 if(CHOSEN_TARGET AND NOT CHOSEN_TARGET STREQUAL target)
   set(target "${CHOSEN_TARGET}")
   set(kernel "")
-elseif(NOT target AND SYSTEM STREQUAL "Generic")
+elseif(NOT target AND IS_CROSS)
   message(FATAL_ERROR "Arclet does not know this processor. Give the C compiler its -mcpu or -march, "
                       "or set ARCLET_TARGET to Rust's name for it")
 endif()
@@ -19,8 +19,8 @@ if(target)
   message(STATUS "Arclet: building for ${target} ${kernel}")
 endif()
 
-function(cargo remedy)
-  execute_process(COMMAND cargo ${ARGN} --target-dir "${FOLDER}" RESULT_VARIABLE status)
+function(cargo remedy subcommand)
+  execute_process(COMMAND cargo ${subcommand} --target-dir "${FOLDER}" ${ARGN} RESULT_VARIABLE status)
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "cargo failed (${status}). ${remedy}")
   endif()
@@ -30,12 +30,9 @@ set(library "${CMAKE_CURRENT_LIST_DIR}/..")
 cargo("If its target is missing, run: rustup target add ${target}"
       build --release --manifest-path "${library}/Cargo.toml" ${target_flag}
       --no-default-features --features "${FEATURES},${kernel}")
-cargo("" build --quiet --manifest-path "${library}/../../tools/c-archive/Cargo.toml")
+# The host is named, because the user's cargo may be set to build for a chip.
+cargo("" run --quiet --target host-tuple --manifest-path "${library}/../../tools/c-archive/Cargo.toml"
+      -- "${FOLDER}/${target}/release/libarclet.a" "${OUTPUT}.new")
 
 # Only a changed archive is replaced, so that the firmware is not linked again for nothing.
-execute_process(COMMAND "${FOLDER}/debug/c-archive" "${FOLDER}/${target}/release/libarclet.a" "${OUTPUT}.new"
-                RESULT_VARIABLE status)
-if(NOT status EQUAL 0)
-  message(FATAL_ERROR "Arclet could not make ${OUTPUT}")
-endif()
 execute_process(COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${OUTPUT}.new" "${OUTPUT}")

@@ -17,8 +17,7 @@
 #    define TARGET "thumbv8m.base" ABI
 #  else
 #    define TARGET "thumbv8m.main" ABI
-// On a soft-float target Rust would not save the registers that Helium shares with the FPU.
-#    if defined(__ARM_FEATURE_MVE) && defined(__ARM_PCS_VFP)
+#    if defined(__ARM_FEATURE_MVE)
 #      define KERNEL "helium"
 #    elif defined(__ARM_FEATURE_DSP)
 #      define KERNEL "dsp"

@@ -52,7 +52,14 @@ fn main() -> ! {
     let mut board = Kit { uart, lamp };
 
     // The UART holds 128 bytes, which is far more than come during one step.
-    let listen = INBOX.fill(async |bytes| receiver.read_async(bytes).await);
+    let listen = INBOX.fill(async |bytes| {
+        let outcome = receiver.read_async(bytes).await;
+        if outcome.is_err() {
+            // The driver does not say which of the waiting bytes the loss follows, so they go too.
+            while receiver.read_buffered(bytes) != Ok(0) {}
+        }
+        outcome
+    });
     block_on(select(listen, serve(&model, &INBOX, &mut board)));
     panic!("the model does not fit the workspace")
 }

@@ -69,7 +69,7 @@ impl Inbox {
         self.has_lost.store(true, Ordering::Relaxed);
     }
 
-    /// Adds whatever a driver's `read` gives, for ever.
+    /// Adds whatever a driver's `read` gives, for ever. An error must come just where bytes are missing.
     pub async fn fill<E>(&self, mut read: impl AsyncFnMut(&mut [u8]) -> Result<usize, E>) -> ! {
         let mut bytes = [0; 64];
         loop {

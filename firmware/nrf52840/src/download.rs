@@ -36,6 +36,6 @@ pub async fn receive<S: Slot>(
     update.commit(suits)
 }
 
-fn suits(model: &Model) -> bool {
-    model.has_segmenter() && model.workspace_bytes(MAX_WORDS / 2) <= WORKSPACE_BYTES
+pub fn suits(model: &Model) -> bool {
+    model.has_segmenter() && model.workspace_bytes(MAX_WORDS) <= WORKSPACE_BYTES
 }

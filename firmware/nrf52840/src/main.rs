@@ -13,6 +13,7 @@ use arclet_core::{Model, Parser, Workspace};
 use arclet_lamp::{BLOB, Board, Inbox, WORKSPACE_BYTES, answer, say};
 use embassy_executor::Spawner;
 use embassy_futures::select::select;
+use embassy_nrf::config::{Config, HfclkSource};
 use embassy_nrf::gpio::{Level, Output, OutputDrive};
 use embassy_nrf::nvmc::Nvmc;
 use embassy_nrf::uarte::{self, Uarte, UarteTx};
@@ -46,7 +47,10 @@ impl Board for Kit {
 
 #[embassy_executor::main]
 async fn main(_spawner: Spawner) {
-    let chip = embassy_nrf::init(Default::default());
+    let mut config = Config::default();
+    // The internal oscillator is not exact enough for a UART.
+    config.hfclk_source = HfclkSource::ExternalXtal;
+    let chip = embassy_nrf::init(config);
     // Erasing a page stops the processor for 85 ms, so RTS must be able to hold the sender back.
     let uart = Uarte::new_with_rtscts(
         chip.UARTE0,
@@ -64,7 +68,14 @@ async fn main(_spawner: Spawner) {
     let mut slots = Slot::both(&flash);
 
     // The driver returns only when its buffer is full, so that is a single byte.
-    let listen = INBOX.fill(async |bytes| receiver.read(&mut bytes[..1]).await.map(|()| 1));
+    let listen = INBOX.fill(async |bytes| {
+        let outcome = receiver.read(&mut bytes[..1]).await;
+        if outcome.is_err() {
+            // Otherwise the end of this transfer could pass for the next one's.
+            receiver.stop_rx().await;
+        }
+        outcome.map(|()| 1)
+    });
     let serve = async {
         loop {
             serve_until_update(&mut slots, &mut board).await;
@@ -76,7 +87,9 @@ async fn main(_spawner: Spawner) {
 /// Answers lines with the newest model, until one of them starts an update.
 async fn serve_until_update(slots: &mut [Slot<'_>; 2], board: &mut Kit) {
     let (stored, update) = arclet_update::open(slots);
-    let model = stored.unwrap_or_else(|| Model::from_bytes(BLOB).unwrap());
+    let model = stored
+        .filter(download::suits)
+        .unwrap_or_else(|| Model::from_bytes(BLOB).unwrap());
     let mut workspace = Workspace::<WORKSPACE_BYTES>::new();
     let mut parser = Parser::new(&model, &mut workspace).unwrap();
     say(board, format_args!("ready\r\n")).await;

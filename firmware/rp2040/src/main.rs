@@ -1,4 +1,5 @@
 //! The lamp on an RP2040, with Embassy. TX is GP0, RX is GP1, and the LED is a Raspberry Pi Pico's.
+//! It has run only in emulation.
 
 #![no_std]
 #![no_main]
@@ -7,27 +8,29 @@ use arclet_core::Model;
 use arclet_lamp::{BLOB, Board, Inbox, serve};
 use embassy_executor::Spawner;
 use embassy_futures::select::select;
+use embassy_futures::yield_now;
 use embassy_rp::gpio::{Level, Output};
-use embassy_rp::uart::{self, BufferedInterruptHandler, BufferedUart, BufferedUartTx};
-use embassy_rp::{bind_interrupts, peripherals};
-use embedded_io_async::{Read, Write};
+use embassy_rp::uart::{self, Blocking, Uart, UartTx};
+use embedded_hal_nb::nb;
+use embedded_hal_nb::serial::Read;
 use panic_halt as _;
-
-bind_interrupts!(struct Interrupts {
-    UART0_IRQ => BufferedInterruptHandler<peripherals::UART0>;
-});
 
 static INBOX: Inbox = Inbox::new();
 
 struct Pico {
-    uart: BufferedUartTx,
+    uart: UartTx<'static, Blocking>,
     led: Output<'static>,
 }
 
 impl Board for Pico {
     async fn write(&mut self, bytes: &[u8]) {
-        // Sending cannot fail.
-        _ = self.uart.write_all(bytes).await;
+        for &byte in bytes {
+            while self.uart.busy() {
+                yield_now().await;
+            }
+            // Sending cannot fail.
+            _ = self.uart.blocking_write(&[byte]);
+        }
     }
 
     fn set_lamp(&mut self, percent: u8) {
@@ -43,21 +46,21 @@ async fn main(_spawner: Spawner) {
     let mut weights = [0; 48 << 10];
     model.copy_weights_to(&mut weights);
 
-    let mut sending = [0; 256];
-    let mut receiving = [0; 256];
-    let uart = BufferedUart::new(
-        chip.UART0,
-        chip.PIN_0,
-        chip.PIN_1,
-        Interrupts,
-        &mut sending,
-        &mut receiving,
-        uart::Config::default(),
-    );
+    let uart = Uart::new_blocking(chip.UART0, chip.PIN_0, chip.PIN_1, uart::Config::default());
     let (uart, mut receiver) = uart.split();
     let led = Output::new(chip.PIN_25, Level::Low);
     let mut board = Pico { uart, led };
 
-    let listen = INBOX.fill(async |bytes| receiver.read(bytes).await);
+    // The UART holds 32 bytes, which is more than come during one step. It is read directly, because
+    // Embassy's buffered driver tells of a lost byte only after later ones.
+    let listen = async {
+        loop {
+            match receiver.read() {
+                Ok(byte) => INBOX.push(byte),
+                Err(nb::Error::Other(_)) => INBOX.note_loss(),
+                Err(nb::Error::WouldBlock) => yield_now().await,
+            }
+        }
+    };
     select(listen, serve(&model, &INBOX, &mut board)).await;
 }

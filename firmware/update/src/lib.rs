@@ -28,17 +28,26 @@ use arclet_core::internal::format::{checksum, stated_length};
 use arclet_core::{Model, Workspace};
 use embedded_storage::nor_flash::NorFlash;
 
-/// The size of the seal, and of each read and write. It must be a multiple of the flash's `READ_SIZE` and
-/// `WRITE_SIZE`.
+/// The size of the seal, and of each read and write, unless the flash's `WRITE_SIZE` is larger. That may be
+/// 512, and then those are too. The flash's `READ_SIZE` and `WRITE_SIZE` must divide it.
 pub const BLOCK_BYTES: usize = 256;
+const LARGEST_BLOCK: usize = 512;
 
 /// It starts at a multiple of 4, as drivers that use DMA need.
-type Block = Workspace<BLOCK_BYTES>;
+type Buffer = Workspace<LARGEST_BLOCK>;
 const ERASED: u8 = 0xff;
+
+const fn block_bytes<S: Slot>() -> usize {
+    if S::WRITE_SIZE > BLOCK_BYTES {
+        LARGEST_BLOCK
+    } else {
+        BLOCK_BYTES
+    }
+}
 
 /// A part of the flash, whole erase blocks long, that the processor can read in place.
 ///
-/// If the flash can fault, its `read` must give an error instead.
+/// Its `read` must work, and where the flash would fault it must give an error instead.
 pub trait Slot: NorFlash {
     /// The slot, as memory. It starts at a multiple of 4.
     fn bytes(&self) -> &[u8];
@@ -69,7 +78,7 @@ pub struct Update<'s, S> {
     /// Offsets in the slot: how far it is erased, and where the next byte belongs.
     erased: usize,
     end: usize,
-    block: Block,
+    block: Buffer,
 }
 
 /// The model in use, unless neither slot has one, and an update that leaves it alone.
@@ -83,7 +92,7 @@ pub fn open_with<'s, S: Slot>(
     slots: &'s mut [S; 2],
     crc32: &mut dyn FnMut(&[u8]) -> u32,
 ) -> (Option<Model<'s>>, Update<'s, S>) {
-    const { assert!(BLOCK_BYTES.is_multiple_of(S::WRITE_SIZE)) };
+    const { assert!(block_bytes::<S>().is_multiple_of(S::WRITE_SIZE)) };
     let numbers = slots.each_mut().map(seal_number);
     let newest_first = if numbers[0] > numbers[1] {
         [0, 1]
@@ -91,11 +100,9 @@ pub fn open_with<'s, S: Slot>(
         [1, 0]
     };
     let in_use = newest_first.into_iter().find_map(|index| {
-        Some(Valid {
-            index,
-            number: numbers[index]?,
-            sum: validate(&mut slots[index], crc32)?,
-        })
+        numbers[index]?;
+        let sum = validate(&mut slots[index], crc32)?;
+        Some(Valid { index, sum })
     });
 
     let [first, second] = slots;
@@ -105,10 +112,13 @@ pub fn open_with<'s, S: Slot>(
     };
     let update = Update {
         slot: spare,
-        number: in_use.map_or(0, |valid| valid.number.saturating_add(1)),
+        // A blob that is invalid today may open under other firmware, and must not come back then.
+        number: numbers[0]
+            .max(numbers[1])
+            .map_or(0, |newest| newest.saturating_add(1)),
         erased: 0,
-        end: BLOCK_BYTES,
-        block: Block::new(),
+        end: block_bytes::<S>(),
+        block: Buffer::new(),
     };
     // The model borrows its slot, so it could not be kept while the other might yet be chosen.
     let model =
@@ -120,7 +130,6 @@ pub fn open_with<'s, S: Slot>(
 #[derive(Clone, Copy)]
 struct Valid {
     index: usize,
-    number: u32,
     /// The blob's checksum.
     sum: u32,
 }
@@ -135,31 +144,32 @@ fn seal_number(slot: &mut impl Slot) -> Option<u32> {
 
 /// The checksum of a slot's blob, if that is valid. An erase that is cut short can spare the seal and
 /// tear the blob.
-fn validate(slot: &mut impl Slot, crc32: &mut dyn FnMut(&[u8]) -> u32) -> Option<u32> {
-    let length = stated_length(read(slot, BLOCK_BYTES).ok()?.first_chunk()?);
-    let end = length.checked_add(BLOCK_BYTES)?;
+fn validate<S: Slot>(slot: &mut S, crc32: &mut dyn FnMut(&[u8]) -> u32) -> Option<u32> {
+    let length = stated_length(read(slot, block_bytes::<S>()).ok()?.first_chunk()?);
+    let end = length.checked_add(block_bytes::<S>())?;
     read_through(slot, end).ok()?;
     let mut sum = None;
     Model::from_bytes_with(blob(slot), &mut |body| *sum.insert(crc32(body))).ok()?;
     sum
 }
 
-fn blob(slot: &impl Slot) -> &[u8] {
-    slot.bytes().get(BLOCK_BYTES..).unwrap_or_default()
+fn blob<S: Slot>(slot: &S) -> &[u8] {
+    slot.bytes().get(block_bytes::<S>()..).unwrap_or_default()
 }
 
-fn read<S: Slot>(slot: &mut S, offset: usize) -> Result<Block, Error<S::Error>> {
-    if offset + BLOCK_BYTES > slot.capacity() {
+fn read<S: Slot>(slot: &mut S, offset: usize) -> Result<Buffer, Error<S::Error>> {
+    if offset + block_bytes::<S>() > slot.capacity() {
         return Err(Error::TooLarge);
     }
-    let mut block = Block::new();
-    slot.read(offset as u32, &mut block).map_err(Error::Flash)?;
+    let mut block = Buffer::new();
+    slot.read(offset as u32, &mut block[..block_bytes::<S>()])
+        .map_err(Error::Flash)?;
     Ok(block)
 }
 
 /// Has the driver read a blob that ends at `end`, which shows that it is safe to read as memory.
 fn read_through<S: Slot>(slot: &mut S, end: usize) -> Result<(), Error<S::Error>> {
-    let mut offsets = (BLOCK_BYTES..end).step_by(BLOCK_BYTES);
+    let mut offsets = (block_bytes::<S>()..end).step_by(block_bytes::<S>());
     offsets.try_for_each(|offset| read(slot, offset).map(drop))
 }
 
@@ -167,18 +177,27 @@ impl<S: Slot> Update<'_, S> {
     /// Takes the next bytes of the blob, any number at a time.
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error<S::Error>> {
         for &byte in bytes {
-            self.block[self.end % BLOCK_BYTES] = byte;
+            self.block[self.end % block_bytes::<S>()] = byte;
             self.end += 1;
-            if self.end.is_multiple_of(BLOCK_BYTES) {
-                self.flush(self.end - BLOCK_BYTES, BLOCK_BYTES)?;
+            if self.end.is_multiple_of(block_bytes::<S>()) {
+                self.flush(self.end - block_bytes::<S>(), block_bytes::<S>())?;
             }
         }
         Ok(())
     }
 
     /// Validates the blob, asks whether it `suits` the firmware, and makes it the one that [`open`] finds.
-    pub fn commit(mut self, suits: impl FnOnce(&Model) -> bool) -> Result<(), Error<S::Error>> {
-        let unwritten = self.end % BLOCK_BYTES;
+    pub fn commit(self, suits: impl FnOnce(&Model) -> bool) -> Result<(), Error<S::Error>> {
+        self.commit_with(&mut checksum, suits)
+    }
+
+    /// The same, with the caller's own `crc32`, which can feed a watchdog.
+    pub fn commit_with(
+        mut self,
+        crc32: &mut dyn FnMut(&[u8]) -> u32,
+        suits: impl FnOnce(&Model) -> bool,
+    ) -> Result<(), Error<S::Error>> {
+        let unwritten = self.end % block_bytes::<S>();
         if unwritten > 0 {
             self.flush(self.end - unwritten, unwritten)?;
         }
@@ -186,9 +205,9 @@ impl<S: Slot> Update<'_, S> {
         let blob = self
             .slot
             .bytes()
-            .get(BLOCK_BYTES..self.end)
+            .get(block_bytes::<S>()..self.end)
             .ok_or(Error::TooLarge)?;
-        if !suits(&Model::from_bytes(blob).map_err(Error::Invalid)?) {
+        if !suits(&Model::from_bytes_with(blob, crc32).map_err(Error::Invalid)?) {
             return Err(Error::Refused);
         }
         let seal = [self.number, !self.number].map(u32::to_le_bytes);
@@ -200,17 +219,17 @@ impl<S: Slot> Update<'_, S> {
     /// old seal is gone before anything is written.
     fn flush(&mut self, offset: usize, used: usize) -> Result<(), Error<S::Error>> {
         self.block[used..].fill(ERASED);
-        if offset + BLOCK_BYTES > self.slot.capacity() {
+        if offset + block_bytes::<S>() > self.slot.capacity() {
             return Err(Error::TooLarge);
         }
-        while self.erased < offset + BLOCK_BYTES {
+        while self.erased < offset + block_bytes::<S>() {
             self.slot
                 .erase(self.erased as u32, (self.erased + S::ERASE_SIZE) as u32)
                 .map_err(Error::Flash)?;
             self.erased += S::ERASE_SIZE;
         }
         self.slot
-            .write(offset as u32, &self.block)
+            .write(offset as u32, &self.block[..block_bytes::<S>()])
             .map_err(Error::Flash)
     }
 }

@@ -7,8 +7,9 @@ use super::digest;
 /// The programs' manifests are not among these, since they must say where the crates lie.
 const CHECKSUMS: &str = include_str!("../../data/frozen.txt");
 
-const FOLDERS: [&str; 4] = [
+const FOLDERS: [&str; 5] = [
     "data/format-1",
+    "data/format-1-sections",
     "release-1/c",
     "release-1/no-std/src",
     "release-1/rust/src",

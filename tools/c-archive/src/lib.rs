@@ -38,6 +38,15 @@ pub fn export_api_alone(built: &[u8]) -> Result<Vec<u8>> {
     let libraries = PathBuf::from(cmd!(shell, "rustc --print target-libdir").read()?);
     let linker = libraries.with_file_name("bin").join("rust-lld");
     let objcopy = linker.with_file_name("rust-objcopy");
+    // The tools do not find LLVM by themselves. Under cargo they would seem to, because it sets these.
+    let sysroot = PathBuf::from(cmd!(shell, "rustc --print sysroot").read()?);
+    for (variable, folder) in [
+        ("LD_LIBRARY_PATH", "lib"),
+        ("DYLD_FALLBACK_LIBRARY_PATH", "lib"),
+        ("PATH", "bin"),
+    ] {
+        shell.set_var(variable, sysroot.join(folder));
+    }
     let folder = shell.create_temp_dir()?;
     shell.change_dir(folder.path());
     shell.write_file("built.a", built)?;
@@ -47,7 +56,8 @@ pub fn export_api_alone(built: &[u8]) -> Result<Vec<u8>> {
     )
     .args(["--gc-sections", "--force-group-allocation"])
     .quiet()
-    .run()?;
+    .run()
+    .context("this needs rust-lld and rust-objcopy, which rustup's Rust has")?;
     cmd!(
         shell,
         "{objcopy} --wildcard --keep-global-symbol={PREFIX}* {MEMBER}"

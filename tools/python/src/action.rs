@@ -9,7 +9,8 @@ use crate::spans::Spans;
 use crate::word::Word;
 
 /// Something that a clause asks for.
-#[pyclass(module = "arclet", frozen)]
+#[pyclass(module = "arclet", frozen, eq)]
+#[derive(PartialEq)]
 pub struct Action {
     /// The name of its rule.
     #[pyo3(get)]
@@ -24,8 +25,8 @@ pub struct Action {
 }
 
 /// A phrase that an action is about, such as its place or its level.
-#[pyclass(module = "arclet", frozen, get_all)]
-#[derive(Clone)]
+#[pyclass(module = "arclet", frozen, get_all, eq)]
+#[derive(Clone, PartialEq)]
 pub struct Slot {
     /// As it is written.
     text: String,
@@ -36,7 +37,7 @@ pub struct Slot {
     span: Option<(usize, usize)>,
 }
 
-#[derive(Clone, IntoPyObject)]
+#[derive(Clone, PartialEq, IntoPyObject)]
 enum Value {
     Whole(i64),
     Fraction(f64),

@@ -12,10 +12,13 @@ use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::PyString;
 use rayon::prelude::*;
 
-use crate::action::Action;
+use crate::action::{Action, Match};
 use crate::error::{Error, raise};
 use crate::sentence::Sentence;
 use crate::spans::Spans;
+
+/// Ctrl-C and errors are heeded after so many texts.
+const TEXTS_A_BATCH: usize = 4096;
 
 /// A model, and any rules that it carries. Threads can share one.
 #[pyclass(module = "arclet", frozen)]
@@ -40,10 +43,10 @@ pub fn load(model: &Bound<PyAny>, rules: Option<PathBuf>) -> PyResult<Model> {
 }
 
 impl Model {
-    /// It finds actions and matches whenever there are rules.
+    /// It finds actions whenever there are rules. One that takes too long fails only who asks for those.
     fn parser(&self) -> Parser<'_> {
         let has_rules = self.0.core().rules().next().is_some();
-        self.0.parser().acting(has_rules).matching(has_rules)
+        self.0.parser().acting(has_rules).keep_going(true)
     }
 
     fn require_rules(&self) -> PyResult<()> {
@@ -107,19 +110,18 @@ impl Model {
         // A pool that outlived the call would hang in a process that Python forks.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from));
         let pool = pool.build().map_err(raise)?;
-        let parse_all = || {
-            let parse = |parser: &mut Parser, text: &PyBackedStr| parse_with(parser, text, lines);
-            texts.par_iter().map_init(|| self.parser(), parse).collect()
-        };
-        let outcomes: Vec<_> = py.detach(|| pool.install(parse_all));
-        let numbered = outcomes.into_iter().enumerate();
-        numbered
-            .map(|(index, outcome)| {
-                outcome
-                    .with_context(|| format!("texts[{index}]"))
-                    .map_err(raise)
-            })
-            .collect()
+        let parse = |parser: &mut Parser, text: &PyBackedStr| parse_with(parser, text, lines);
+        let mut parsed = Vec::with_capacity(texts.len());
+        for batch in texts.chunks(TEXTS_A_BATCH) {
+            let parse_batch = || batch.par_iter().map_init(|| self.parser(), parse).collect();
+            let outcomes: Vec<_> = py.detach(|| pool.install(parse_batch));
+            for outcome in outcomes {
+                let outcome = outcome.with_context(|| format!("texts[{}]", parsed.len()));
+                parsed.push(outcome.map_err(raise)?);
+            }
+            py.check_signals()?;
+        }
+        Ok(parsed)
     }
 
     /// Parses one sentence that is already split into words. With `tags`, it keeps those.
@@ -176,7 +178,28 @@ impl Model {
     fn actions(&self, py: Python, command: PyBackedStr) -> PyResult<Vec<Action>> {
         self.require_rules()?;
         let sentences = self.parse(py, command, true)?;
-        Ok(sentences.iter().flat_map(Sentence::actions).collect())
+        let actions: PyResult<Vec<_>> = sentences.iter().map(Sentence::actions).collect();
+        Ok(actions?.into_iter().flatten().collect())
+    }
+
+    /// Every way in which a tree rule fits a sentence of the text.
+    #[pyo3(signature = (text, *, lines = false))]
+    fn matches(&self, py: Python, text: PyBackedStr, lines: bool) -> PyResult<Vec<Match>> {
+        self.require_rules()?;
+        let parse = || {
+            parse_with(
+                &mut self.parser().matching(true).keep_going(false),
+                &text,
+                lines,
+            )
+        };
+        let mut matches = Vec::new();
+        for sentence in py.detach(parse).map_err(raise)? {
+            let sentence = Bound::new(py, sentence)?;
+            let found = sentence.get().inner.matches().iter();
+            matches.extend(found.map(|found| Match::new(found, &sentence)));
+        }
+        Ok(matches)
     }
 
     /// Scores the rules on a file of examples, and gives what `arclet test --json` prints.
@@ -193,6 +216,7 @@ impl Model {
     }
 
     /// What `arclet inspect --json` prints: among much else, the flash and RAM for so many `words`.
+    /// A joint model's heap goes by characters instead.
     #[pyo3(signature = (*, words = LENGTHS.into()))]
     fn inspect<'py>(&self, py: Python<'py>, words: Vec<usize>) -> PyResult<Bound<'py, PyAny>> {
         as_dict(py, &Report::of(&self.0, &words))

@@ -5,8 +5,8 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyIterator, PyList, PyRange};
 
-use crate::action::{Action, Match};
-use crate::error::raise;
+use crate::action::Action;
+use crate::error::{Error, raise};
 use crate::spans::Spans;
 use crate::word::Word;
 
@@ -60,18 +60,17 @@ impl Sentence {
 
     /// What it asks for, in order, as a device finds it. Empty if the model carries no rules.
     #[getter]
-    pub fn actions(&self) -> Vec<Action> {
+    pub fn actions(&self) -> PyResult<Vec<Action>> {
+        if let Some(rule) = self.inner.exhausted_rule() {
+            let line = self.inner.line();
+            return Err(Error::new_err(format!(
+                "line {line}: the rule {rule} takes too many steps"
+            )));
+        }
         let actions = self.inner.actions().iter();
-        actions
+        Ok(actions
             .map(|action| Action::new(action, &self.spans))
-            .collect()
-    }
-
-    /// Every way in which a tree rule fits it.
-    #[getter]
-    fn matches(this: &Bound<Self>) -> Vec<Match> {
-        let matches = this.get().inner.matches().iter();
-        matches.map(|found| Match::new(found, this)).collect()
+            .collect())
     }
 
     /// As CoNLL-U, with the blank line that ends it.

@@ -111,16 +111,27 @@ def test_actions_have_values(home: arclet.Model) -> None:
 
 
 def test_tree_rules_capture_words(en: arclet.Model) -> None:
-    [sentence] = en.with_rules("command: {upos:VERB}=verb >obj {}=thing").parse("Open the door")
-    [match] = sentence.matches
-    assert (match.rule, match.captures) == ("command", {"verb": sentence[0], "thing": sentence[2]})
+    [match] = en.with_rules("command: {upos:VERB}=verb >obj {}=thing").matches("Hello. Open the door")
+    assert match.rule == "command" and match.captures["verb"].children == [match.captures["thing"]]
+
+
+def test_a_rule_that_takes_too_long_fails_only_what_needs_it(en: arclet.Model) -> None:
+    model = en.with_rules("language en\naction on: light on\nbig: {}=a .. {}=b .. {}=c .. {}=d")
+    text = "turn the light on" + " very" * 10
+    assert [action.name for action in model.actions(text)] == ["on"]
+    with pytest.raises(arclet.Error, match="steps"):
+        model.matches(text)
 
 
 def test_a_blob_keeps_its_rules_in_a_file_and_in_a_pickle(home: arclet.Model, tmp_path: Path) -> None:
     path = tmp_path / "灯.arclet"
     path.write_bytes(bytes(home))
     for copy in (arclet.load(path), arclet.load(str(path)), pickle.loads(pickle.dumps(home))):
-        assert [action.name for action in copy.actions("lights off")] == ["light_off"]
+        assert (
+            copy.actions("hall lights off")
+            == home.actions("hall lights off")
+            != home.actions("lights off")
+        )
 
 
 def test_examples_are_scored_as_by_the_command(home: arclet.Model) -> None:

@@ -20,7 +20,7 @@ pub use self::arguments::Arguments;
 use self::data::Data;
 use self::files::Files;
 use self::monitor::Monitor;
-use crate::report::{LENGTHS, Report};
+use arclet_report::{LENGTHS, Report};
 
 pub fn run(arguments: Arguments) -> Result<()> {
     if let (true, Some(initial)) = (arguments.only_morphology, &arguments.init) {

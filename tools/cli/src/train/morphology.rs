@@ -10,7 +10,7 @@ use arclet_train::{Learnt, Training};
 use super::arguments::Arguments;
 use super::data::Data;
 
-/// Gives the model of `--init` new lemmas and features. A blob stays a blob, with its numbers as they
+/// Gives the model of `--init` new lemmas and features, or whichever the treebank has. A blob stays a blob, with its numbers as they
 /// are, and any other model becomes a checkpoint.
 pub(super) fn run(arguments: &Arguments, initial: &str) -> Result<()> {
     let destination = Destination::new(&arguments.output, arguments.inputs())?;
@@ -37,11 +37,14 @@ pub(super) fn run(arguments: &Arguments, initial: &str) -> Result<()> {
         "there is nothing to learn: the treebank has neither lemmas nor features"
     );
     say!("{}", summary(&learnt));
+    model.morphology = Morphology {
+        lemmas: learnt.morphology.lemmas.or(model.morphology.lemmas),
+        features: learnt.morphology.features.or(model.morphology.features),
+    };
     if is_blob {
-        let blob = arclet_convert::with_morphology(&blob, &learnt.morphology)?;
+        let blob = arclet_convert::with_morphology(&blob, &model.morphology)?;
         return destination.write(blob.core().as_bytes());
     }
-    model.morphology = learnt.morphology;
     destination.write(&model.to_checkpoint()?)
 }
 

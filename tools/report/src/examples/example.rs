@@ -55,6 +55,11 @@ pub fn read(file: impl Read) -> Result<Vec<Example>> {
 
 impl Example {
     fn of(json: &str, line: usize) -> Result<Self> {
+        // Serde would take an array for the fields in order.
+        ensure!(
+            !json.trim_start().starts_with('['),
+            "each line must be one JSON object, and this is an array"
+        );
         let mut example: Self = serde_json::from_str(json).map_err(|error| {
             // Its own count of lines starts at this one.
             anyhow::anyhow!(

@@ -9,7 +9,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::learning::graph::{Gradients, Graph, Variables};
 use crate::learning::rounding;
-use crate::settings::Rounding;
+use crate::settings::{Rounding, Settings};
 
 /// How many parts a batch has, each on a thread. It is fixed, so that one seed gives one model
 /// whatever the number of cores.
@@ -41,6 +41,8 @@ pub(crate) struct Optimiser {
     peak_rate: f32,
     decay: f32,
     rounding: Rounding,
+    /// The share of the training, at its end, in which rounded weights are made to settle.
+    settling: f32,
     pub moments: Moments,
     /// A pool of one thread for each shard, or candle would spread every small product over all
     /// cores.
@@ -53,7 +55,7 @@ pub(crate) fn share_done(epoch: usize, epochs: usize, batch: usize, shards: usiz
 }
 
 impl Optimiser {
-    pub fn new(peak_rate: f32, decay: f32, rounding: Rounding) -> Result<Self> {
+    pub fn new(peak_rate: f32, decay: f32, settings: &Settings) -> Result<Self> {
         // candle walks its graph by recursion, and a long sentence makes a deep one.
         let thread = |_| {
             ThreadPoolBuilder::new()
@@ -65,7 +67,8 @@ impl Optimiser {
         Ok(Self {
             peak_rate,
             decay,
-            rounding,
+            rounding: settings.rounding,
+            settling: settings.settling,
             moments: Moments::default(),
             threads,
         })
@@ -127,7 +130,9 @@ impl Optimiser {
                 *weight = *weight * shrink - stride * *mean / (square.sqrt() + 1e-7);
             }
         }
-        rounding::confine(self.rounding, weights);
+        // At the very end the pull is as strong as the steadiest gradient.
+        let firmness = (1.0 - (1.0 - progress) / self.settling).max(0.0);
+        rounding::confine(self.rounding, weights, rate * firmness * firmness);
         Ok(())
     }
 

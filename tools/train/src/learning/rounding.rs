@@ -17,12 +17,18 @@ pub(crate) fn rounded(rounding: Rounding, name: TensorName, tensor: &Tensor) -> 
     }
 }
 
-/// Keeps the exact weights where they round to something that four bits hold.
-pub(super) fn confine(rounding: Rounding, weights: &mut Weights) {
+/// Keeps the exact weights where they round to something that four bits hold, and moves each toward that by
+/// up to `pull`.
+///
+/// A weight whose best value lies between two steps hovers at their border, and flips at the least push,
+/// however low the learning rate. The pull makes it settle, so that the other layers can adapt to it.
+pub(super) fn confine(rounding: Rounding, weights: &mut Weights, pull: f32) {
     for (name, tensor) in weights.iter_mut() {
         if let Some(step) = four_bit_step(rounding, name) {
+            let share = (2.0 * pull / step).min(1.0);
             for value in &mut tensor.values {
                 *value = value.clamp(-8.4 * step, 7.4 * step);
+                *value += share * (nearest(*value * step.recip()) * step - *value);
             }
         }
     }

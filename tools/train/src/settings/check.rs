@@ -161,6 +161,7 @@ impl Settings {
         at_most("no-articles", self.no_articles, 1.0)?;
         at_most("stray-commas", self.stray_commas, 1.0)?;
         at_most("affix-dropout", self.affix_dropout, 1.0)?;
+        at_most("settling", self.settling, 1.0)?;
         at_most("generated-share", self.generated_share, 1000.0)?;
         at_most("exploration", self.exploration, 1.0)?;
         at_most("mistakes", self.mistakes, 1.0)?;

@@ -14,8 +14,7 @@ const RENAMED: [Renamed; 1] = [Renamed {
 }];
 
 /// The settings that came after the first release, with the values that leave training as it was.
-const ADDED: &str =
-    ", generated_share: 0.2, no_articles: 0.0, stray_commas: 0.0, bundles: 0, affix_dropout: 0.0";
+const ADDED: &str = ", generated_share: 0.2, no_articles: 0.0, stray_commas: 0.0, bundles: 0, affix_dropout: 0.0, settling: 0.0";
 
 struct Renamed {
     first: &'static str,
@@ -180,6 +179,7 @@ pub struct Settings {
     pub stray_commas: f32,
     pub bundles: usize,
     pub affix_dropout: f32,
+    pub settling: f32,
     pub morphology: usize,
 }
 
@@ -227,6 +227,7 @@ impl Settings {
             stray_commas: 0.0,
             bundles: 0,
             affix_dropout: 0.0,
+            settling: 0.0,
             morphology: 0,
             ..*self
         }

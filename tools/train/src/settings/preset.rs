@@ -33,6 +33,7 @@ impl Settings {
                 decay: 0.08,
                 bundles: 300,
                 affix_dropout: 0.2,
+                settling: 0.6,
                 rounding: Rounding::Int4,
                 oracle: Oracle::Dynamic,
                 ..plain
@@ -184,6 +185,7 @@ impl Settings {
             stray_commas: 0.0,
             bundles: 0,
             affix_dropout: 0.0,
+            settling: 0.0,
             morphology: 1500,
         };
         match preset {

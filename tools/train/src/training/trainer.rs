@@ -45,7 +45,7 @@ impl<'s> Trainer<'s> {
         } = start;
         let latest_blob = int8_blob(&rounded(&model, settings))?;
         let segmenter_weights = model.weights.take(TensorName::is_segmenter);
-        let mut optimiser = Optimiser::new(settings.rate, settings.decay, settings.rounding)?;
+        let mut optimiser = Optimiser::new(settings.rate, settings.decay, settings)?;
         optimiser.moments = moments;
         Ok(Self {
             settings,

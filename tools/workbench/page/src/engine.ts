@@ -36,6 +36,7 @@ export interface Trial {
 export interface Report {
   name: string;
   licence: string;
+  architecture: string;
   features: string[];
   rules: string[];
   model_bytes: number;

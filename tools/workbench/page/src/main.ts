@@ -4,7 +4,7 @@ import { find, messageOf, onClick } from "./dom";
 import { editor } from "./editor";
 import { decode, loadEngine, readExamples, writeExamples } from "./engine";
 import { download, onOpen } from "./files";
-import { dismiss, tell } from "./notice";
+import { dismiss, replace, tell } from "./notice";
 import { type Language, keepLanguage, lastLanguage } from "./work";
 import { Workbench, sentenceInput } from "./workbench";
 
@@ -19,9 +19,7 @@ function connectFiles(bench: Workbench): void {
   };
   // Rules that have an error are opened all the same, so that it can be mended.
   onOpen("#open-rules", (bytes, name) => {
-    const before = editor.value;
-    replaceRules(decode(bytes));
-    tell(`Opened ${name}.`, () => replaceRules(before));
+    replace(() => editor.value, replaceRules, decode(bytes), `Opened ${name}.`);
   });
   onOpen("#open-examples", (bytes, name) =>
     bench.replaceExamples(readExamples(decode(bytes)), `Opened ${name}.`),
@@ -53,6 +51,8 @@ async function main(): Promise<void> {
   });
   sentenceInput.addEventListener("input", () => bench.setSentence(sentenceInput.value));
   editor.addEventListener("input", () => bench.setRules(editor.value));
+  // Another tab has changed the work. Were this one to keep its own, the next key would undo that.
+  window.addEventListener("storage", () => bench.recall());
   onClick("#add-example", () => bench.addExample());
   connectFiles(bench);
   // Until now, whatever was typed would have been overwritten.

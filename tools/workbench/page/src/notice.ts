@@ -13,6 +13,13 @@ export function tell(message: string, howToUndo?: () => void): void {
   find(HTMLButtonElement, "#undo").hidden = !undo;
 }
 
+/** Replaces something, and offers to undo that. Undoing is a replacement too, so it loses no later edit. */
+export function replace<T>(get: () => T, set: (value: T) => void, value: T, message: string): void {
+  const before = get();
+  set(value);
+  tell(message, () => replace(get, set, before, "Undone. Undo again to go back."));
+}
+
 export function dismiss(): void {
   notice.hidden = true;
 }

@@ -6,11 +6,10 @@ import enModel from "../../../../core/models/blobs/en.arclet?url";
 import zhModel from "../../../../core/models/blobs/zh.arclet?url";
 import zhRules from "../../../../examples/home-zh.rules?raw";
 import enRules from "../../../../examples/home.rules?raw";
-import { messageOf } from "./dom";
+import { find, messageOf } from "./dom";
 import { type Example, readExamples } from "./engine";
 import enExamples from "./examples/en.jsonl?raw";
 import zhExamples from "./examples/zh.jsonl?raw";
-import { tell } from "./notice";
 
 const SHIPPED = {
   en: { model: enModel, rules: enRules, examples: enExamples, sentence: "turn off the light in the kitchen" },
@@ -25,8 +24,17 @@ export interface Work {
   examples: Example[];
 }
 
-function warn(error: unknown): void {
-  tell(`The browser cannot keep your work, so save it to files: ${messageOf(error)}`);
+/** Why the browser refused, for each key that it has not kept. */
+const refusals = new Map<string, string>();
+
+/** The warning stays for as long as something is not kept. With no error, this key has been. */
+function note(key: string, error?: unknown): void {
+  if (error === undefined) refusals.delete(key);
+  else refusals.set(key, messageOf(error));
+  const reasons = [...refusals].map(([key, reason]) => `${key}: ${reason}`);
+  const warning = find(HTMLElement, "#unsaved");
+  warning.hidden = reasons.length === 0;
+  warning.textContent = `A reload would lose some of your work, so save it to files. ${reasons.join(" ")}`;
 }
 
 /** Text goes to `localStorage`, which has it at once, even if the page is closed the next moment. */
@@ -34,7 +42,7 @@ function recall(key: string): string | null {
   try {
     return localStorage.getItem(`arclet.${key}`);
   } catch (error) {
-    warn(error);
+    note(key, error);
     return null;
   }
 }
@@ -42,8 +50,9 @@ function recall(key: string): string | null {
 function keep(key: string, value: string): void {
   try {
     localStorage.setItem(`arclet.${key}`, value);
+    note(key);
   } catch (error) {
-    warn(error);
+    note(key, error);
   }
 }
 
@@ -66,17 +75,18 @@ export function loadWork(language: Language): Work {
   };
 }
 
-/** Each part is kept apart, so that a second tab overwrites only what is changed in it. */
+/** Each part is kept apart, so that typing a sentence does not write all the examples again. */
 export function keepWork(language: Language, work: Work, part: keyof Work): void {
   keep(`${language}.${part}`, part === "examples" ? JSON.stringify(work.examples) : work[part]);
 }
 
 /** A blob is too large for `localStorage`. */
 export async function ownBlob(language: Language): Promise<Uint8Array | undefined> {
+  const key = `arclet.${language}.blob`;
   try {
-    return await get<Uint8Array>(`arclet.${language}.blob`);
+    return await get<Uint8Array>(key);
   } catch (error) {
-    warn(error);
+    note(key, error);
   }
 }
 
@@ -84,8 +94,9 @@ export async function keepBlob(language: Language, bytes: Uint8Array | undefined
   const key = `arclet.${language}.blob`;
   try {
     await (bytes ? set(key, bytes) : del(key));
+    note(key);
   } catch (error) {
-    warn(error);
+    note(key, error);
   }
 }
 

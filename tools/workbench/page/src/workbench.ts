@@ -15,7 +15,7 @@ import {
 } from "./engine";
 import { download } from "./files";
 import { List } from "./list";
-import { tell } from "./notice";
+import { replace, tell } from "./notice";
 import type { Bench } from "./row";
 import { showNoTree, showTree } from "./tree";
 import { type Language, type Work, keepBlob, keepWork, loadWork, ownBlob, shippedBlob } from "./work";
@@ -53,15 +53,22 @@ export class Workbench implements Bench {
   /** Shows a language's work, with the model that was last used for it. */
   async start(language: Language): Promise<void> {
     this.language = language;
-    this.work = loadWork(language);
-    sentenceInput.value = this.work.sentence;
     sentenceInput.lang = language;
-    editor.value = this.work.rules;
     this.use(undefined);
+    this.recall();
     const own = await ownBlob(language);
     const bytes = own ?? (await shippedBlob(language));
     // The user may have chosen again meanwhile.
     if (language === this.language && !this.model) this.use(new Blob(bytes), own);
+  }
+
+  /** Shows the work as the browser has kept it. */
+  recall(): void {
+    this.work = loadWork(this.language);
+    sentenceInput.value = this.work.sentence;
+    editor.value = this.work.rules;
+    this.compile();
+    this.showExamples();
   }
 
   /** Takes the user's own model, or with none the shipped one. It throws if the blob is bad. */
@@ -90,21 +97,17 @@ export class Workbench implements Bench {
 
   /** Replaces the examples, and offers to undo that. */
   replaceExamples(examples: Example[], message: string): void {
-    const before = this.work.examples;
-    const change = (to: Example[]) => {
-      this.work.examples = to;
-      keepWork(this.language, this.work, "examples");
-      this.showExamples();
-    };
-    change(examples);
-    tell(message, () => change(before));
+    replace(
+      () => this.work.examples,
+      (to) => this.setExamples(to),
+      examples,
+      message,
+    );
   }
 
   addExample(): void {
     const example = { text: "", actions: [] };
-    this.work.examples.unshift(example);
-    keepWork(this.language, this.work, "examples");
-    this.showExamples();
+    this.setExamples([example, ...this.work.examples]);
     this.list.focus(example);
   }
 
@@ -114,9 +117,10 @@ export class Workbench implements Bench {
   }
 
   remove(example: Example): void {
-    this.replaceExamples(
-      this.work.examples.filter((it) => it !== example),
-      `Removed “${example.text}”.`,
+    const index = this.work.examples.indexOf(example);
+    this.setExamples(this.work.examples.toSpliced(index, 1));
+    tell(`Removed “${example.text}”.`, () =>
+      this.setExamples(this.work.examples.toSpliced(index, 0, example)),
     );
     find(HTMLButtonElement, "#undo").focus();
   }
@@ -138,6 +142,12 @@ export class Workbench implements Bench {
     sentenceInput.value = text;
     this.setSentence(sentenceInput.value);
     sentenceInput.focus();
+  }
+
+  private setExamples(examples: Example[]): void {
+    this.work.examples = examples;
+    keepWork(this.language, this.work, "examples");
+    this.showExamples();
   }
 
   private use(model: Blob | undefined, own?: Uint8Array): void {
@@ -189,12 +199,13 @@ export class Workbench implements Bench {
 
   private showCosts(): void {
     const report = this.compiled?.report;
+    const unit = report?.architecture === "joint" ? "characters" : "words";
     const size = (bytes = 0) => `${bytes.toLocaleString("en")} bytes (${(bytes / 1024).toFixed(1)} KiB)`;
     find(HTMLButtonElement, "#save-blob").disabled = !report;
     find(HTMLElement, "#licence").textContent = report?.licence ?? "";
     find(HTMLOutputElement, "#costs").value = report
       ? `The model ${report.name} with these rules takes ${size(report.model_bytes)} of flash, besides the code. ` +
-        `For ${WORDS} words it takes at most ${size(report.ram_bytes[WORDS])} of RAM, ` +
+        `For ${WORDS} ${unit} it takes at most ${size(report.ram_bytes[WORDS])} of RAM, ` +
         `of which the workspace is ${size(report.workspace_bytes[WORDS])}. ` +
         `It needs the features ${report.features.join(" and ")}.`
       : "There is no blob until the rules compile.";

@@ -148,12 +148,38 @@ test("a bad file gets a message, and changes nothing", async ({ page }) => {
     ["Open rules…", blob, "save it as UTF-8"],
     ["Open examples…", '{"text": "a", "actions": []}\n{"text": 1}', "line 2"],
     ["Open examples…", "", "no examples"],
+    ["Open examples…", '["lights off", []]', "object"],
   ] as const) {
     await open(page, name, content);
     await expect(page.getByRole("alert")).toContainText(new RegExp(`mine was not opened: .*${message}`));
   }
   await page.reload();
   await expect(page.locator("#score")).toHaveText("7 of 8 are right");
+});
+
+test("neither undoing, nor a second tab, nor a full store loses work unnoticed", async ({
+  page,
+  context,
+}) => {
+  const rules = (tab: Page) => tab.getByRole("textbox", { name: "Rules" });
+  await open(page, "Open rules…", "# opened");
+  await expect(rules(page)).toHaveValue("# opened\n");
+  await rules(page).fill("# edited");
+  await button(page, "Undo").click();
+  await expect(rules(page)).toHaveValue(/A smart home/);
+  await button(page, "Undo").click();
+
+  const other = await context.newPage();
+  await other.goto("/");
+  await expect(rules(other)).toHaveValue("# edited");
+  await rules(other).fill("# from the other tab");
+  await expect(rules(page)).toHaveValue("# from the other tab");
+  await other.close();
+
+  await open(page, "Open examples…", JSON.stringify({ text: "a", actions: [], note: "x".repeat(6e6) }));
+  await expect(page.locator("#unsaved")).toContainText("A reload would lose");
+  await button(page, "Undo").click();
+  await expect(page.locator("#unsaved")).toBeHidden();
 });
 
 test("text stays text", async ({ page }) => {

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use arclet::arclet_core::MAX_WORD_BYTES;
 use arclet::{Input, Output, Sentence};
+use xshell::cmd;
 
 use super::{heading, row};
 use crate::board::Cpu;
@@ -27,7 +28,7 @@ const CASES: [Case; 5] = [
 ];
 
 /// One processor for each back end of the kernels.
-const BACK_ENDS: [Cpu; 3] = [Cpu::M0, Cpu::M4, Cpu::M55];
+const BACK_ENDS: [Cpu; 4] = [Cpu::M0, Cpu::M4, Cpu::M55, Cpu::Rv32];
 
 impl Case {
     const fn from_words(model: &'static str, treebank: Treebank) -> Self {
@@ -81,6 +82,7 @@ fn measured_row(name: &str, cpus: &[Cpu], measure: impl Fn(Cpu) -> Result<u64>) 
 
 pub(super) fn print() -> Result<()> {
     instructions()?;
+    spare_flash()?;
     actions()?;
     stages()?;
     wait_states()?;
@@ -92,7 +94,10 @@ pub(super) fn print() -> Result<()> {
 }
 
 fn instructions() -> Result<()> {
-    heading("Instructions a word", &["", "M0", "M4", "M7", "M33", "M55"]);
+    heading(
+        "Instructions a word",
+        &["", "M0", "M4", "M7", "M33", "M55", "RV32"],
+    );
     for case in CASES {
         let model = arclet_files::model(case.model)?;
         let task = Task::new(&model, case.whole()?.as_bytes(), case.input, false)?;
@@ -109,6 +114,28 @@ fn instructions() -> Result<()> {
     measured_row("One dense layer, 128 × 52", &Cpu::ALL, |cpu| {
         Ok(kernels(cpu.board())?.dense_layer_instructions)
     })
+}
+
+fn spare_flash() -> Result<()> {
+    heading(
+        "`en` from raw text, by its flash",
+        &["KiB", "M0", "M4", "M55", "RV32"],
+    );
+    let shell = crate::shell()?;
+    let sample = EWT.path("train")?;
+    for kib in ["256", "384", "512"] {
+        let convert = cmd!(
+            shell,
+            "cargo run --quiet --bin arclet -- convert en -o - --flash {kib}KiB"
+        );
+        let blob = convert.arg("--calibrate").arg(&sample).output()?.stdout;
+        let model = arclet::Model::from_bytes(&blob)?;
+        let task = Task::new(&model, EWT.text("test")?.as_bytes(), Input::Text, false)?;
+        measured_row(kib, &BACK_ENDS, |cpu| {
+            Ok(task.run(cpu)?.instructions_a_word())
+        })?;
+    }
+    Ok(())
 }
 
 fn actions() -> Result<()> {
@@ -259,7 +286,7 @@ fn memory() -> Result<()> {
 fn worst_step() -> Result<()> {
     heading(
         "The longest step on the longest words",
-        &["", "M0", "M4", "M55"],
+        &["", "M0", "M4", "M55", "RV32"],
     );
     let model = arclet_files::model("en")?;
     let longest_run = |character: &str| character.repeat((MAX_WORD_BYTES - 1) / character.len());
@@ -279,7 +306,7 @@ fn worst_step() -> Result<()> {
 }
 
 fn code() -> Result<()> {
-    heading("Code", &["Features", "M0", "M4", "M55"]);
+    heading("Code", &["Features", "M0", "M4", "M55", "RV32"]);
     for name in [
         "int8",
         "int8 matching",

@@ -12,7 +12,7 @@ use crate::treebank::EWT;
 #[derive(clap::Args)]
 pub struct Bench {
     /// Only time the command, beside the peers. This takes UDPipe's model for EWT, and needs a
-    /// `python3` that has ufal.udpipe, spaCy and en_core_web_sm
+    /// `python3` that has arclet, ufal.udpipe, spaCy and en_core_web_sm
     #[arg(long, value_name = "en_ewt.udpipe")]
     peers: Option<std::path::PathBuf>,
 }

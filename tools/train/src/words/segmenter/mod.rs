@@ -67,7 +67,7 @@ pub(crate) fn train(
     };
     let mut random = Rng::with_seed(settings.seed);
     let mut weights = initial_weights(settings, &mut random);
-    let mut optimiser = Optimiser::new(RATE, DECAY, settings.rounding)?;
+    let mut optimiser = Optimiser::new(RATE, DECAY, settings)?;
     let forward = |graph: &mut Graph, shard: &&[Example]| forward(graph, shard);
 
     let tokens = corpus.written.iter().flat_map(Sentence::tokens).count();

@@ -1,0 +1,83 @@
+//! A blob, a checkpoint and a rules file with all that format 1 has gained since its first release. Like
+//! those of [`golden`](crate::golden), they are never to change.
+
+use crate::support::{Folder, TOY, data};
+
+const TEXT: &str =
+    "Please dim the lamps to 12.5%. Dr. Who didn't open doors :)\n\nset a timer for two minutes\n";
+const RULES: &str = "\
+language en
+list lamp: lamp = lamps, light
+action level: dim @lamp=which [to @percent=level]
+action timer: timer @duration=seconds
+opening: {lemma:open}=verb >obj {feats:Number=Plur}=thing
+";
+
+/// Each file of output, and the command that prints it.
+const OUTPUTS: [(&str, &str); 4] = [
+    ("blob.conllu", "parse --model blob.arclet"),
+    ("float.conllu", "parse --model float.safetensors"),
+    ("actions.jsonl", "match --first --model blob.arclet"),
+    ("names.h", "names --model blob.arclet --to c"),
+];
+
+fn golden_folder() -> Folder {
+    let folder = Folder::new();
+    folder.shell.change_dir(data("format-1-sections"));
+    folder
+}
+
+#[test]
+fn the_later_sections_give_what_they_gave() {
+    let folder = golden_folder();
+    let model = arclet::Model::from_bytes(&folder.read("blob.arclet")).unwrap();
+    let tags = Vec::from_iter(model.core().blob().frames().map(|frame| frame.tag));
+    for tag in [b"orth", b"lemm", b"feat", b"freq", b"wind", b"ACTS"] {
+        assert!(tags.contains(tag), "{}", tag.escape_ascii());
+    }
+    for (file, command) in OUTPUTS {
+        assert_eq!(
+            folder.output(command, TEXT).into_bytes(),
+            folder.read(file),
+            "{file}"
+        );
+    }
+    let compiled_anew = folder.output("match --first --model blob.arclet --rules all.rules", TEXT);
+    assert_eq!(compiled_anew.into_bytes(), folder.read("actions.jsonl"));
+}
+
+#[test]
+#[ignore = "writes the files of a new format version"]
+fn write_the_golden_files() {
+    assert!(
+        !data("format-1-sections").exists(),
+        "released files stay as they are"
+    );
+    let commands = std::fs::read_to_string(data("commands.txt")).unwrap();
+    let commands = Vec::from_iter(commands.lines().filter(|line| !line.starts_with('#')));
+    let text = commands.join("\n").replace(['*', '[', ']'], "") + "\n" + &TEXT.repeat(10);
+    let trees = Folder::new().output("parse --model en-large", &text.replace('\n', "\n\n"));
+    let work = Folder::new()
+        .with("train", &trees)
+        .with("dev", &trees)
+        .with("all.rules", RULES);
+    work.output(
+        &format!(
+            "{TOY} -o float.safetensors --set epochs=30 --set bundles=20 --set morphology=200"
+        ),
+        "",
+    );
+    work.output("convert float.safetensors -o blob.arclet --rules all.rules --flash 40KiB --calibrate train", "");
+    for file in ["all.rules", "blob.arclet", "float.safetensors"] {
+        work.shell
+            .write_file(data("format-1-sections").join(file), work.read(file))
+            .unwrap();
+    }
+    let folder = golden_folder();
+    for (file, command) in OUTPUTS {
+        folder
+            .shell
+            .write_file(file, folder.output(command, TEXT))
+            .unwrap();
+    }
+}
