@@ -10,4 +10,4 @@ train "$atis" atis --preset tiny \
   --teacher "$work/atis-teacher.arclet" --text "$work/atis-spliced.txt" --from words --hold-out "$atis-test.conllu" \
   words=900 tagger=16 word-slots=2 tag-slots=4 child-slots=1 counts=false \
   epochs=40 silver-share=8 dropout=0.02 decay=0.02 spoken=0 morphology=600
-ship "$atis_licence" --flash 64KiB --calibrate "$atis-dev.conllu"
+ship 2 "$atis_licence" --calibrate "$atis-dev.conllu"

@@ -15,7 +15,7 @@ gsd=$treebanks/UD_Chinese-GSDSimp/zh_gsdsimp-ud
 
 more="Full credits are in the README of arclet-models."
 atis_licence="CC BY-SA 4.0. Trained on UD English-Atis (Kuzgun, Cesur, Yıldız), and on sentences spliced from it and model-labelled. $more"
-ewt_licence="CC BY-SA 4.0. Trained on UD English-EWT (Silveira and others) and English-CHILDES (Yang and others), and on model-labelled text from MASC, WikiSplit, OneStopEnglish, CLINC150, Snips and tldr-pages. $more"
+ewt_licence="CC BY-SA 4.0. Trained on UD English-EWT (Silveira and others) and English-CHILDES (Yang and others), and on model-labelled text from MASC, WikiSplit, OneStopEnglish, State of the Union addresses, CLINC150, Snips and tldr-pages. $more"
 gsd_licence="CC BY-SA 4.0. Trained on UD Chinese-GSDSimp (Qi, Yasuoka), and on model-labelled text from CMRC 2018, DRCD, KdConv, CrossWOZ, tldr-pages and HowToCook. Its variant characters are from OpenCC. $more"
 
 # train TREEBANK CHECKPOINT [FLAG | NAME=VALUE]...
@@ -49,23 +49,26 @@ prepare_variants() {
   python3 "$recipes/variants.py" "$work/opencc.txt" >"$work/zh.variants"
 }
 
-# start_from_first_release [FLAG]...
-# Makes $work/$name-start.arclet: the first release's model, converted with these flags. Its recipe
-# is in the same commit.
-start_from_first_release() {
-  git -C "$recipes" show "a4ed25a:core/models/blobs/$name.arclet" >"$work/$name-first.arclet"
-  arclet convert "$work/$name-first.arclet" -o "$work/$name-start.arclet" "$@"
+# start_from COMMIT [FLAG]...
+# Makes $work/$name-start.arclet: the model of that commit, converted with these flags. Its recipe is in
+# the same commit.
+start_from() {
+  git -C "$recipes" show "$1:core/models/blobs/$name.arclet" >"$work/$name-first.arclet"
+  arclet convert "$work/$name-first.arclet" -o "$work/$name-start.arclet" "${@:2}"
 }
+first_release=a4ed25a
+# Its English models had learned commands, and from another million words of the same teacher.
+second_english=897c623
 
 # train_english CHECKPOINT START [FLAG | NAME=VALUE]...
 train_english() {
   prepare_childes
-  train "$ewt" "$1" "$work/childes.conllu" --init "$work/$2.arclet" \
-    --silver "$work/en-silver.conllu" --grammar "$recipes/en.grammar" --hold-out "$ewt-test.conllu" \
-    generated-share=0.25 nouns-as-verbs=0.15 no-articles=0.1 stray-commas=0.04 "${@:3}"
+  train "$ewt" "$1" --init "$work/$2" --silver "$work/en-silver.conllu" --silver "$work/childes.conllu" \
+    --grammar "$recipes/en.grammar" --hold-out "$ewt-test.conllu" generated-share=0.3 nouns-as-verbs=0.15 \
+    no-articles=0.1 stray-commas=0.04 spoken=0.15 words=0 morphology=0 "${@:3}"
 }
 
-# ship LICENCE [FLAG]...
+# ship VERSION LICENCE [FLAG]...
 ship() {
-  arclet convert "$work/$name.safetensors" -o "$recipes/../blobs/$name.arclet" --name "$name" --model-version 2 --licence "$@"
+  arclet convert "$work/$name.safetensors" -o "$recipes/../blobs/$name.arclet" --name "$name" --model-version "$1" --licence "${@:2}"
 }

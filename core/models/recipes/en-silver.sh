@@ -12,20 +12,18 @@ fi
 
 # The text is labelled in parts, so that an interruption loses little. Some of it has "do n't",
 # which the segmenter has only seen joined.
-{
-  gzip -dc "$text"/en-{mixed.words,news}.txt.gz
-  gzip -dc "$text"/en-{requests,assistant,imperatives,wikipedia.words}.txt.gz | sed -n '1~2p'
-} | sed "s/ n't/n't/g" | split --number=r/12 - "$work/en-part-"
+gzip -dc "$text"/en-{mixed.words,news,requests,assistant,imperatives,wikipedia.words,speeches}.txt.gz |
+  sed "s/ n't/n't/g" | split --number=r/24 - "$work/en-part-"
 
 label_part() {
   [[ ! -e $1.conllu ]] || return 0
-  arclet parse "$1" --model en --from lines >"$1.words"
+  arclet parse "$1" --model en-large --from lines >"$1.words"
   OMP_NUM_THREADS=1 python3 "$recipes/teacher.py" label "$work/en-teacher.pt" "$1.words" >"$1.partial"
   mv "$1.partial" "$1.conllu"
 }
 export -f label_part
 export work recipes
-# The shipped models had ten of the twelve. More would do them good.
-parts=("$work"/en-part-a{a..j})
+# The shipped models had 16 of the 24.
+parts=("$work"/en-part-a{a..p})
 printf '%s\0' "${parts[@]}" | xargs -0 -n 1 -P "$(nproc)" bash -ec 'label_part "$0"'
 cat "${parts[@]/%/.conllu}" >"$work/en-silver.conllu"
