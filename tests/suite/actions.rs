@@ -86,6 +86,7 @@ pub const ENGLISH_CASES: &str = "\
     turn the kitchen and bedroom lights off => light_off kitchen; light_off bedroom
     Set a timer for 2 hours, 10 minutes. => timer_start 7800
     Could, you dim the porch light. => light_dim porch
+    Switch off the left side, lamp. => light_off
     Turn off the. Lamp. => light_off
     Set the volume. To 30%. => volume_set 30
     Lights off. Volume up. => light_off; volume_up

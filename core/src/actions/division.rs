@@ -66,7 +66,12 @@ impl Division {
         let is_apart = match relation {
             // With neither a verb nor a comma, a conjunct is more often the parser's mistake.
             Relation::Conjunct => {
-                tag == Tag::Verb || has_subject() || Tag::of(tree, first_word()) == Tag::Punctuation
+                let follows_comma = Tag::of(tree, first_word()) == Tag::Punctuation;
+                // A list ends with "and" or "or". One last word after a comma only followed a pause.
+                let is_afterthought = first_word().saturating_add(1) == word
+                    && last_below(tree, word) == word
+                    && passage.markers(Role::And) | passage.markers(Role::Or) == 0;
+                tag == Tag::Verb || has_subject() || (follows_comma && !is_afterthought)
             }
             Relation::Parataxis if is_misread_object(tree, word) => false,
             Relation::Parataxis => tag == Tag::Verb || has_subject(),
