@@ -56,7 +56,7 @@ fn write_the_golden_files() {
     let commands = std::fs::read_to_string(data("commands.txt")).unwrap();
     let commands = Vec::from_iter(commands.lines().filter(|line| !line.starts_with('#')));
     let text = commands.join("\n").replace(['*', '[', ']'], "") + "\n" + &TEXT.repeat(10);
-    let trees = Folder::new().output("parse --model en-large", &text.replace('\n', "\n\n"));
+    let trees = Folder::new().output("parse --model en-large", text.replace('\n', "\n\n"));
     let work = Folder::new()
         .with("train", &trees)
         .with("dev", &trees)

@@ -45,7 +45,7 @@ struct Flash<const WORD_BYTES: usize> {
 impl<const WORD_BYTES: usize> Flash<WORD_BYTES> {
     fn is_readable(&self, start: usize, length: usize) -> bool {
         let words = &self.words[start / WORD_BYTES..(start + length).div_ceil(WORD_BYTES)];
-        !words.contains(&Word::Torn) && !(self.hides_erased && words.contains(&Word::Erased))
+        !(words.contains(&Word::Torn) || (self.hides_erased && words.contains(&Word::Erased)))
     }
 
     /// Gives some words a state and a content. Memory shows even torn ones as they were meant to be.
