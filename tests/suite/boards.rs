@@ -82,12 +82,12 @@ fn the_stm32f405_answers_in_qemu() {
 fn the_stm32f405_loses_no_line_unnoticed_in_renode() {
     let elf = example("stm32f405", Cpu::M4, "");
     let mut renode = Renode::start(&data("renode/stm32f405.repl"), &elf).unwrap();
-    let uart = &mut renode.uart;
-    assert_is_a_lamp(uart);
+    assert_is_a_lamp(&mut renode.uart);
 
     // Three times what the inbox holds. A line that has lost its start must not be obeyed.
-    uart.write_all("never ever turn off the light\n".repeat(400).as_bytes())
-        .unwrap();
+    renode.flood("never ever turn off the light", 400).unwrap();
+    let uart = &mut renode.uart;
+    assert!(uart.answer().unwrap().starts_with("1\tnever"));
     let mut losses = 0;
     loop {
         let answer = ask(uart, "\nmute\n");

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{ChildStdin, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -16,6 +16,7 @@ use crate::terminal::Terminal;
 pub struct Renode {
     /// The peripheral that its description calls `uart`.
     pub uart: Terminal,
+    monitor: ChildStdin,
     _folder: TempDir,
 }
 
@@ -59,11 +60,19 @@ impl Renode {
         }
         // The board starts once the port is open, so that its first words are heard.
         let port = File::options().read(true).write(true).open(port)?;
-        let monitor = child.stdin.as_mut().context("Renode has no input")?;
+        let mut monitor = child.stdin.take().context("Renode has no input")?;
         monitor.write_all(b"start\n")?;
         Ok(Self {
             uart: Terminal::new(child, port.try_clone()?, port),
+            monitor,
             _folder: folder,
         })
+    }
+
+    /// Gives the UART a line many times over while the processor stands still. Through [`Self::uart`],
+    /// how far the sender gets ahead of the board would depend on how busy the host is.
+    pub fn flood(&mut self, line: &str, times: usize) -> Result<()> {
+        let lines = format!("sysbus.uart WriteLine {line:?}\n").repeat(times);
+        Ok(write!(self.monitor, "pause\n{lines}start\n")?)
     }
 }
