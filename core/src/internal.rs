@@ -1,6 +1,8 @@
 //! The definitions that Arclet's own tools share with the core, so that training and inference
 //! cannot drift apart. This is no part of the stable API.
 
+#[cfg(feature = "std")]
+pub use crate::batch::{Plan, Room};
 pub use crate::format::{
     ACTIVATION_ENTRIES, Attribute, Curve, Function, Key, Lexicon, MAX_LAYERS, MAX_LOOKUPS,
     MAX_SIZE, NO_ROW, Policy, Recipe, Rewrite, Route, Selector, System, TABLE_STEP, TILE_COLUMNS,
@@ -25,8 +27,8 @@ pub mod format {
         Lookups, Lstm, MAGIC, MAX_CAPTURES, MAX_EXPRESSIONS, MAX_FEATURES, MAX_PATTERNS,
         MAX_SEQUENCE, MAX_SLOTS, Matrix, Names, Operation, Order, Orthography, Phrase, Reader,
         Role, Rule, Rules, Run, Script, Section, Segmenter, Slot, StackLstm, Stored, Table, Tag,
-        Tagger, ToEnd, TreeCell, UNGATED, Vocabulary, Vote, Votes, Window, Writer, checksum,
-        feature_of, header, stated_length,
+        Tagger, ToEnd, Trailing, TreeCell, UNGATED, Vocabulary, Vote, Votes, Window, Writer,
+        checksum, feature_of, header, stated_length,
     };
 }
 

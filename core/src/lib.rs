@@ -52,6 +52,7 @@ compile_error!(
 //
 // | `internal` | What Arclet's own tools share with the core |
 // | `api` | `Model`, `Parser`, `Job`, `Tree`: the only floor that chooses among the architectures |
+// | `batch` | The greedy parser for a desktop, a whole sentence at a time |
 // | `actions` | Clauses, values, and the rules that test a clause's words |
 // | `rules` | Patterns over a tree |
 // | `parsers` | The greedy, biaffine and joint parsers, each a driver with the same few methods |
@@ -62,6 +63,9 @@ compile_error!(
 #[cfg(feature = "actions")]
 mod actions;
 mod api;
+#[cfg(feature = "std")]
+#[cfg_attr(not(kernel = "avx2"), path = "batch/absent.rs")]
+mod batch;
 mod format;
 #[doc(hidden)]
 pub mod internal;

@@ -6,7 +6,7 @@ use arclet_core::Column;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::Sentence;
-use crate::word::BLANK;
+use crate::cell::BLANK;
 
 /// The text in normalisation form C, which treebanks are in.
 pub fn composed(text: &str) -> Cow<'_, str> {
@@ -32,7 +32,7 @@ impl<'s> Columns<'s> {
         let forms = sentence
             .words
             .iter()
-            .map(|word| composed(&word.form))
+            .map(|word| composed(word.form()))
             .collect();
         Self {
             sentence,

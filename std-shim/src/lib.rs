@@ -17,6 +17,7 @@
 
 mod action;
 mod blob;
+mod cell;
 mod columns;
 mod constants;
 mod error;

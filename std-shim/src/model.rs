@@ -1,8 +1,10 @@
 //! A model that owns its blob.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use arclet_core::Model as View;
+use arclet_core::internal::Plan;
 
 use crate::{Input, Parser, Result, Sentence};
 
@@ -24,7 +26,11 @@ self_cell::self_cell!(
 );
 
 /// A validated blob. Threads can share one.
-pub struct Model(Loaded);
+pub struct Model {
+    loaded: Loaded,
+    /// Made by the first parse, since many tools only look at a model.
+    plan: OnceLock<Option<Plan>>,
+}
 
 impl Model {
     /// Reads a blob from a file.
@@ -52,12 +58,20 @@ impl Model {
                 View::from_bytes(&bytemuck::cast_slice(aligned)[..*length])
             }
         });
-        Ok(Self(loaded?))
+        Ok(Self {
+            loaded: loaded?,
+            plan: OnceLock::new(),
+        })
     }
 
     /// The core's view of the blob, which has its name, labels and sizes.
     pub fn core(&self) -> &arclet_core::Model<'_> {
-        self.0.borrow_dependent()
+        self.loaded.borrow_dependent()
+    }
+
+    /// What parses it faster than a chip's way does, if it is of the usual kind.
+    pub(crate) fn plan(&self) -> Option<&Plan> {
+        self.plan.get_or_init(|| self.core().plan()).as_ref()
     }
 
     /// A parser, for one thread.

@@ -1,5 +1,7 @@
 //! A parser that owns its workspace.
 
+use arclet_core::internal::Room;
+
 use crate::columns::Columns;
 use crate::word::Prediction;
 use crate::{Action, Decoder, Error, Input, Match, Model, Reader, Result, Sentence};
@@ -12,6 +14,7 @@ pub const MAX_WORDS: usize = 1000;
 pub struct Parser<'m> {
     model: &'m Model,
     workspace: Vec<u32>,
+    room: Room,
     beam: u8,
     decoder: Option<Decoder>,
     extras: Extras,
@@ -22,6 +25,7 @@ pub struct Parser<'m> {
 pub(crate) struct Extras {
     /// `None` leaves it to where the sentence came from.
     morphology: Option<bool>,
+    puts_off: bool,
     matches: bool,
     acts: bool,
     keeps_going: bool,
@@ -32,6 +36,7 @@ impl<'m> Parser<'m> {
         Self {
             model,
             workspace: Vec::new(),
+            room: Room::default(),
             beam: 0,
             decoder: None,
             extras: Extras::default(),
@@ -59,6 +64,32 @@ impl<'m> Parser<'m> {
     pub fn morphology(mut self, is_predicted: bool) -> Self {
         self.extras.morphology = Some(is_predicted);
         self
+    }
+
+    /// Leaves the lemmas and features that it would predict to [`catch_up`](Self::catch_up).
+    #[doc(hidden)]
+    pub fn putting_off(mut self) -> Self {
+        self.extras.puts_off = true;
+        self
+    }
+
+    /// Gives a sentence the lemmas and features that a parser of this model put off, if it did.
+    #[doc(hidden)]
+    pub fn catch_up(&mut self, sentence: &mut Sentence) -> Result<()> {
+        let nodes = std::mem::take(&mut sentence.nodes);
+        if nodes.is_empty() {
+            return Ok(());
+        }
+        let columns = Columns::new(sentence, false, self.model.core());
+        let mut parser = self.core(sentence.words.len())?;
+        let tree = parser
+            .start(&columns)
+            .finish_as(bytemuck::cast_slice(&nodes))?;
+        let predictions = Vec::from_iter(tree.words().map(|word| Prediction::of(word, true)));
+        for (word, Prediction { lemma, feats, .. }) in sentence.words.iter_mut().zip(predictions) {
+            word.accept_morphology(lemma, feats);
+        }
+        Ok(())
     }
 
     /// Whether to run the model's rules on each tree, and leave the [matches](Sentence::matches) with it.
@@ -107,7 +138,7 @@ impl<'m> Parser<'m> {
     /// Finds the sentences of a string, and parses them.
     #[doc(hidden)]
     pub fn parse_string(&mut self, text: &str, input: Input) -> Result<Vec<Sentence>> {
-        let mut reader = Reader::of_string(text.as_bytes(), input, self.model);
+        let mut reader = Reader::of_string(text, input, self.model)?;
         let mut sentences = Vec::new();
         while let Some(pending) = reader.next_for(self, |_| true)? {
             sentences.push(pending.parse(self, false)?);
@@ -141,8 +172,13 @@ impl<'m> Parser<'m> {
         visit: impl FnOnce(&arclet_core::Tree) -> T,
     ) -> Result<T> {
         let columns = Columns::new(sentence, keep_tags, self.model.core());
-        let mut parser = self.core(sentence.words.len())?;
-        let tree = parser.parse(&columns);
+        let plan = self.model.plan();
+        let (mut parser, room) = self.core_and_room(sentence.words.len())?;
+        let job = parser.start(&columns);
+        let tree = match plan {
+            Some(plan) => job.finish_by(plan, room),
+            None => job.finish(),
+        };
         Ok(visit(&tree.map_err(Error::in_sentence(sentence.line))?))
     }
 
@@ -156,6 +192,10 @@ impl<'m> Parser<'m> {
 
     /// The core's parser, with room for `words` words or the most allowed.
     pub(crate) fn core(&mut self, words: usize) -> Result<arclet_core::Parser<'_>> {
+        Ok(self.core_and_room(words)?.0)
+    }
+
+    fn core_and_room(&mut self, words: usize) -> Result<(arclet_core::Parser<'_>, &mut Room)> {
         let model = self.model.core();
         let bytes = model.beam_workspace_bytes(words.clamp(1, MAX_WORDS), self.beam);
         let length = bytes.div_ceil(size_of::<u32>());
@@ -167,13 +207,14 @@ impl<'m> Parser<'m> {
         if let Some(decoder) = self.decoder {
             parser.set_decoder(decoder);
         }
-        Ok(parser)
+        Ok((parser, &mut self.room))
     }
 }
 
 /// What a parser says of a sentence, copied out of the core's tree, which may borrow the sentence.
 pub(crate) struct Analysis {
     predictions: Vec<Prediction>,
+    nodes: Vec<u32>,
     matches: Vec<Match>,
     actions: Vec<Action>,
     exhausted_rule: Option<String>,
@@ -188,13 +229,13 @@ impl Analysis {
         extras: Extras,
     ) -> Result<Self> {
         let with_morphology = extras.morphology.unwrap_or(!sentence.is_from_conllu);
+        let is_put_off = with_morphology && extras.puts_off;
+        let predict = |word| Prediction::of(word, with_morphology && !is_put_off);
         let mut predictions = Vec::with_capacity(tree.len());
-        predictions.extend(
-            tree.words()
-                .map(|word| Prediction::of(word, with_morphology)),
-        );
+        predictions.extend(tree.words().map(predict));
         let mut analysis = Self {
             predictions,
+            nodes: bytemuck::cast_slice(if is_put_off { tree.nodes() } else { &[] }).into(),
             matches: Vec::new(),
             actions: Vec::new(),
             exhausted_rule: None,
@@ -212,6 +253,7 @@ impl Analysis {
 
     pub fn apply_to(self, sentence: &mut Sentence) {
         sentence.accept(self.predictions);
+        sentence.nodes = self.nodes;
         sentence.matches = self.matches;
         sentence.actions = self.actions;
         sentence.exhausted_rule = self.exhausted_rule;

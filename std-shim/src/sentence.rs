@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use compact_str::CompactString;
 
-use crate::word::{BLANK, Prediction, as_column};
-use crate::{Action, Match, Word};
+use crate::cell::{BLANK, Cell, as_column};
+use crate::word::Prediction;
+use crate::{Action, Column, Match, Word};
 
 /// What the MISC column says of a token that no white space follows.
 pub(crate) const NO_SPACE_AFTER: &str = "SpaceAfter=No";
@@ -26,6 +27,8 @@ pub struct Sentence {
     pub(crate) file_tags: FileTags,
     /// If so, its lemmas and features stay, unless a parser is told otherwise.
     pub(crate) is_from_conllu: bool,
+    /// The core's nodes, if its lemmas and features are [put off](crate::Parser::putting_off).
+    pub(crate) nodes: Vec<u32>,
 }
 
 /// Which kinds of tag a sentence's file has had, up to that sentence's end.
@@ -80,7 +83,7 @@ impl Sentence {
     /// The same, with a universal tag for each, for [`Parser::parse_tagged`](crate::Parser::parse_tagged).
     pub fn from_tagged<'t>(words: impl IntoIterator<Item = (&'t str, &'t str)>) -> Self {
         let words = (1..).zip(words).map(|(id, (form, upos))| Word {
-            upos: as_column(upos),
+            upos: Cell::Own(as_column(upos)),
             ..Word::new(id, as_column(form), 1)
         });
         Self {
@@ -108,9 +111,9 @@ impl Sentence {
                     space_after: has_space_after(&multiword.misc),
                 },
                 None => Token {
-                    form: &word.form,
+                    form: word.form(),
                     words: std::slice::from_ref(word),
-                    space_after: has_space_after(&word.misc),
+                    space_after: has_space_after(word.column(Column::Misc)),
                 },
             };
             next += token.words.len();
@@ -138,15 +141,19 @@ impl Sentence {
     /// The `# text` comment, or else the tokens, joined.
     pub fn text(&self) -> String {
         self.comment("text")
-            .map_or_else(|| self.joined_tokens(), String::from)
+            .map_or_else(|| self.joined_tokens(""), String::from)
     }
 
-    pub(crate) fn joined_tokens(&self) -> String {
-        let mut text = String::with_capacity(8 * self.words.len());
-        let mut gap = "";
+    pub(crate) fn joined_tokens(&self, prefix: &str) -> String {
+        let mut text = String::with_capacity(prefix.len() + 8 * self.words.len());
+        text.push_str(prefix);
+        let mut follows_space = false;
         for token in self.tokens() {
-            text.extend([gap, token.form]);
-            gap = if token.space_after { " " } else { "" };
+            if follows_space {
+                text.push(' ');
+            }
+            text.push_str(token.form);
+            follows_space = token.space_after;
         }
         text
     }
@@ -216,16 +223,11 @@ impl Sentence {
     #[doc(hidden)]
     pub fn accept(&mut self, predictions: impl IntoIterator<Item = Prediction>) {
         for (word, prediction) in self.words.iter_mut().zip(predictions) {
-            word.upos = prediction.upos;
+            word.upos = Cell::Own(prediction.upos);
             word.head = Some(prediction.head);
-            word.deprel = prediction.deprel;
+            word.deprel = Cell::Own(prediction.deprel);
             word.confidence = Some(prediction.confidence);
-            if let Some(lemma) = prediction.lemma {
-                word.lemma = as_column(&lemma);
-            }
-            if let Some(feats) = prediction.feats {
-                word.feats = feats;
-            }
+            word.accept_morphology(prediction.lemma, prediction.feats);
         }
     }
 }
@@ -233,5 +235,5 @@ impl Sentence {
 /// Whether white space follows a token that has this MISC column.
 #[inline]
 fn has_space_after(misc: &str) -> bool {
-    misc == BLANK || misc.split('|').all(|item| item != NO_SPACE_AFTER)
+    misc == BLANK || (misc != NO_SPACE_AFTER && misc.split('|').all(|item| item != NO_SPACE_AFTER))
 }

@@ -77,11 +77,11 @@ impl Sentence {
         let heads = heads.collect::<Result<Vec<_>>>()?;
         let mut roots = self.words.iter().filter(|word| word.head == Some(0));
         if let Some(second) = roots.nth(1) {
-            let problem = format!("{:?} is a second root", second.form);
+            let problem = format!("{:?} is a second root", second.form());
             return Err(Error::at(second.line, problem));
         }
         if let Some(word) = find_cycle(&heads).and_then(|id| self.word(id)) {
-            let problem = format!("the heads form a cycle through {:?}", word.form);
+            let problem = format!("the heads form a cycle through {:?}", word.form());
             return Err(Error::at(word.line, problem));
         }
         Ok(heads)
@@ -92,7 +92,7 @@ impl Sentence {
         let problem = match word.head {
             Some(head) if head <= count => return Ok(head),
             Some(head) => format!("head {head} is out of range: there are {count} words"),
-            None => format!("{:?} has no number for its head", word.form),
+            None => format!("{:?} has no number for its head", word.form()),
         };
         Err(Error::at(word.line, problem))
     }

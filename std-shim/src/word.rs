@@ -1,30 +1,33 @@
 //! A word, with everything that CoNLL-U can say about it.
 
+use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use arclet_core::Column;
-use compact_str::{CompactString, ToCompactString};
+use compact_str::CompactString;
 
-/// CoNLL-U's mark for a column that is not given.
-pub(crate) const BLANK: CompactString = CompactString::const_new("_");
+use crate::cell::{Cell, as_column};
 
 /// A word. Columns that are not known are `_`, as in CoNLL-U.
 ///
 /// What depends on the other words is asked of the sentence: see
 /// [`Sentence::children`](crate::Sentence::children) and
 /// [`Sentence::subtree_span`](crate::Sentence::subtree_span).
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Word {
     pub(crate) id: usize,
-    pub(crate) form: CompactString,
-    pub(crate) lemma: CompactString,
-    pub(crate) upos: CompactString,
-    pub(crate) xpos: CompactString,
-    pub(crate) feats: CompactString,
+    /// What its cells may be parts of.
+    pub(crate) lines: Option<Arc<str>>,
+    pub(crate) form: Cell,
+    pub(crate) lemma: Cell,
+    pub(crate) upos: Cell,
+    pub(crate) xpos: Cell,
+    pub(crate) feats: Cell,
     pub(crate) head: Option<usize>,
-    pub(crate) deprel: CompactString,
-    pub(crate) deps: CompactString,
-    pub(crate) misc: CompactString,
+    pub(crate) deprel: Cell,
+    pub(crate) deps: Cell,
+    pub(crate) misc: Cell,
     pub(crate) span: Option<Range<usize>>,
     pub(crate) confidence: Option<u8>,
     pub(crate) line: usize,
@@ -35,19 +38,60 @@ impl Word {
     pub(crate) fn new(id: usize, form: CompactString, line: usize) -> Self {
         Self {
             id,
-            form,
-            lemma: BLANK,
-            upos: BLANK,
-            xpos: BLANK,
-            feats: BLANK,
+            lines: None,
+            form: Cell::Own(form),
+            lemma: Cell::BLANK,
+            upos: Cell::BLANK,
+            xpos: Cell::BLANK,
+            feats: Cell::BLANK,
             head: None,
-            deprel: BLANK,
-            deps: BLANK,
-            misc: BLANK,
+            deprel: Cell::BLANK,
+            deps: Cell::BLANK,
+            misc: Cell::BLANK,
             span: None,
             confidence: None,
             line,
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn lines(&self) -> &str {
+        self.lines.as_deref().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn text_of<'w>(&'w self, cell: &'w Cell) -> &'w str {
+        cell.text(self.lines())
+    }
+
+    /// What a model does not give stays as it is.
+    #[inline(always)]
+    pub(crate) fn accept_morphology(
+        &mut self,
+        lemma: Option<CompactString>,
+        feats: Option<CompactString>,
+    ) {
+        if let Some(lemma) = lemma {
+            self.lemma = Cell::Own(as_column(lemma));
+        }
+        if let Some(feats) = feats {
+            self.feats = Cell::Own(feats);
+        }
+    }
+
+    /// Its columns of text, in CoNLL-U's order.
+    fn texts(&self) -> [&str; 8] {
+        [
+            &self.form,
+            &self.lemma,
+            &self.upos,
+            &self.xpos,
+            &self.feats,
+            &self.deprel,
+            &self.deps,
+            &self.misc,
+        ]
+        .map(|cell| self.text_of(cell))
     }
 
     /// The word's position in its sentence, from 1.
@@ -63,22 +107,22 @@ impl Word {
 
     /// The word as written, or as a multiword token spells it out (`di` in `della`).
     pub fn form(&self) -> &str {
-        &self.form
+        self.text_of(&self.form)
     }
 
     /// The dictionary form: "light" for "Lights".
     pub fn lemma(&self) -> &str {
-        &self.lemma
+        self.text_of(&self.lemma)
     }
 
     /// The grammatical features, as in `Mood=Imp|VerbForm=Fin`.
     pub fn features(&self) -> &str {
-        &self.feats
+        self.text_of(&self.feats)
     }
 
     /// The universal part of speech.
     pub fn upos(&self) -> &str {
-        &self.upos
+        self.text_of(&self.upos)
     }
 
     /// The [id](Self::id) of the word that this one depends on, or 0 for the root word.
@@ -88,18 +132,18 @@ impl Word {
 
     /// The relation to the head, such as `obj` or `nmod:poss`.
     pub fn deprel(&self) -> &str {
-        &self.deprel
+        self.text_of(&self.deprel)
     }
 
     /// Any column that a model may read.
     pub fn column(&self, column: Column) -> &str {
         match column {
-            Column::Form => &self.form,
-            Column::Lemma => &self.lemma,
-            Column::Upos => &self.upos,
-            Column::Xpos => &self.xpos,
-            Column::Feats => &self.feats,
-            Column::Misc => &self.misc,
+            Column::Form => self.text_of(&self.form),
+            Column::Lemma => self.text_of(&self.lemma),
+            Column::Upos => self.text_of(&self.upos),
+            Column::Xpos => self.text_of(&self.xpos),
+            Column::Feats => self.text_of(&self.feats),
+            Column::Misc => self.text_of(&self.misc),
             _ => "_",
         }
     }
@@ -118,34 +162,32 @@ impl Word {
 /// Words are equal if all but their [ids](Word::id) are.
 impl PartialEq for Word {
     fn eq(&self, other: &Self) -> bool {
-        // Every field is named, so that a new one cannot be forgotten here.
-        let Self {
-            id: _,
-            form,
-            lemma,
-            upos,
-            xpos,
-            feats,
-            head,
-            deprel,
-            deps,
-            misc,
-            span,
-            confidence,
-            line,
-        } = other;
-        self.form == *form
-            && self.lemma == *lemma
-            && self.upos == *upos
-            && self.xpos == *xpos
-            && self.feats == *feats
-            && self.head == *head
-            && self.deprel == *deprel
-            && self.deps == *deps
-            && self.misc == *misc
-            && self.span == *span
-            && self.confidence == *confidence
-            && self.line == *line
+        self.texts() == other.texts()
+            && self.head == other.head
+            && self.span == other.span
+            && self.confidence == other.confidence
+            && self.line == other.line
+    }
+}
+
+impl fmt::Debug for Word {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [form, lemma, upos, xpos, feats, deprel, deps, misc] = self.texts();
+        f.debug_struct("Word")
+            .field("id", &self.id)
+            .field("form", &form)
+            .field("lemma", &lemma)
+            .field("upos", &upos)
+            .field("xpos", &xpos)
+            .field("feats", &feats)
+            .field("head", &self.head)
+            .field("deprel", &deprel)
+            .field("deps", &deps)
+            .field("misc", &misc)
+            .field("span", &self.span)
+            .field("confidence", &self.confidence)
+            .field("line", &self.line)
+            .finish()
     }
 }
 
@@ -163,32 +205,41 @@ pub struct Prediction {
 
 impl Prediction {
     /// The lemma and the features are worked out only `with_morphology`.
+    #[inline]
     pub(crate) fn of(word: arclet_core::Word, with_morphology: bool) -> Self {
-        let asked = with_morphology.then_some(word);
-        let lemma = asked.and_then(|word| word.lemma());
-        let feats = asked.and_then(|word| word.features());
+        let (lemma, feats) = if with_morphology {
+            word.morphology()
+        } else {
+            (None, None)
+        };
         Self {
             upos: word.upos().into(),
             head: word.head(),
             deprel: word.deprel().into(),
             confidence: word.confidence(),
-            lemma: lemma.map(|lemma| lemma.chars().collect()),
-            feats: feats.map(|feats| feats.to_compact_string()),
+            lemma: lemma.map(text_of_lemma),
+            feats: feats.map(text_of_feats),
         }
     }
 }
 
-/// The text as a column of CoNLL-U, which may hold spaces, but no tab or line end, and is never empty.
-pub(crate) fn as_column(text: &str) -> CompactString {
-    if !text.is_empty() && !text.contains(char::is_whitespace) {
-        return text.into();
+fn text_of_lemma(lemma: arclet_core::Lemma) -> CompactString {
+    match lemma.as_str() {
+        Some(text) => text.into(),
+        None => lemma.chars().collect(),
     }
-    let parts = Vec::from_iter(text.split_whitespace());
-    if parts.is_empty() {
-        BLANK
-    } else {
-        parts.join(" ").into()
+}
+
+fn text_of_feats(feats: arclet_core::Feats) -> CompactString {
+    let length: usize = feats.iter().map(|feature| feature.len() + 1).sum();
+    let mut text = CompactString::with_capacity(length.saturating_sub(1));
+    let mut features = feats.iter();
+    text.push_str(features.next().unwrap_or("_"));
+    for feature in features {
+        text.push('|');
+        text.push_str(feature);
     }
+    text
 }
 
 #[cfg(test)]

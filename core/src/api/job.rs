@@ -12,13 +12,14 @@ use crate::network::{Arithmetic, Scratch};
 use crate::parsers::{Analysis, Work};
 use crate::text::input::Input;
 use crate::text::source::Source;
+use crate::words::node::Node;
 use crate::words::segmenter::scan::Scan;
 use crate::words::{Milestone, Sentence};
 
 /// A parse in progress. Dropping it abandons the parse. Any heap that it took is then freed by
 /// the parser's next sentence, or when the parser is dropped.
 pub struct Job<'p, 'a> {
-    parser: &'p mut Parser<'a>,
+    pub(super) parser: &'p mut Parser<'a>,
     input: Input<'p>,
     scan: Scan,
     driver: Running<'a>,
@@ -43,7 +44,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-impl<'p> Job<'p, '_> {
+impl<'p, 'a> Job<'p, 'a> {
     /// Does a bounded piece of work: for a greedy model one boundary, one word or one transition.
     /// Returns whether the parse is complete. After an error, every later call gives that error again.
     pub fn step(&mut self) -> Result<bool> {
@@ -73,6 +74,16 @@ impl<'p> Job<'p, '_> {
         Ok(self.into_tree())
     }
 
+    /// Gives the words the [nodes](Tree::nodes) that an earlier parse of them did, and does not parse.
+    #[doc(hidden)]
+    pub fn finish_as(mut self, nodes: &[Node]) -> Result<Tree<'p>> {
+        self.run(Milestone::Segmented)?;
+        for (place, node) in self.parser.memory.nodes.iter_mut().zip(nodes) {
+            *place = *node;
+        }
+        Ok(self.into_tree())
+    }
+
     /// What the last step left in the hidden layer of a greedy `f32` model, before its activation.
     #[cfg(feature = "f32")]
     #[doc(hidden)]
@@ -85,7 +96,7 @@ impl<'p> Job<'p, '_> {
 
     /// Does a piece of work, if any is left, and then more until it has reached `goal`.
     #[inline(never)]
-    fn run(&mut self, goal: Milestone) -> Result<Milestone> {
+    pub(super) fn run(&mut self, goal: Milestone) -> Result<Milestone> {
         if self.reached? != Milestone::Parsed {
             self.reached =
                 with_arithmetic!(self.parser.model.precision(), A => self.run_in::<A>(goal));
@@ -98,6 +109,13 @@ impl<'p> Job<'p, '_> {
 
     #[inline(always)]
     fn run_in<A: Arithmetic>(&mut self, goal: Milestone) -> Result<Milestone> {
+        let (driver, mut work) = self.work::<A>()?;
+        driver.run(&mut work, goal)
+    }
+
+    /// The driver, and all that it works with.
+    #[inline(always)]
+    pub(super) fn work<A: Arithmetic>(&mut self) -> Result<(&mut Running<'a>, Work<'_, 'a, A>)> {
         let Parser {
             model,
             memory,
@@ -105,7 +123,7 @@ impl<'p> Job<'p, '_> {
             search,
         } = self.parser;
         let scratch = Scratch::<A>::new(Arena::new(memory.numbers), &memory.needs);
-        let mut work = Work {
+        let work = Work {
             preprocessor: &model.preprocessor,
             sentence: Sentence {
                 input: self.input,
@@ -120,10 +138,10 @@ impl<'p> Job<'p, '_> {
             heap,
             search: *search,
         };
-        self.driver.run(&mut work, goal)
+        Ok((&mut self.driver, work))
     }
 
-    fn into_tree(self) -> Tree<'p> {
+    pub(super) fn into_tree(self) -> Tree<'p> {
         let Parser {
             model,
             memory,

@@ -3,6 +3,8 @@
 #[cfg(feature = "actions")]
 mod actions;
 mod architecture;
+#[cfg(feature = "std")]
+mod batch;
 #[cfg(feature = "beam")]
 mod beam;
 #[cfg(feature = "alloc")]

@@ -41,6 +41,7 @@ impl<'a> Model<'a> {
     /// gzip and Ethernet. It may use the chip's CRC unit, and feed a watchdog as it goes.
     #[inline(never)]
     pub fn from_bytes_with(bytes: &'a [u8], crc32: &mut dyn FnMut(&[u8]) -> u32) -> Result<Self> {
+        crate::network::kernel::detect();
         let blob = Blob::open(bytes, crc32)?;
         let info: Info = blob.read()?.ok_or(Info::MALFORMED)?;
         let precision = info.precision;

@@ -72,6 +72,12 @@ impl<'a> Tree<'a> {
         self.ending.was_cut
     }
 
+    /// The tags and arcs, which [`Job::finish_as`](crate::Job::finish_as) takes.
+    #[doc(hidden)]
+    pub fn nodes(&self) -> &'a [Node] {
+        self.analysis.nodes
+    }
+
     /// Whether more text after the input could have changed this sentence.
     #[doc(hidden)]
     pub fn is_provisional(&self) -> bool {
@@ -175,6 +181,14 @@ impl<'a> Word<'_, 'a> {
     /// The grammatical features, if the model has such. Each call works them out anew.
     pub fn features(&self) -> Option<Feats<'a>> {
         self.tree.analysis.feats(self.position)
+    }
+
+    /// Both of those, in less time than each alone takes.
+    #[doc(hidden)]
+    pub fn morphology(&self) -> (Option<Lemma<'a>>, Option<Feats<'a>>) {
+        let morphology = self.tree.analysis.morphology;
+        let context = self.context();
+        (morphology.lemma(&context), morphology.feats(&context))
     }
 
     /// What the classifiers of those see.

@@ -44,4 +44,4 @@ pub use sections::words::{
 };
 pub use strings::{Lexicon, Names};
 pub(crate) use wire::require;
-pub use wire::{ALIGNMENT, Counted, Reader, Section, Stored, Tag, ToEnd, Writer};
+pub use wire::{ALIGNMENT, Counted, Reader, Section, Stored, Tag, ToEnd, Trailing, Writer};

@@ -10,7 +10,24 @@ impl Lexicon<'_> {
     /// The number of the string with this hash.
     #[inline(never)]
     pub fn find(&self, hash: u32) -> Option<usize> {
-        self.0.binary_search(&hash).ok()
+        let (start, near) = self.near(hash).unwrap_or((0, self.0));
+        Some(start + near.binary_search(&hash).ok()?)
+    }
+
+    /// A few hashes among which this one must be, if it is anywhere, and where they start. Hashes are
+    /// spread evenly, so how far apart two are tells roughly how many lie between them.
+    #[inline(always)]
+    fn near(&self, hash: u32) -> Option<(usize, &[u32])> {
+        const FEW: usize = 32;
+        let last_start = self.0.len().checked_sub(FEW)?;
+        // In 32 bits, as a Cortex-M0 multiplies. A lexicon too long for that only gets a bad guess.
+        let rank_of = |hash: u32| ((hash >> 16).wrapping_mul(self.0.len() as u32) >> 16) as usize;
+        let guess = rank_of(hash);
+        let better = (2 * guess).saturating_sub(rank_of(*self.0.get(guess)?));
+        let start = better.saturating_sub(FEW / 2).min(last_start);
+        let near: &[u32; FEW] = self.0.get(start..)?.first_chunk()?;
+        let [first, .., last] = near;
+        (*first..=*last).contains(&hash).then_some((start, near))
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -104,6 +121,25 @@ mod tests {
         assert!(!reads_back("ab", &[0, 3]));
         assert!(!reads_back("ab", &[2, 1]));
         assert!(!reads_back("a\t", &[0, 2]));
+    }
+
+    #[test]
+    fn a_lexicon_finds_just_its_hashes_however_they_are_spread() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for length in [0, 1, 31, 32, 33, 500, 6000, 70_000] {
+            for hashes in [0..=u32::MAX, 0..=100_000, u32::MAX - 100_000..=u32::MAX] {
+                let mut hashes = Vec::from_iter((0..length).map(|_| random.u32(hashes.clone())));
+                hashes.sort_unstable();
+                hashes.dedup();
+                let neighbours = hashes.iter().flat_map(|&it| [it, it.wrapping_add(1)]);
+                for hash in neighbours.chain([0, u32::MAX]) {
+                    assert_eq!(
+                        Lexicon(&hashes).find(hash),
+                        hashes.binary_search(&hash).ok()
+                    );
+                }
+            }
+        }
     }
 
     #[test]

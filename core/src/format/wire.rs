@@ -247,6 +247,25 @@ impl<'a, T: Stored<'a>, const N: usize> Stored<'a> for ToEnd<T, N> {
     }
 }
 
+/// A section's last value, which is left out if it is the default.
+#[derive(Clone, Copy, Debug)]
+pub struct Trailing<T>(pub T);
+
+impl<'a, T: Stored<'a> + Default + PartialEq> Stored<'a> for Trailing<T> {
+    fn read(reader: &mut Reader<'a>) -> Option<Self> {
+        if reader.is_empty() {
+            return Some(Self(T::default()));
+        }
+        T::read(reader).map(Self)
+    }
+
+    fn write(&self, writer: &mut Writer) {
+        if self.0 != T::default() {
+            self.0.write(writer);
+        }
+    }
+}
+
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;

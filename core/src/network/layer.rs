@@ -117,7 +117,7 @@ pub(crate) struct Matrix<'a> {
     pub rows: usize,
     /// A multiple of [`TILE_COLUMNS`]. Columns beyond the input have zero weights.
     pub columns: usize,
-    data: &'a [u8],
+    pub data: &'a [u8],
 }
 
 impl<'a> Matrix<'a> {
@@ -141,7 +141,7 @@ impl<'a> Matrix<'a> {
         input: &[A::Value],
         sums: &'s mut [A::Sum],
     ) -> Option<&'s mut [A::Sum]> {
-        let sums = sums.get_mut(..self.rows.next_multiple_of(TILE_ROWS))?;
+        let sums = sums.get_mut(..(self.rows + TILE_ROWS - 1) / TILE_ROWS * TILE_ROWS)?;
         A::multiply(self.data, input.get(..self.columns)?, sums)?;
         sums.get_mut(..self.rows)
     }
@@ -160,7 +160,7 @@ impl<'a> Matrix<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Dense<'a> {
     pub matrix: Matrix<'a>,
-    activation: Activation<'a>,
+    pub activation: Activation<'a>,
 }
 
 impl<'a> Dense<'a> {

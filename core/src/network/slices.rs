@@ -1,6 +1,7 @@
 //! Rows and copies that give `None` where indexing would panic.
 
 use core::cell::Cell;
+use core::sync::atomic::{Ordering, compiler_fence};
 
 use bytemuck::Pod;
 
@@ -44,35 +45,42 @@ pub(crate) fn copy_aligned<From: Pod, To: Pod>(from: &[From], to: &mut [To]) -> 
     Some(())
 }
 
-#[inline(never)]
+#[inline(always)]
 fn copy_blocks(from: &[Block], to: &mut [Block]) {
-    let (pairs, last) = from.as_chunks::<2>();
-    let (places, last_place) = to.as_chunks_mut::<2>();
-    for (place, pair) in places.iter_mut().zip(pairs) {
-        // Otherwise the compiler turns the loop back into the call.
-        *core::hint::black_box(place) = *pair;
-    }
-    if let ([place], [block]) = (last_place, last) {
+    for (place, block) in to.iter_mut().zip(from) {
         *place = *block;
+        stay_a_loop();
+    }
+}
+
+/// Keeps the compiler from turning a loop into a call of `memcpy`, `memmove` or `memset`, unless it
+/// is for a desktop, where those are the fastest. It makes no instruction.
+#[inline(always)]
+fn stay_a_loop() {
+    if cfg!(target_pointer_width = "32") {
+        compiler_fence(Ordering::SeqCst);
     }
 }
 
 /// Sets whole [`Block`]s to zero.
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn clear(bytes: &mut [u8]) -> Option<()> {
     for block in bytemuck::try_cast_slice_mut::<_, Block>(bytes).ok()? {
-        *core::hint::black_box(block) = [0; 2];
+        *block = [0; 2];
+        stay_a_loop();
     }
     Some(())
 }
 
 /// Drops the first `by` values, which are whole [`Block`]s, and moves the rest down.
+#[inline(always)]
 pub(crate) fn slide<T: Pod>(window: &mut [T], by: usize) -> Option<()> {
     let blocks: &mut [Block] = bytemuck::try_cast_slice_mut(window).ok()?;
     let blocks = Cell::from_mut(blocks).as_slice_of_cells();
     let kept = blocks.get(by * size_of::<T>() / size_of::<Block>()..)?;
     for (to, from) in blocks.iter().zip(kept) {
         to.set(from.get());
+        stay_a_loop();
     }
     Some(())
 }

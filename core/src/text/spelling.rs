@@ -8,6 +8,17 @@ pub const FEATURES: [&str; 9] = [
     "shape", "length", "prefix1", "prefix2", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4",
 ];
 
+/// What the hash of each feature starts from, so that no two share their rows.
+const SALTS: [u32; FEATURES.len()] = {
+    let mut salts = [0; FEATURES.len()];
+    let mut number = 0;
+    while let Some((salt, _)) = salts.split_at_mut(number).1.split_first_mut() {
+        *salt = mix(SEED, number as u32);
+        number += 1;
+    }
+    salts
+};
+
 /// Which capitals of a word tell nothing about it, and so are ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ignore {
@@ -68,25 +79,28 @@ impl Speller<'_> {
 
     /// Calls `row` with each row to sum for a word. The row of the whole form comes first.
     #[inline]
-    pub fn spell(&self, form: &str, mut ignore: Ignore, mut row: impl FnMut(u32)) {
+    pub fn spell(&self, form: &str, ignore: Ignore, mut row: impl FnMut(u32)) {
         let mut whole = SEED;
         let mut shape = 0u32;
         let mut length = 0u32;
         let mut prefixes = [SEED; 3];
-        let mut suffixes = [SEED; 4];
+        let [mut s1, mut s2, mut s3, mut s4] = [SEED; 4];
         let mut previous = 0;
+        let ignored_capitals = match ignore {
+            Ignore::Nothing => 0,
+            Ignore::Initial => 1,
+            Ignore::All => u32::MAX,
+        };
         for character in form.chars() {
             let Classified { mut class, folded } = classify(character);
             let folded = read_as(folded, self.variants);
             // A word with a space in it is the same word when a line ends there.
-            if core::mem::replace(&mut previous, folded) == folded && folded == ' '.into() {
+            if folded == ' '.into() && previous == folded {
                 continue;
             }
-            if class == Class::Upper && ignore != Ignore::Nothing {
+            previous = folded;
+            if class == Class::Upper && length < ignored_capitals {
                 class = Class::Lower;
-            }
-            if ignore == Ignore::Initial {
-                ignore = Ignore::Nothing;
             }
             // The classes of the first four runs, three bits each.
             if shape & 7 != class as u32 + 1 && shape < 1 << 9 {
@@ -96,21 +110,22 @@ impl Speller<'_> {
             if let Some(prefix) = prefixes.get_mut(length as usize) {
                 *prefix = whole;
             }
-            let [one, two, three, _] = suffixes;
-            suffixes = [SEED, one, two, three].map(|shorter| mix(shorter, folded));
+            s4 = mix(s3, folded);
+            s3 = mix(s2, folded);
+            s2 = mix(s1, folded);
+            s1 = mix(SEED, folded);
             length = length.wrapping_add(1);
         }
 
         let known = self.vocabulary.find(whole);
         row(self.unknown_row() + known.map_or(0, |rank| rank as u32 + 1));
         let [p1, p2, p3] = prefixes;
-        let [s1, s2, s3, s4] = suffixes;
         // In the order of `FEATURES`.
         let hashes = [shape, length.min(6), p1, p2, p3, s1, s2, s3, s4];
         let mut wanted = self.features;
-        for (index, &hash) in hashes.iter().enumerate() {
+        for (&salt, &hash) in SALTS.iter().zip(&hashes) {
             if wanted & 1 != 0 {
-                row(bucket(mix(mix(SEED, index as u32), hash), self.buckets));
+                row(bucket(mix(salt, hash), self.buckets));
             }
             wanted >>= 1;
         }

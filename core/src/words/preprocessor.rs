@@ -186,11 +186,8 @@ impl<'a> Preprocessor<'a> {
         };
 
         let guess = tagger.tag(index, known, scratch)?;
-        let tag = match source.column(index, Column::Upos) {
-            Some(given) => tagger.tags.position(given).unwrap_or(tagger.tags.len()),
-            None => guess,
-        };
-        sentence.nodes.get_mut(index + 1)?.tag = (tag + 1) as u8;
+        let tag = tagger.number_of(source.column(index, Column::Upos), guess);
+        sentence.nodes.get_mut(index + 1)?.tag = tag;
         Some(match tagger.lstm {
             _ if index + 1 < words => Stage::Tag(edge + 1),
             Some(_) => Stage::LookAhead(index),

@@ -14,12 +14,12 @@ use crate::text::spelling::{Ignore, Speller};
 pub(crate) struct Tagger<'a> {
     pub tags: Names<'a>,
     speller: Speller<'a>,
-    embeddings: Table<'a>,
-    hidden: Dense<'a>,
+    pub embeddings: Table<'a>,
+    pub hidden: Dense<'a>,
     /// If there is one, it stands in for `hidden`.
-    precomputed: Option<Precomputed<'a>>,
-    output: Matrix<'a>,
-    projection: Option<Dense<'a>>,
+    pub precomputed: Option<Precomputed<'a>>,
+    pub output: Matrix<'a>,
+    pub projection: Option<Dense<'a>>,
     pub lstm: Option<Lstm<'a>>,
     /// The width of a word's vector, a multiple of [`TILE_COLUMNS`].
     pub vector: usize,
@@ -125,6 +125,21 @@ impl<'a> Tagger<'a> {
         word: Option<(&str, Ignore)>,
         scratch: &mut Scratch<A>,
     ) -> Option<u32> {
+        let width = self.embeddings.width;
+        let sums = scratch.sums.get_mut(..width)?;
+        let known = self.sum_embedding::<A>(word, sums)?;
+        let last = scratch.window.get_mut((WINDOW - 1) * width..)?;
+        A::activate(&self.embeddings.activation, sums, last)?;
+        Some(known)
+    }
+
+    /// The same, but it only leaves the embedding in `sums`, before its activation.
+    #[inline(always)]
+    pub fn sum_embedding<A: Arithmetic>(
+        &self,
+        word: Option<(&str, Ignore)>,
+        sums: &mut [A::Sum],
+    ) -> Option<u32> {
         let mut rows = Picked::new();
         // A word has ten rows at most, so there is room.
         let mut pick = |row| _ = rows.push(row);
@@ -132,13 +147,7 @@ impl<'a> Tagger<'a> {
             Some((form, ignore)) => self.speller.spell(form, ignore, pick),
             None => pick(self.speller.padding_row()),
         }
-        self.embeddings.apply::<A>(
-            &rows,
-            scratch.sums,
-            scratch
-                .window
-                .get_mut((WINDOW - 1) * self.embeddings.width..)?,
-        )?;
+        self.embeddings.sum::<A>(&rows, sums)?;
         let precomputed = self.precomputed.as_ref();
         Some(precomputed.map_or(RARE, |precomputed| precomputed.find(&rows)))
     }
@@ -151,19 +160,22 @@ impl<'a> Tagger<'a> {
         known: &Known,
         scratch: &mut Scratch<A>,
     ) -> Option<usize> {
-        match &self.precomputed {
-            Some(precomputed) => precomputed.apply(known, self.embeddings.width, scratch)?,
-            None => self
-                .hidden
-                .apply::<A>(scratch.window, scratch.sums, scratch.values)?,
-        }
         let Scratch {
             window,
             values,
             sums,
+            scores,
             vectors,
             ..
         } = scratch;
+        match &self.precomputed {
+            Some(precomputed) => {
+                let inputs = self.embeddings.width;
+                let sums = precomputed.sum::<A>(known, window, inputs, sums, scores)?;
+                A::activate(precomputed.activation(), sums, values)?;
+            }
+            None => self.hidden.apply::<A>(window, sums, values)?,
+        }
         let tag = A::top_two(self.output.apply::<A>(values, sums)?)?.class;
         if let Some(projection) = &self.projection {
             let middle = row(window, REACH, self.embeddings.width)?;
@@ -173,6 +185,16 @@ impl<'a> Tagger<'a> {
         Some(tag)
     }
 
+    /// What a node holds for the tag that was `given` with its word, or else for the tagger's `guess`.
+    #[inline(always)]
+    pub fn number_of(&self, given: Option<&str>, guess: usize) -> u8 {
+        let rank = match given {
+            Some(given) => self.tags.position(given).unwrap_or(self.tags.len()),
+            None => guess,
+        };
+        (rank + 1) as u8
+    }
+
     /// Finishes the vector of word `index`. The vectors of the words after it must be finished.
     #[inline(never)]
     pub fn look_ahead<A: Arithmetic>(
@@ -180,6 +202,21 @@ impl<'a> Tagger<'a> {
         index: usize,
         is_last: bool,
         scratch: &mut Scratch<A>,
+    ) -> Option<()> {
+        let gates = &self.lstm.as_ref()?.gates;
+        self.look_ahead_by(index, is_last, scratch, |vector, sums| {
+            gates.apply::<A>(vector, sums).map(drop)
+        })
+    }
+
+    /// The same, with the caller's own way to `multiply` a vector by the LSTM's matrix.
+    #[inline(always)]
+    pub fn look_ahead_by<A: Arithmetic>(
+        &self,
+        index: usize,
+        is_last: bool,
+        scratch: &mut Scratch<A>,
+        multiply: impl FnOnce(&[A::Value], &mut [A::Sum]) -> Option<()>,
     ) -> Option<()> {
         let lstm = self.lstm.as_ref()?;
         let at = self.vector - lstm.units;
@@ -192,6 +229,8 @@ impl<'a> Tagger<'a> {
         } else {
             copy_aligned(later.get(at..self.vector)?, vector.get_mut(at..)?)?;
         }
-        lstm.step::<A>(vector, at, cells, scratch.sums)
+        multiply(vector, scratch.sums)?;
+        let gates = scratch.sums.get(..lstm.gates.rows)?.as_chunks().0;
+        A::update_cells(&lstm.activations, gates, cells, vector.get_mut(at..)?)
     }
 }

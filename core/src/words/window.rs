@@ -3,9 +3,9 @@
 //! That layer is a sum with a term for each place of the window. A frequent word's terms are
 //! precomputed, so they cost an addition for each unit. Any other word is multiplied as usual.
 
-use crate::format::{self, Lexicon, Precision, TILE_COLUMNS, require};
+use crate::format::{self, Activation, Lexicon, Precision, TILE_COLUMNS, require};
 use crate::network::slices::row;
-use crate::network::{Arithmetic, Picked, Scratch, Table};
+use crate::network::{Arithmetic, Picked, Table};
 use crate::text::character::{SEED, mix};
 
 /// How many words the tagger sees on each side.
@@ -14,9 +14,9 @@ pub const REACH: usize = 2;
 pub const WINDOW: usize = 2 * REACH + 1;
 
 /// For each place of the window, its word's number among the precomputed ones, or [`RARE`].
-pub(super) type Known = [u32; WINDOW];
+pub(crate) type Known = [u32; WINDOW];
 /// A word that is not precomputed.
-pub(super) const RARE: u32 = u32::MAX;
+pub(crate) const RARE: u32 = u32::MAX;
 
 /// What stands for a word whose embedding is the sum of these rows.
 #[inline(always)]
@@ -25,7 +25,7 @@ pub fn window_key(rows: &[u32]) -> u32 {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Precomputed<'a> {
+pub(crate) struct Precomputed<'a> {
     words: Lexicon<'a>,
     table: Table<'a>,
     weights: &'a [u8],
@@ -59,30 +59,37 @@ impl<'a> Precomputed<'a> {
         rank.map_or(RARE, |rank| rank as u32)
     }
 
-    /// Leaves the activated layer in `scratch.values`. Each embedding is `inputs` wide.
+    pub fn activation(&self) -> &Activation<'a> {
+        &self.table.activation
+    }
+
+    /// The layer before its activation, in the front of `sums`. Each embedding of the `window` is
+    /// `inputs` wide.
     #[inline(never)]
-    pub fn apply<A: Arithmetic>(
+    pub fn sum<'s, A: Arithmetic>(
         &self,
         known: &Known,
+        window: &[A::Value],
         inputs: usize,
-        scratch: &mut Scratch<A>,
-    ) -> Option<()> {
-        let sums = self.table.start::<A>(scratch.sums)?;
-        let product = scratch.scores.get_mut(..sums.len())?;
+        sums: &'s mut [A::Sum],
+        spare: &mut [A::Sum],
+    ) -> Option<&'s [A::Sum]> {
+        let sums = self.table.start::<A>(sums)?;
+        let product = spare.get_mut(..sums.len())?;
         let mut rows = Picked::new();
         for (place, &word) in known.iter().enumerate() {
             if word == RARE {
                 let weights = row(self.weights, place, self.weights.len() / WINDOW)?;
                 // A last tile may reach into the next embedding, where its weights are zero.
-                let onward = scratch.window.get(place * inputs..)?;
+                let onward = window.get(place * inputs..)?;
                 let embedding = onward.get(..inputs.next_multiple_of(TILE_COLUMNS))?;
                 A::multiply(weights, embedding, product)?;
-                A::add(product, sums);
+                A::add(product, sums)?;
             } else {
                 rows.push(word * WINDOW as u32 + place as u32).ok()?;
             }
         }
         A::add_rows(self.table.rows, &rows, sums)?;
-        A::activate(&self.table.activation, sums, scratch.values)
+        Some(sums)
     }
 }

@@ -1,35 +1,32 @@
 //! CoNLL-U, as <https://universaldependencies.org/format.html> specifies it, and CoNLL-X.
 
 use std::io::Read;
+use std::ops::Range;
+use std::sync::Arc;
 
+use super::row::{COLUMNS, Row, shorten};
 use super::source::{Line, Source};
+use crate::cell::Cell;
 use crate::sentence::{EmptyNode, Multiword};
 use crate::{Error, MAX_WORDS, Result, Sentence, Word};
 
 /// The most bytes in a sentence's lines, comments included.
 const MAX_BLOCK_BYTES: usize = 16 << 20;
-const COLUMNS: [&str; 10] = [
-    "ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC",
-];
 
-/// The columns of a line.
-struct Row<'l> {
-    id: &'l str,
-    form: &'l str,
-    lemma: &'l str,
-    upos: &'l str,
-    xpos: &'l str,
-    feats: &'l str,
-    head: &'l str,
-    deprel: &'l str,
-    deps: &'l str,
-    misc: &'l str,
+/// A word's line, among those of its block.
+struct WordLine {
+    number: usize,
+    row: Row,
 }
 
 /// The lines of a sentence, as far as they have been read.
 #[derive(Default)]
 pub(super) struct Block {
+    /// All but its words.
     sentence: Sentence,
+    words: Vec<WordLine>,
+    /// Its rows, one after another.
+    lines: String,
     bytes: usize,
     /// The line of the last multiword token.
     range_line: usize,
@@ -39,7 +36,7 @@ impl Block {
     /// A sentence from what is buffered, if that completes one.
     pub fn take(&mut self, source: &mut Source<impl Read>) -> Result<Option<Sentence>> {
         while let Some(line) = source.line()? {
-            if !line.text.trim_start().is_empty() {
+            if !line.text.chars().all(char::is_whitespace) {
                 self.add(line)
                     .map_err(|problem| Error::at(line.number, problem))?;
             } else if let Some(sentence) = self.finish()? {
@@ -55,7 +52,7 @@ impl Block {
 
     /// Comments that no word follows go with the next sentence.
     fn finish(&mut self) -> Result<Option<Sentence>> {
-        let count = self.sentence.words.len();
+        let count = self.words.len();
         if let Some(Multiword { words, .. }) = self.sentence.multiwords.last()
             && words.end > count
         {
@@ -69,9 +66,17 @@ impl Block {
         if count == 0 {
             return Ok(None);
         }
-        let mut sentence = std::mem::take(self).sentence;
-        self.sentence.file_tags = sentence.file_tags;
+        let mut sentence = std::mem::take(&mut self.sentence);
+        let lines = Arc::from(self.lines.as_str());
+        let words = self.words.iter().enumerate();
+        sentence.words = words
+            .map(|(index, it)| it.word(index + 1, &lines))
+            .collect();
         sentence.is_from_conllu = true;
+        self.sentence.file_tags = sentence.file_tags;
+        self.words.clear();
+        self.lines.clear();
+        self.bytes = 0;
         Ok(Some(sentence))
     }
 
@@ -92,139 +97,106 @@ impl Block {
             return Ok(());
         }
 
-        let row = Row::split(line.text)?;
-        let words_before = self.sentence.words.len();
+        let row = Row::add(line.text, &mut self.lines)?;
+        let [id, ..] = &row.columns();
+        let id = part(&self.lines, id);
+        let words_before = self.words.len();
         let next = words_before + 1;
-        if row.id.parse() == Ok(next) {
+        if id.parse() == Ok(next) {
             return self.add_word(row, line.number);
         }
-        if let Some((first, last)) = two_numbers(row.id, '-') {
+        if let Some((first, last)) = two_numbers(id, '-') {
             self.range_line = line.number;
             return self.add_multiword(row, first, last);
         }
-        if two_numbers(row.id, '.').is_some_and(|(after, _)| after == words_before) {
+        if two_numbers(id, '.').is_some_and(|(after, _)| after == words_before) {
             self.sentence.empty_nodes.push(EmptyNode {
                 words_before,
                 line: line.text.into(),
             });
             return Ok(());
         }
-        let hint = match row.id {
+        let hint = match id {
             "1" => ": a blank line must end each sentence",
             _ => "",
         };
         Err(format!(
             "the ID is {:?}, where word {next} should be{hint}",
-            shorten(row.id)
+            shorten(id)
         ))
     }
 
-    fn add_word(&mut self, mut row: Row, line: usize) -> Result<(), String> {
-        let id = self.sentence.words.len() + 1;
+    fn add_word(&mut self, row: Row, number: usize) -> Result<(), String> {
+        let id = self.words.len() + 1;
         if id > MAX_WORDS {
             return Err(format!(
                 "the sentence has {id} words or more, and the limit is {MAX_WORDS}"
             ));
         }
-        // CoNLL-X ends with a second head and relation, which mean nothing in CoNLL-U.
-        if row.deps.bytes().all(|byte| byte.is_ascii_digit()) {
-            row.deps = "_";
-            row.misc = "_";
-        }
-        self.sentence.file_tags.has_upos |= row.upos != "_";
-        self.sentence.file_tags.has_xpos |= row.xpos != "_";
-        self.sentence.words.push(Word {
-            lemma: row.lemma.into(),
-            upos: row.upos.into(),
-            xpos: row.xpos.into(),
-            feats: row.feats.into(),
-            head: row.head.parse().ok(),
-            deprel: row.deprel.into(),
-            deps: row.deps.into(),
-            misc: row.misc.into(),
-            ..Word::new(id, row.form.into(), line)
-        });
+        let [_, _, _, upos, xpos, ..] = &row.columns();
+        let tags = &mut self.sentence.file_tags;
+        tags.has_upos = tags.has_upos || part(&self.lines, upos) != "_";
+        tags.has_xpos = tags.has_xpos || part(&self.lines, xpos) != "_";
+        self.words.push(WordLine { number, row });
         Ok(())
     }
 
     /// Adds the token of the words whose ids run from `first` to `last`.
     fn add_multiword(&mut self, row: Row, first: usize, last: usize) -> Result<(), String> {
-        let next = self.sentence.words.len() + 1;
+        let [id, form, _, _, _, feats, .., misc] = row.columns().map(|at| part(&self.lines, &at));
+        let next = self.words.len() + 1;
         let earlier = self.sentence.multiwords.last();
         let overlaps = earlier.is_some_and(|earlier| earlier.words.end >= first);
         if first != next || last <= first || overlaps {
             return Err(format!(
-                "the range {} must start at the next word, {next}, and cover two or more",
-                row.id
+                "the range {id} must start at the next word, {next}, and cover two or more"
             ));
         }
         self.sentence.multiwords.push(Multiword {
             words: first - 1..last,
-            form: row.form.into(),
-            feats: row.feats.into(),
-            misc: row.misc.into(),
+            form: form.into(),
+            feats: feats.into(),
+            misc: misc.into(),
         });
         Ok(())
     }
 }
 
-impl<'l> Row<'l> {
-    /// Splits a line at its tabs, or says why it is no row.
-    fn split(line: &'l str) -> Result<Self, String> {
-        let line = line.trim_end_matches([' ', '\t']);
-        // Columns are short and uneven, so a branch at each tab would be mispredicted. There is none here.
-        let mut ends = [line.len(); 16];
-        let mut tabs = 0;
-        for (at, byte) in line.bytes().enumerate() {
-            ends[tabs % ends.len()] = at;
-            tabs += usize::from(byte == b'\t');
-        }
-        ends[tabs % ends.len()] = line.len();
-
-        let has_zeros =
-            (!starts_with_id(line) && line.contains('\0')) || line.as_bytes().get(1) == Some(&0);
-        if has_zeros {
-            return Err("the line has zero bytes: the file may be UTF-16; save it as UTF-8".into());
-        }
-        if tabs + 1 != COLUMNS.len() {
-            return Err(explain_column_count(line, tabs + 1));
-        }
-
-        let mut columns = [""; COLUMNS.len()];
-        let mut start = 0;
-        for (index, column) in columns.iter_mut().enumerate() {
-            *column = without_stray_spaces(&line[start..ends[index]]);
-            if column.is_empty() {
-                let name = COLUMNS[index];
-                return Err(format!(
-                    "the {name} column is empty; CoNLL-U marks that with _"
-                ));
+impl WordLine {
+    #[inline(always)]
+    fn word(&self, id: usize, lines: &Arc<str>) -> Word {
+        let [_, form, lemma, upos, xpos, feats, head, deprel, deps, misc] = self.row.columns();
+        // CoNLL-X ends with a second head and relation, which mean nothing in CoNLL-U.
+        let is_conllx = part(lines, &deps).bytes().all(|byte| byte.is_ascii_digit());
+        let last_cell = |column| {
+            if is_conllx {
+                Cell::BLANK
+            } else {
+                Cell::Part(column)
             }
-            start = ends[index] + 1;
-        }
-        let [id, form, lemma, upos, xpos, feats, head, deprel, deps, misc] = columns;
-        Ok(Self {
+        };
+        Word {
             id,
-            form,
-            lemma,
-            upos,
-            xpos,
-            feats,
-            head,
-            deprel,
-            deps,
-            misc,
-        })
+            lines: Some(lines.clone()),
+            form: Cell::Part(form),
+            lemma: Cell::Part(lemma),
+            upos: Cell::Part(upos),
+            xpos: Cell::Part(xpos),
+            feats: Cell::Part(feats),
+            head: part(lines, &head).parse().ok(),
+            deprel: Cell::Part(deprel),
+            deps: last_cell(deps),
+            misc: last_cell(misc),
+            span: None,
+            confidence: None,
+            line: self.number,
+        }
     }
 }
 
-/// A column that is all spaces stays so, because a form may be a space.
-#[inline]
-fn without_stray_spaces(column: &str) -> &str {
-    match column.trim_ascii() {
-        "" => column,
-        trimmed => trimmed,
-    }
+#[inline(always)]
+fn part<'t>(text: &'t str, bytes: &Range<u32>) -> &'t str {
+    &text[bytes.start as usize..bytes.end as usize]
 }
 
 /// Refuses a file in [CoNLL-U Plus](https://universaldependencies.org/ext-format.html), unless
@@ -244,31 +216,10 @@ fn check_declared_columns(comment: &str) -> Result<(), String> {
     }
 }
 
-fn starts_with_id(line: &str) -> bool {
-    line.starts_with(|first: char| first.is_ascii_digit())
-}
-
-/// The likeliest reason why a line has `count` columns.
-fn explain_column_count(line: &str, count: usize) -> String {
-    if count > 1 {
-        format!("the line has {count} columns, and CoNLL-U has 10")
-    } else if starts_with_id(line) && line.split_whitespace().count() == COLUMNS.len() {
-        "the columns are separated by spaces, and CoNLL-U needs tabs".into()
-    } else {
-        let start = shorten(line);
-        format!("{start:?} has no tabs: this looks like plain text, and not CoNLL-U")
-    }
-}
-
 /// The parts of an ID such as `1-2` or `1.1`.
 fn two_numbers(id: &str, separator: char) -> Option<(usize, usize)> {
     let (first, second) = id.split_once(separator)?;
     first.parse().ok().zip(second.parse().ok())
-}
-
-/// As much of a text as an error should quote.
-fn shorten(text: &str) -> &str {
-    &text[..text.floor_char_boundary(40)]
 }
 
 /// Gives the comments that have a meaning their usual spacing.

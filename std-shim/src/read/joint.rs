@@ -116,7 +116,7 @@ fn parse(parser: &mut Parser, input: Input, text: &str, place: Place) -> Result<
 
     // Given words are composed before a model sees them, and may be refused for their length.
     let is_same_as_given = tree.words().zip(&sentence.words).all(|(found, word)| {
-        found.form() == composed(&word.form) && found.form().len() <= MAX_WORD_BYTES
+        found.form() == composed(word.form()) && found.form().len() <= MAX_WORD_BYTES
     });
     if is_same_as_given {
         Analysis::of(&tree, &sentence, model, extras)?.apply_to(&mut sentence);

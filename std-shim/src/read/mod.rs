@@ -3,6 +3,7 @@
 mod conllu;
 pub(crate) mod decoder;
 mod joint;
+mod row;
 pub(crate) mod source;
 pub(crate) mod text;
 
@@ -75,6 +76,17 @@ impl Pending {
     }
 }
 
+impl<'m, 't> Reader<'m, &'t [u8]> {
+    pub(crate) fn of_string(text: &'t str, input: Input, model: &'m Model) -> Result<Self> {
+        let segmenter = model.parser();
+        let format = match input {
+            Input::Conllu => Format::Conllu(conllu::Block::default()),
+            _ => Format::Raw { input, segmenter },
+        };
+        Ok(Self::start(Source::of_string(text)?, format))
+    }
+}
+
 impl<'m, R: Read> Reader<'m, R> {
     /// Reads `stream`, and splits its text as `model` does.
     pub fn new(stream: R, input: Input, model: &'m Model) -> Self {
@@ -82,34 +94,24 @@ impl<'m, R: Read> Reader<'m, R> {
             return Self::conllu(stream);
         }
         let segmenter = model.parser();
-        Self::start(stream, Decoding::Text, Format::Raw { input, segmenter })
+        Self::start(
+            Source::new(stream, Decoding::Text),
+            Format::Raw { input, segmenter },
+        )
     }
 
     /// Reads CoNLL-U, which needs no model.
     pub fn conllu(stream: R) -> Self {
         // CoNLL-U is UTF-8 by definition.
         Self::start(
-            stream,
-            Decoding::Utf8,
+            Source::new(stream, Decoding::Utf8),
             Format::Conllu(conllu::Block::default()),
         )
     }
 
-    /// Reads text whose encoding is beyond doubt, so that a NUL is a character like any other.
-    pub(crate) fn of_string(text: R, input: Input, model: &'m Model) -> Self {
-        if input == Input::Conllu {
-            return Self::conllu(text);
-        }
-        let format = Format::Raw {
-            input,
-            segmenter: model.parser(),
-        };
-        Self::start(text, Decoding::Utf8, format)
-    }
-
-    fn start(stream: R, decoding: Decoding, format: Format<'m>) -> Self {
+    fn start(source: Source<R>, format: Format<'m>) -> Self {
         Self {
-            source: Source::new(stream, decoding),
+            source,
             format,
             sentences: 0,
             has_failed: false,

@@ -36,15 +36,31 @@ pub struct Source<R> {
     pub line: usize,
 }
 
+impl<'t> Source<&'t [u8]> {
+    /// With all of a string buffered. Its encoding is beyond doubt, so a NUL is a character like any other.
+    pub(crate) fn of_string(text: &'t str) -> Result<Self> {
+        let bytes = text.len().clamp(1, CHUNK_BYTES);
+        let mut source = Self::with_chunk(text.as_bytes(), Decoding::Utf8, bytes);
+        while !source.has_ended {
+            source.fill()?;
+        }
+        Ok(source)
+    }
+}
+
 impl<R: Read> Source<R> {
     /// At the start of `input`.
     pub fn new(input: R, decoding: Decoding) -> Self {
+        Self::with_chunk(input, decoding, CHUNK_BYTES)
+    }
+
+    fn with_chunk(input: R, decoding: Decoding, bytes: usize) -> Self {
         Self {
             input,
             text: String::new(),
             start: 0,
             decoder: Decoder::new(decoding),
-            chunk: vec![0; CHUNK_BYTES],
+            chunk: vec![0; bytes],
             searched: 0,
             fault: None,
             was_carriage_return: false,

@@ -7,8 +7,8 @@ use arclet_core::Tree;
 use compact_str::CompactString;
 
 use super::source::{BYTE_ORDER_MARK, Line, Source};
+use crate::cell::{BLANK, Cell, as_column};
 use crate::sentence::{Multiword, NO_SPACE_AFTER};
-use crate::word::{BLANK, as_column};
 use crate::{Error, Input, MAX_WORDS, Parser, Result, Sentence, Word};
 
 /// A word as the core finds it.
@@ -167,13 +167,13 @@ pub fn sentence_of<'t>(
                 misc: spacing_before(&text[piece.span.end..]),
             });
         } else if ends_token {
-            word.misc = spacing_before(&text[piece.span.end..]);
+            word.misc = Cell::Own(spacing_before(&text[piece.span.end..]));
         }
         sentence.words.push(word);
     }
     sentence.comments = vec![
         ["# sent_id = ", itoa::Buffer::new().format(id)].concat(),
-        ["# text = ", &sentence.joined_tokens()].concat(),
+        sentence.joined_tokens("# text = "),
     ];
     sentence
 }

@@ -78,7 +78,7 @@ impl<'s> Layout<'s> {
     /// What the file has at a place in the text.
     fn describe(&self, at: usize) -> String {
         match self.words.iter().find(|placed| placed.span.end > at) {
-            Some(Placed { word, .. }) => format!("has {:?} on line {}", word.form, word.line),
+            Some(Placed { word, .. }) => format!("has {:?} on line {}", word.form(), word.line),
             None => "has ended".into(),
         }
     }
@@ -180,7 +180,7 @@ fn multiword_span(gold: &[Placed], predicted: &[Placed], mut next: Indices) -> R
 
 /// A longest common subsequence of the forms, in lower case.
 fn common_forms(gold: &[Placed], predicted: &[Placed]) -> Vec<Indices> {
-    let lower_case = |placed: &Placed| placed.word.form.to_lowercase();
+    let lower_case = |placed: &Placed| placed.word.form().to_lowercase();
     let gold: Vec<_> = gold.iter().map(lower_case).collect();
     let predicted: Vec<_> = predicted.iter().map(lower_case).collect();
 

@@ -105,7 +105,8 @@ impl Scores {
         let gold = Layout::of(gold)?;
         let predicted = Layout::of(predicted)?;
         let partners = align(&gold, &predicted)?;
-        let is_counted = |word: &Word| punctuation == Punctuation::Counted || word.upos != "PUNCT";
+        let is_counted =
+            |word: &Word| punctuation == Punctuation::Counted || word.upos() != "PUNCT";
 
         let gold_function_words = function_words(&gold);
         let predicted_function_words = function_words(&predicted);
@@ -169,7 +170,7 @@ impl Scores {
         let has_right_lemma = has_right_lemma(gold.word, predicted.word);
         self.lemmas.correct += usize::from(has_right_lemma);
         self.ufeats.correct += usize::from(has_right_features(gold.word, predicted.word));
-        if predicted.word.upos == gold.word.upos {
+        if predicted.word.upos() == gold.word.upos() {
             self.upos.correct += 1;
         }
         let has_right_head = match predicted.head {
@@ -197,5 +198,5 @@ impl Scores {
 
 /// A word's relation without its subtype: `nmod` for `nmod:poss`.
 fn relation(word: &Word) -> &str {
-    word.deprel.split(':').next().unwrap_or_default()
+    word.deprel().split(':').next().unwrap_or_default()
 }

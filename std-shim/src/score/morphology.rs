@@ -22,13 +22,13 @@ pub(super) fn is_content(word: &Word) -> bool {
 
 /// Any lemma is right for a word that was given none.
 pub(super) fn has_right_lemma(gold: &Word, predicted: &Word) -> bool {
-    gold.lemma == "_" || gold.lemma == predicted.lemma
+    gold.lemma() == "_" || gold.lemma() == predicted.lemma()
 }
 
 /// Only the features that all languages share count, in any order.
 pub(super) fn has_right_features(gold: &Word, predicted: &Word) -> bool {
     fn universal(word: &Word) -> Vec<&str> {
-        let mut features = Vec::from_iter(word.feats.split('|'));
+        let mut features = Vec::from_iter(word.features().split('|'));
         features.retain(|feature| {
             let name = feature.split('=').next().unwrap_or_default();
             is_among(UNIVERSAL_FEATURES, name)
@@ -36,13 +36,13 @@ pub(super) fn has_right_features(gold: &Word, predicted: &Word) -> bool {
         features.sort_unstable();
         features
     }
-    gold.feats == predicted.feats || universal(gold) == universal(predicted)
+    gold.features() == predicted.features() || universal(gold) == universal(predicted)
 }
 
 /// What MLAS asks of a word, and of each of its function words.
 pub(super) fn is_analysed_alike(gold: &Word, predicted: &Word) -> bool {
     relation(gold) == relation(predicted)
-        && gold.upos == predicted.upos
+        && gold.upos() == predicted.upos()
         && has_right_features(gold, predicted)
 }
 

@@ -1,5 +1,6 @@
 //! CoNLL-U.
 
+use crate::cell::Cell;
 use crate::sentence::Multiword;
 use crate::{Sentence, Word};
 
@@ -31,39 +32,58 @@ fn write_multiword(multiword: &Multiword, out: &mut String) {
         feats,
         misc,
     } = multiword;
-    let ids = format!("{}-{}", words.start + 1, words.end);
-    write_row([&ids, form, "_", "_", "_", feats, "_", "_", "_", misc], out);
+    let [first, last] = [words.start + 1, words.end];
+    *out += &format!("{first}-{last}\t{form}\t_\t_\t_\t{feats}\t_\t_\t_\t{misc}\n");
 }
 
 fn write_word(word: &Word, out: &mut String) {
-    let mut id = itoa::Buffer::new();
-    let mut head = itoa::Buffer::new();
-    let columns = [
-        id.format(word.id),
-        &word.form,
-        &word.lemma,
-        &word.upos,
-        &word.xpos,
-        &word.feats,
-        word.head.map_or("_", |number| head.format(number)),
-        &word.deprel,
-        &word.deps,
-        &word.misc,
-    ];
-    write_row(columns, out);
+    let lines = word.lines();
+    write_number(word.id, out);
+    write_pair([&word.form, &word.lemma], lines, out);
+    write_cell(&word.upos, lines, out);
+    write_pair([&word.xpos, &word.feats], lines, out);
+    out.push('\t');
+    match word.head {
+        Some(head) => write_number(head, out),
+        None => out.push('_'),
+    }
+    write_cell(&word.deprel, lines, out);
+    write_pair([&word.deps, &word.misc], lines, out);
+    out.push('\n');
 }
 
-#[inline]
-fn write_row(columns: [&str; 10], out: &mut String) {
-    for column in columns {
-        // Most columns are blank, and a character is much quicker to push than a string.
-        if column == "_" {
-            out.push('_')
-        } else {
-            out.push_str(column)
-        }
-        out.push('\t');
+/// Two columns that a parser has left as they were read are still side by side, and take one copy.
+#[inline(always)]
+fn write_pair(cells: [&Cell; 2], lines: &str, out: &mut String) {
+    if let [Cell::Part(first), Cell::Part(second)] = cells {
+        out.push_str(&lines[first.start as usize - 1..second.end as usize]);
+    } else {
+        write_cell(cells[0], lines, out);
+        write_cell(cells[1], lines, out);
     }
-    out.pop();
-    out.push('\n');
+}
+
+#[inline(always)]
+fn write_cell(cell: &Cell, lines: &str, out: &mut String) {
+    // Many columns are blank, and a string of a known length is much the quicker to push.
+    match cell.text(lines) {
+        "_" => out.push_str("\t_"),
+        text => {
+            out.push('\t');
+            out.push_str(text);
+        }
+    }
+}
+
+#[inline(always)]
+fn write_number(number: usize, out: &mut String) {
+    let digit = |digit| char::from(b'0' + (digit % 10) as u8);
+    match number {
+        ..10 => out.push(digit(number)),
+        10..100 => {
+            out.push(digit(number / 10));
+            out.push(digit(number));
+        }
+        _ => out.push_str(itoa::Buffer::new().format(number)),
+    }
 }

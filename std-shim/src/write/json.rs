@@ -32,12 +32,12 @@ struct Word<'s> {
 pub(super) fn write(sentence: &Sentence, out: &mut String) {
     let words = sentence.words.iter().map(|word| Word {
         id: word.id,
-        form: &word.form,
-        lemma: &word.lemma,
-        upos: &word.upos,
-        feats: &word.feats,
+        form: word.form(),
+        lemma: word.lemma(),
+        upos: word.upos(),
+        feats: word.features(),
         head: word.head,
-        deprel: &word.deprel,
+        deprel: word.deprel(),
         span: word.span().map(bounds),
         confidence: word.confidence,
     });

@@ -60,7 +60,7 @@ pub(super) fn write(sentence: &Sentence, out: &mut String) {
 fn capture<'s>(sentence: &Sentence, word: &'s Word) -> Capture<'s> {
     let subtree = sentence.subtree_extent(word);
     Capture {
-        text: &word.form,
+        text: word.form(),
         value: None,
         id: word.id,
         span: word.span().map(bounds),

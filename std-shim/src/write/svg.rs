@@ -68,12 +68,12 @@ impl<'s> Diagram<'s> {
         let mut right = MARGIN;
         for (index, word) in words.iter().enumerate() {
             let width =
-                MARGIN + (word.form.width() * WORD_PITCH).max(word.upos.width() * LABEL_PITCH);
+                MARGIN + (word.form().width() * WORD_PITCH).max(word.upos().width() * LABEL_PITCH);
             let mut centre = right + width / 2;
             // An arc between neighbours must be long enough for its label.
             if let Some(previous) = centres.last() {
                 let arc = arcs.iter().find(|arc| arc.gaps() == (index - 1..index));
-                let label = arc.map_or(0, |arc| words[arc.dependent].deprel.width());
+                let label = arc.map_or(0, |arc| words[arc.dependent].deprel().width());
                 centre = centre.max(previous + label * LABEL_PITCH + LABEL_PADDING);
             }
             centres.push(centre);
@@ -112,8 +112,8 @@ impl<'s> Diagram<'s> {
         let form_y = feet + TEXT_HEIGHT / 2;
         let upos_y = feet + TEXT_HEIGHT - 2;
         for (word, x) in self.words.iter().zip(&self.centres) {
-            let form = escape(&word.form);
-            let upos = escape(&word.upos);
+            let form = escape(word.form());
+            let upos = escape(word.upos());
             *out += &format!("<text x=\"{x}\" y=\"{form_y}\" font-size=\"16\">{form}</text>");
             *out += &format!("<text x=\"{x}\" y=\"{upos_y}\" fill=\"#777\">{upos}</text>\n");
         }
@@ -137,7 +137,7 @@ impl<'s> Diagram<'s> {
                 "M{start_x} {feet}V{corner_y}q0 -6 {turn} -6H{corner_x}q{turn} 0 {turn} 6V{end_y}"
             ),
             tip_x,
-            label: &self.words[arc.dependent].deprel,
+            label: self.words[arc.dependent].deprel(),
             label_x: (start_x + tip_x) / 2,
             top,
         }
@@ -149,7 +149,7 @@ impl<'s> Diagram<'s> {
         Arrow {
             path: format!("M{x} {}V{}", self.root_top, self.feet - 4),
             tip_x: x,
-            label: &word.deprel,
+            label: word.deprel(),
             label_x: x,
             top: self.root_top,
         }

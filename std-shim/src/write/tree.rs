@@ -25,7 +25,7 @@ pub(super) fn write(sentence: &Sentence, out: &mut String) {
             Some(1..) => '>',
             _ => BOXES[usize::from(row[0])],
         });
-        let deprel = visible(&word.deprel);
+        let deprel = visible(word.deprel());
         out.extend([" ", &forms[index], "  ", &tags[index], "  ", &deprel, "\n"]);
     }
     out.push('\n');

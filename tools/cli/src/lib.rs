@@ -27,7 +27,7 @@ use crate::absent as train;
 
 /// Training frees and allocates large tensors at every step, which the system's allocator gives back
 /// to the kernel each time.
-#[cfg(feature = "train")]
+#[cfg(feature = "mimalloc")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

@@ -8,6 +8,7 @@
 //! the list, and its meaning.
 
 use arclet_core::internal::character::Class;
+use arclet_core::internal::format::Orthography;
 use arclet_core::internal::segmenter::{Choices, Test, fact};
 
 /// What a listed atom is, a bit for each role. They are the low half of its facts.
@@ -63,7 +64,9 @@ pub const UNITS: u16 = 1 << 3;
 /// The bit of the convention that reads the lists of abbreviations.
 pub const ABBREVIATIONS: u16 = 1 << 6;
 
-const ALL: [Convention; 10] = [
+const _: () = assert!(Orthography::SMALL_LETTERS == 1 << 10);
+
+const ALL: [Convention; 11] = [
     // A comma is a word. These come first because they are the commonest, and save the most time.
     &[
         ("comma | ~lower", Choices::TOKEN),
@@ -168,6 +171,8 @@ const ALL: [Convention; 10] = [
         ("!mark | apostrophe ~_", Choices::APART),
         ("!mark | apostrophe mark", Choices::APART),
     ],
+    // `Orthography::SMALL_LETTERS`, which the core knows itself.
+    &[],
 ];
 
 /// The tests that stand for a set of conventions.

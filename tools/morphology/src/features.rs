@@ -7,7 +7,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use arclet::internal::{NameList, section_bytes};
 use arclet::{Column, Sentence, Word};
-use arclet_core::internal::format::{Features, MAX_FEATURES};
+use arclet_core::internal::format::{Features, MAX_FEATURES, Trailing};
 use arclet_core::internal::morphology::Context;
 use fastrand::Rng;
 use indexmap::IndexSet;
@@ -15,6 +15,7 @@ use indexmap::IndexSet;
 use crate::Learnt;
 use crate::example::{Choices, Class, Example, thinned};
 use crate::learner;
+use crate::new_words::NewWords;
 use crate::samples::{self, Samples};
 use crate::table::{Table, Weight};
 
@@ -48,10 +49,13 @@ struct Seen<'s> {
 }
 
 impl<'s> Seen<'s> {
-    fn new(word: &'s Word, context: &Context) -> Self {
+    fn new(word: &'s Word, context: &Context, expects_new_words: bool) -> Self {
         let mut word_keys = Vec::new();
         let mut tree_keys = Vec::new();
         context.each_word_key(|key| word_keys.push(key));
+        if expects_new_words {
+            context.each_new_word_key(&mut |key| word_keys.push(key));
+        }
         context.each_tree_key(|_| true, |key, label| tree_keys.push((key, label)));
         Self {
             form: word.form(),
@@ -64,14 +68,22 @@ impl<'s> Seen<'s> {
 }
 
 /// The model knows its training sentences too well, so its trees are spoilt as much as they are wrong in `dev`.
-pub(crate) fn learn(
-    samples: &Samples,
-    dev: &[Sentence],
+pub(crate) fn learn<'s>(
+    samples: &Samples<'s>,
+    dev: &'s [Sentence],
     most: usize,
     random: &mut Rng,
 ) -> Result<Learnt> {
+    let new_words = NewWords::of(samples, dev)?;
+    let expects_new_words = new_words.is_some();
     let mut words = Vec::new();
-    samples.each_word(|word, parsed| words.push(Seen::new(word, &parsed.context())))?;
+    samples.each_word(|word, parsed| {
+        let context = parsed.context();
+        words.push(Seen::new(word, &context, expects_new_words));
+        if let Some(tag) = new_words.as_ref().and_then(|it| it.guess_for(word, random)) {
+            words.push(Seen::new(word, &context.as_new_word(tag), true));
+        }
+    })?;
     let tags = samples.model.core().tags().count();
     let mut bundles = Bundles::of(&words, tags, (BUNDLE_SHARE * most as f32) as usize);
     let noise = samples::share_misattached(samples.model, dev)? / 2.0;
@@ -89,7 +101,7 @@ pub(crate) fn learn(
     let examples = bundles.examples(&words, noise, random);
     let weights = learner::learn(&examples, most, RIDGE);
     bundles.drop_losers(&examples, &weights, words.len() as f32 / WORDS_A_WIN);
-    Ok(bundles.write(weights, &telling))
+    Ok(bundles.write(weights, &telling, expects_new_words))
 }
 
 /// The relations whose keys have the most weight.
@@ -216,7 +228,7 @@ impl<'s> Bundles<'s> {
         }
     }
 
-    fn write(&self, weights: Vec<Weight>, telling: &[u16]) -> Learnt {
+    fn write(&self, weights: Vec<Weight>, telling: &[u16], expects_new_words: bool) -> Learnt {
         let mut bundles = Vec::new();
         let mut starts = vec![0];
         for choices in &self.choices {
@@ -238,6 +250,7 @@ impl<'s> Bundles<'s> {
             starts: &starts,
             telling_labels: &telling_labels,
             votes: Table::new(weights).votes(),
+            expects_new_words: Trailing(expects_new_words),
         });
         Learnt {
             section,

@@ -9,6 +9,7 @@ mod example;
 mod features;
 mod learner;
 mod lemmas;
+mod new_words;
 mod odds;
 mod samples;
 mod table;

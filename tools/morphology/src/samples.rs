@@ -44,6 +44,11 @@ impl<'s> Samples<'s> {
         Self { model, sentences }
     }
 
+    /// As the treebank has them.
+    pub fn words(&self) -> impl Iterator<Item = &'s Word> {
+        self.sentences.iter().flat_map(|sentence| sentence.words())
+    }
+
     /// Calls `visit` with each word as the treebank has it, and as the model parses it.
     pub fn each_word(&self, mut visit: impl FnMut(&'s Word, &arclet_core::Word)) -> Result<()> {
         let mut parser = self.model.parser();

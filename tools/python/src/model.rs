@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Context;
 use arclet::{Input, Parser, Reader};
@@ -22,7 +23,7 @@ const TEXTS_A_BATCH: usize = 4096;
 
 /// A model, and any rules that it carries. Threads can share one.
 #[pyclass(module = "arclet", frozen)]
-pub struct Model(arclet::Model);
+pub struct Model(Arc<arclet::Model>);
 
 /// Opens a shipped model by its name, such as "en", or a file. With `rules`, it carries that file's.
 #[pyfunction]
@@ -36,13 +37,17 @@ pub fn load(model: &Bound<PyAny>, rules: Option<PathBuf>) -> PyResult<Model> {
     let loaded = arclet_files::model(&path.to_string_lossy()).map_err(raise)?;
     match rules {
         Some(path) => arclet_files::with_rules(&loaded, &path)
-            .map(Model)
+            .map(Model::of)
             .map_err(raise),
-        None => Ok(Model(loaded)),
+        None => Ok(Model::of(loaded)),
     }
 }
 
 impl Model {
+    fn of(model: arclet::Model) -> Self {
+        Self(Arc::new(model))
+    }
+
     /// It finds actions whenever there are rules. One that takes too long fails only who asks for those.
     fn parser(&self) -> Parser<'_> {
         let has_rules = self.0.core().rules().next().is_some();
@@ -55,15 +60,25 @@ impl Model {
             .map(drop)
             .ok_or_else(|| Error::new_err("the model carries no rules: load it with rules=FILE"))
     }
-}
 
-fn parse_with(parser: &mut Parser, text: &str, lines: bool) -> arclet::Result<Vec<Sentence>> {
-    let input = if lines { Input::Lines } else { Input::Text };
-    let spans = Spans::of(text);
-    let sentences = parser.parse_string(text, input)?.into_iter();
-    Ok(sentences
-        .map(|it| Sentence::new(it, spans.clone()))
-        .collect())
+    /// With a [`text_parser`](Self::text_parser).
+    fn parse_with(
+        &self,
+        parser: &mut Parser,
+        text: &str,
+        lines: bool,
+    ) -> arclet::Result<Vec<Sentence>> {
+        let input = if lines { Input::Lines } else { Input::Text };
+        let spans = Spans::of(text);
+        let sentences = parser.parse_string(text, input)?.into_iter();
+        let wrap = |it| Sentence::new(it, spans.clone()).put_off_by(&self.0);
+        Ok(sentences.map(wrap).collect())
+    }
+
+    /// Lemmas and features take half as long as all the rest, so they wait until they are asked for.
+    fn text_parser(&self) -> Parser<'_> {
+        self.parser().putting_off()
+    }
 }
 
 /// The strings of any iterable. A lone string would be taken for its characters, and is refused.
@@ -87,13 +102,15 @@ impl Model {
     /// Opens a blob that is in memory.
     #[new]
     fn new(blob: PyBackedBytes) -> PyResult<Self> {
-        arclet::Model::from_bytes(&blob).map(Self).map_err(raise)
+        arclet::Model::from_bytes(&blob)
+            .map(Self::of)
+            .map_err(raise)
     }
 
     /// Splits a text into sentences, and parses them. With `lines`, each line is one sentence.
     #[pyo3(signature = (text, *, lines = false))]
     fn parse(&self, py: Python, text: PyBackedStr, lines: bool) -> PyResult<Vec<Sentence>> {
-        py.detach(|| parse_with(&mut self.parser(), &text, lines))
+        py.detach(|| self.parse_with(&mut self.text_parser(), &text, lines))
             .map_err(raise)
     }
 
@@ -110,10 +127,15 @@ impl Model {
         // A pool that outlived the call would hang in a process that Python forks.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.map_or(0, usize::from));
         let pool = pool.build().map_err(raise)?;
-        let parse = |parser: &mut Parser, text: &PyBackedStr| parse_with(parser, text, lines);
+        let parse = |parser: &mut Parser, text: &PyBackedStr| self.parse_with(parser, text, lines);
         let mut parsed = Vec::with_capacity(texts.len());
         for batch in texts.chunks(TEXTS_A_BATCH) {
-            let parse_batch = || batch.par_iter().map_init(|| self.parser(), parse).collect();
+            let parse_batch = || {
+                batch
+                    .par_iter()
+                    .map_init(|| self.text_parser(), parse)
+                    .collect()
+            };
             let outcomes: Vec<_> = py.detach(|| pool.install(parse_batch));
             for outcome in outcomes {
                 let outcome = outcome.with_context(|| format!("texts[{}]", parsed.len()));
@@ -187,8 +209,8 @@ impl Model {
     fn matches(&self, py: Python, text: PyBackedStr, lines: bool) -> PyResult<Vec<Match>> {
         self.require_rules()?;
         let parse = || {
-            parse_with(
-                &mut self.parser().matching(true).keep_going(false),
+            self.parse_with(
+                &mut self.text_parser().matching(true).keep_going(false),
                 &text,
                 lines,
             )
@@ -224,7 +246,7 @@ impl Model {
 
     /// The same model, carrying these rules in place of any that it has.
     fn with_rules(&self, rules: PyBackedStr) -> PyResult<Self> {
-        self.0.with_rules(&rules).map(Self).map_err(raise)
+        self.0.with_rules(&rules).map(Self::of).map_err(raise)
     }
 
     /// The name that the blob gives itself.

@@ -1,5 +1,7 @@
 //! `arclet.Sentence`.
 
+use std::sync::{Arc, OnceLock};
+
 use arclet::{Output, Reader};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -15,6 +17,10 @@ use crate::word::Word;
 pub struct Sentence {
     pub inner: arclet::Sentence,
     pub spans: Spans,
+    /// The model that has yet to give it lemmas and features, if any.
+    model: Option<Arc<arclet::Model>>,
+    /// The sentence with those.
+    whole: OnceLock<Box<arclet::Sentence>>,
 }
 
 /// The sentences of CoNLL-U, as they are written there.
@@ -29,17 +35,41 @@ pub fn read_conllu(text: PyBackedStr) -> PyResult<Vec<Sentence>> {
 /// Sentences as CoNLL-U.
 #[pyfunction]
 pub fn to_conllu(sentences: &Bound<PyAny>) -> PyResult<String> {
-    let render = |item: PyResult<Bound<PyAny>>| Ok(item?.cast::<Sentence>()?.get().to_conllu());
+    let render = |item: PyResult<Bound<PyAny>>| item?.cast::<Sentence>()?.get().to_conllu();
     sentences.try_iter()?.map(render).collect()
 }
 
 impl Sentence {
     pub fn new(inner: arclet::Sentence, spans: Spans) -> Self {
-        Self { inner, spans }
+        Self {
+            inner,
+            spans,
+            model: None,
+            whole: OnceLock::new(),
+        }
     }
 
-    fn render(&self, output: Output) -> String {
-        output.render(std::slice::from_ref(&self.inner))
+    /// Notes whose parser put its lemmas and features off.
+    pub fn put_off_by(self, model: &Arc<arclet::Model>) -> Self {
+        let model = Some(model.clone());
+        Self { model, ..self }
+    }
+
+    /// The sentence with its lemmas and features.
+    pub fn whole(&self) -> PyResult<&arclet::Sentence> {
+        let Some(model) = &self.model else {
+            return Ok(&self.inner);
+        };
+        if let Some(whole) = self.whole.get() {
+            return Ok(whole);
+        }
+        let mut whole = Box::new(self.inner.clone());
+        model.parser().catch_up(&mut whole).map_err(raise)?;
+        Ok(self.whole.get_or_init(|| whole))
+    }
+
+    fn render(&self, output: Output) -> PyResult<String> {
+        Ok(output.render(std::slice::from_ref(self.whole()?)))
     }
 }
 
@@ -74,17 +104,17 @@ impl Sentence {
     }
 
     /// As CoNLL-U, with the blank line that ends it.
-    fn to_conllu(&self) -> String {
+    fn to_conllu(&self) -> PyResult<String> {
         self.render(Output::Conllu)
     }
 
     /// The tree, drawn with characters.
-    fn draw(&self) -> String {
+    fn draw(&self) -> PyResult<String> {
         self.render(Output::Tree)
     }
 
     /// The tree as a picture, which is how a notebook shows a sentence.
-    fn _repr_svg_(&self) -> String {
+    fn _repr_svg_(&self) -> PyResult<String> {
         self.render(Output::Svg)
     }
 

@@ -26,6 +26,11 @@ impl Word {
     fn inner(&self) -> &arclet::Word {
         &self.sentence.get().inner.words()[self.id - 1]
     }
+
+    /// The same, with its lemma and features.
+    fn whole(&self) -> PyResult<&arclet::Word> {
+        Ok(&self.sentence.get().whole()?.words()[self.id - 1])
+    }
 }
 
 /// Two are equal if they are the same word of the same sentence.
@@ -51,8 +56,8 @@ impl Word {
 
     /// Its dictionary form: "light" for "Lights".
     #[getter]
-    fn lemma(&self) -> &str {
-        self.inner().lemma()
+    fn lemma(&self) -> PyResult<&str> {
+        Ok(self.whole()?.lemma())
     }
 
     /// Its part of speech, such as "VERB".
@@ -63,8 +68,8 @@ impl Word {
 
     /// Its grammatical features, as in "Mood=Imp|VerbForm=Fin".
     #[getter]
-    fn feats(&self) -> &str {
-        self.inner().features()
+    fn feats(&self) -> PyResult<&str> {
+        Ok(self.whole()?.features())
     }
 
     /// The id of the word that it depends on, or 0 for the root. None only if CoNLL-U gave none.

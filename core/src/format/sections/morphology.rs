@@ -3,7 +3,7 @@
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
 use crate::format::strings::Names;
-use crate::format::wire::{Section, Tag, record};
+use crate::format::wire::{Section, Tag, Trailing, record};
 
 record! {
     /// The classifier of lemmas. Its classes are edit scripts.
@@ -68,6 +68,8 @@ record! {
         pub telling_labels: &'a [u8],
         /// For features, by their numbers.
         pub votes: Votes<'a>,
+        /// Whether the keys for new words vote too. They take time, and pay where many words are new.
+        pub expects_new_words: Trailing<bool>,
     }
 }
 

@@ -10,7 +10,7 @@ record! {
     /// What need not be left to a classifier. A blob without it has the default: nothing.
     #[derive(Copy, Default)]
     pub struct Orthography<'a> {
-        /// Which of the tools' conventions the tests were made from. It is not needed to parse.
+        /// Which of the tools' conventions the tests were made from, and [`Self::SMALL_LETTERS`].
         pub conventions: u16,
         /// Patterns of atoms, which say what may lie between two of them.
         pub tests: &'a [Test],
@@ -21,6 +21,12 @@ record! {
         /// The characters that are read as others, in rising order.
         pub variants: &'a [Variant],
     }
+}
+
+impl Orthography<'_> {
+    /// The one convention that has no tests: where a single space parts two words in small letters, the
+    /// sentence goes on. That is most boundaries, and testing each would take as long as classifying it.
+    pub const SMALL_LETTERS: u16 = 1 << 10;
 }
 
 impl<'a> Section<'a> for Orthography<'a> {

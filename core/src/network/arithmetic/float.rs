@@ -71,7 +71,7 @@ impl<W: Weight> Arithmetic for Float<W> {
                 .iter_mut()
                 .zip(row.as_chunks().0)
             {
-                Self::add(&W::widen(weights), sums);
+                Self::add(&W::widen(weights), sums)?;
             }
         }
         Some(())
@@ -82,15 +82,17 @@ impl<W: Weight> Arithmetic for Float<W> {
     }
 
     #[inline(always)]
-    fn add(other: &[f32], sums: &mut [f32]) {
-        for (sum, other) in sums.iter_mut().zip(other) {
+    fn add(other: &[f32], sums: &mut [f32]) -> Option<()> {
+        for (sum, other) in sums.get_mut(..other.len())?.iter_mut().zip(other) {
             *sum += other;
         }
+        Some(())
     }
 
     fn multiply(matrix: &[u8], input: &[f32], sums: &mut [f32]) -> Option<()> {
         let (biases, weights) = matrix.split_at_checked(size_of_val(sums))?;
         let biases: &[f32] = try_cast_slice(biases).ok()?;
+        let weights = weights.get(..sums.len() * input.len() * size_of::<W>())?;
         let mut weights: &[W] = try_cast_slice(weights).ok()?;
         for (sum, bias) in sums.iter_mut().zip(biases) {
             let row = weights.split_off(..input.len())?;

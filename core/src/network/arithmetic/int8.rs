@@ -38,8 +38,8 @@ impl Arithmetic for Int8 {
     }
 
     #[inline(always)]
-    fn add(other: &[i16], sums: &mut [i16]) {
-        kernel::add(other, sums);
+    fn add(other: &[i16], sums: &mut [i16]) -> Option<()> {
+        kernel::add(other, sums)
     }
 
     #[inline(always)]

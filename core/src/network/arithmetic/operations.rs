@@ -34,10 +34,10 @@ pub(crate) trait Arithmetic {
     /// point has such tables.
     fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [Self::Sum]) -> Option<()>;
 
-    /// Adds one vector of sums to another.
-    fn add(other: &[Self::Sum], sums: &mut [Self::Sum]);
+    /// Adds one vector of sums to the front of another.
+    fn add(other: &[Self::Sum], sums: &mut [Self::Sum]) -> Option<()>;
 
-    /// Sets `sums` to a matrix times `input`, plus its bias.
+    /// Sets `sums` to the matrix at the front of these bytes times `input`, plus its bias.
     fn multiply(matrix: &[u8], input: &[Self::Value], sums: &mut [Self::Sum]) -> Option<()>;
 
     /// Writes to the front of `output`.

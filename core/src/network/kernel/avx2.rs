@@ -1,23 +1,26 @@
 //! x86-64 with AVX2, chosen at run time.
 
+#[cfg(feature = "std")]
+#[path = "avx2_bands.rs"]
+pub(super) mod bands;
+#[path = "avx2_detect.rs"]
+mod extensions;
 #[path = "avx2_multiply.rs"]
 mod product;
+#[path = "avx2_rank.rs"]
+mod rank;
 
 use core::arch::x86_64::*;
 
+#[cfg(feature = "std")]
+pub use self::extensions::vectorised;
+pub use self::extensions::{detect, is_available};
 pub use self::product::{MAX_COLUMNS, multiply};
+pub(crate) use self::rank::top_two;
 use super::portable::{self, CELL_BOUND, Curves};
-use super::ranking::TopTwo;
-use crate::format::{ACTIVATION_ENTRIES, MAX_SIZE, TABLE_STEP};
+use crate::format::ACTIVATION_ENTRIES;
 
 pub const NAME: &str = "avx2";
-
-cpufeatures::new!(detect, "avx2");
-
-#[inline(always)]
-pub fn is_available() -> bool {
-    detect::get()
-}
 
 /// # Safety
 ///
@@ -36,10 +39,16 @@ pub unsafe fn add_rows(table: &[u8], rows: &[u32], sums: &mut [i16]) {
             add_columns::<5>(column, width, rows, offset, sums);
             column = column.add(sums.len());
         }
-        for sums in narrow {
-            add_columns::<1>(column, width, rows, offset, sums);
-            column = column.add(sums.len());
+        let vectors = narrow.len();
+        let sums = narrow.as_flattened_mut();
+        match vectors {
+            0 => {}
+            1 => add_columns::<1>(column, width, rows, offset, sums),
+            2 => add_columns::<2>(column, width, rows, offset, sums),
+            3 => add_columns::<3>(column, width, rows, offset, sums),
+            _ => add_columns::<4>(column, width, rows, offset, sums),
         }
+        column = column.add(sums.len());
         if !rest.is_empty() {
             let mut total = _mm_sub_epi16(
                 _mm_loadu_si128(rest.as_ptr().cast()),
@@ -88,12 +97,41 @@ unsafe fn add_columns<const N: usize>(
 
 #[inline(always)]
 pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
-    let is_aligned = table.as_ptr().cast::<u32>().is_aligned();
-    if is_aligned && sums.len().is_multiple_of(32) && rows.len() <= 16 && is_available() {
+    if table.as_ptr().cast::<u32>().is_aligned() && is_available() {
         // SAFETY: the processor has AVX2.
-        return unsafe { add_nibbles(table, step, rows, sums) };
+        unsafe {
+            if sums.len().is_multiple_of(32) && rows.len() <= 16 {
+                return add_nibbles(table, step, rows, sums);
+            } else if let Ok(sums) = sums.try_into() {
+                return add_eight_nibbles(table, step, rows, sums);
+            }
+        }
     }
     portable::add_packed_rows(table, step, rows, sums)
+}
+
+/// For rows of one word, as a segmenter's are.
+///
+/// # Safety
+///
+/// The processor must have AVX2.
+#[target_feature(enable = "avx2")]
+fn add_eight_nibbles(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16; 8]) -> Option<()> {
+    let words = table.as_chunks().0;
+    let shifts = _mm256_setr_epi32(0, 8, 16, 24, 4, 12, 20, 28);
+    let low = _mm256_set1_epi32(0x0f);
+    let mut totals = _mm256_set1_epi32((rows.len() as i32).wrapping_mul(-8));
+    for &row in rows {
+        let word = _mm256_set1_epi32(i32::from_le_bytes(*words.get(row as usize)?));
+        totals = _mm256_add_epi32(
+            totals,
+            _mm256_and_si256(_mm256_srlv_epi32(word, shifts), low),
+        );
+    }
+    for (sum, total) in sums.iter_mut().zip(bytemuck::cast::<_, [i32; 8]>(totals)) {
+        *sum = sum.wrapping_add((total as i16).wrapping_mul(step.into()));
+    }
+    Some(())
 }
 
 /// For a width that is a multiple of 32, and up to 16 rows, whose sums fit a byte.
@@ -134,17 +172,31 @@ fn add_nibbles(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option
 /// The slices are [vectors](super::dispatch) of one length.
 #[target_feature(enable = "avx2")]
 pub unsafe fn add(other: &[i16], sums: &mut [i16]) {
-    for (sums, other) in sums
-        .as_chunks_mut::<8>()
-        .0
-        .iter_mut()
-        .zip(other.as_chunks::<8>().0)
-    {
+    let (sums, last_sums) = sums.as_chunks_mut::<16>();
+    let (other, last_other) = other.as_chunks::<16>();
+    for (sums, other) in sums.iter_mut().zip(other) {
+        *sums = bytemuck::cast(_mm256_add_epi16(
+            bytemuck::cast(*sums),
+            bytemuck::cast(*other),
+        ));
+        stay_rolled();
+    }
+    if let (Some(sums), Some(other)) = (
+        last_sums.first_chunk_mut::<8>(),
+        last_other.first_chunk::<8>(),
+    ) {
         *sums = bytemuck::cast(_mm_add_epi16(bytemuck::cast(*sums), bytemuck::cast(*other)));
     }
 }
 
-/// Clamps eight sums at once. The loads stay scalar: a gather is slower on most processors.
+/// Keeps the compiler from unrolling a loop that has too few turns to pay for that.
+#[inline(always)]
+fn stay_rolled() {
+    // SAFETY: it is no instruction.
+    unsafe { core::arch::asm!("", options(nomem, nostack, preserves_flags)) };
+}
+
+/// Clamps sixteen sums at once. The loads stay scalar: a gather is slower on most processors.
 ///
 /// # Safety
 ///
@@ -152,24 +204,25 @@ pub unsafe fn add(other: &[i16], sums: &mut [i16]) {
 #[target_feature(enable = "avx2")]
 pub unsafe fn activate(table: &[i8; ACTIVATION_ENTRIES], sums: &[i16], output: &mut [i8]) {
     const HALF: i16 = ACTIVATION_ENTRIES as i16 / 2;
-    for (values, sums) in output
-        .as_chunks_mut::<8>()
-        .0
-        .iter_mut()
-        .zip(sums.as_chunks::<8>().0)
-    {
-        let shifted = _mm_adds_epi16(bytemuck::cast(*sums), _mm_set1_epi16(HALF));
-        let clamped = _mm_min_epi16(
-            _mm_max_epi16(shifted, _mm_setzero_si128()),
-            _mm_set1_epi16(2 * HALF - 1),
-        );
-        for (value, index) in values
-            .iter_mut()
-            .zip(bytemuck::cast::<_, [u16; 8]>(clamped))
-        {
-            // SAFETY: the index was just clamped to the table.
-            *value = unsafe { *table.get_unchecked(usize::from(index)) };
+    let (sums, last_sums) = sums.as_chunks::<16>();
+    let (output, last_output) = output.as_chunks_mut::<16>();
+    for (values, &sums) in output.iter_mut().zip(sums) {
+        let shifted = _mm256_adds_epi16(bytemuck::cast(sums), _mm256_set1_epi16(HALF));
+        let places: [u16; 16] = bytemuck::cast(_mm256_min_epi16(
+            _mm256_max_epi16(shifted, _mm256_setzero_si256()),
+            _mm256_set1_epi16(2 * HALF - 1),
+        ));
+        // Reading them back from memory is quicker than taking them out of the vector.
+        for (value, &place) in values.iter_mut().zip(core::hint::black_box(&places)) {
+            // SAFETY: the place was just clamped to the table.
+            *value = unsafe { *table.get_unchecked(usize::from(place)) };
         }
+    }
+    if let (Some(sums), Some(output)) = (
+        last_sums.first_chunk::<8>(),
+        last_output.first_chunk_mut::<8>(),
+    ) {
+        portable::activate(table, sums, output);
     }
 }
 
@@ -261,51 +314,4 @@ fn gather(table: &[i8; ACTIVATION_ENTRIES], sums: __m256i) -> __m256i {
     };
     let bits_above = _mm256_slli_epi32::<3>(_mm256_andnot_si256(places, _mm256_set1_epi32(3)));
     _mm256_srai_epi32::<24>(_mm256_sllv_epi32(words, bits_above))
-}
-
-#[inline(always)]
-pub(crate) fn top_two(scores: &[i16]) -> Option<TopTwo<i16>> {
-    if (TABLE_STEP..MAX_SIZE).contains(&scores.len()) && is_available() {
-        // SAFETY: the processor has AVX2, and there are enough scores and not too many.
-        return Some(unsafe { rank(scores) });
-    }
-    portable::top_two(scores)
-}
-
-/// Each score shares a 32-bit key with its place, counted down so that the first wins a tie. The
-/// last eight scores may overlap those before them, which changes no maximum.
-///
-/// # Safety
-///
-/// The processor has AVX2, and there are from 8 to 65,534 scores.
-#[target_feature(enable = "avx2")]
-unsafe fn rank(scores: &[i16]) -> TopTwo<i16> {
-    let places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
-    let lowest = _mm256_set1_epi32(i32::MIN);
-    let best_below = |bound: i32| {
-        let mut best = lowest;
-        for start in (0..scores.len())
-            .step_by(8)
-            .map(|start| start.min(scores.len() - 8))
-        {
-            // SAFETY: there are at least eight scores, and these end at the last or before it.
-            let eight = unsafe { _mm_loadu_si128(scores.as_ptr().add(start).cast()) };
-            let keys = _mm256_or_si256(
-                _mm256_slli_epi32::<16>(_mm256_cvtepi16_epi32(eight)),
-                _mm256_sub_epi32(_mm256_set1_epi32(0xfffe - start as i32), places),
-            );
-            let counts = _mm256_cmpgt_epi32(_mm256_set1_epi32(bound), keys);
-            best = _mm256_max_epi32(best, _mm256_blendv_epi8(lowest, keys, counts));
-        }
-        bytemuck::cast::<_, [i32; 8]>(best)
-            .into_iter()
-            .fold(i32::MIN, i32::max)
-    };
-    let first = best_below(i32::MAX);
-    let [best, second] = [first, best_below(first)].map(|key| (key >> 16) as i16);
-    TopTwo {
-        class: 0xfffe - usize::from(first as u16),
-        best,
-        second,
-    }
 }

@@ -7,6 +7,7 @@
 use core::arch::x86_64::*;
 use core::mem::MaybeUninit;
 
+use super::extensions::{self, Accumulate, Products};
 use crate::format::{TILE_COLUMNS, TILE_ROWS};
 use crate::network::kernel::portable::{GROUP_TRAILER, TILE_BYTES};
 
@@ -23,10 +24,6 @@ struct Prepared {
     flips: __m256i,
 }
 
-/// Adds to eight sums the products of 32 unsigned bytes and 32 signed ones, four to each.
-trait Accumulate: Fn(__m256i, __m256i, __m256i) -> __m256i + Copy {}
-impl<F: Fn(__m256i, __m256i, __m256i) -> __m256i + Copy> Accumulate for F {}
-
 /// # Safety
 ///
 /// The processor has AVX2. `input` is a [vector](crate::network::kernel::dispatch) of whole tiles, up to
@@ -34,65 +31,41 @@ impl<F: Fn(__m256i, __m256i, __m256i) -> __m256i + Copy> Accumulate for F {}
 /// sums, of which there is at least one.
 #[inline(always)]
 pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
-    // SAFETY: as the caller promises, and each extension is used only where the processor has it.
+    let tiles = input.as_chunks().0;
+    // SAFETY: as the caller promises, and each copy is for that many tiles.
     unsafe {
-        #[cfg(feature = "std")]
-        {
-            use std::is_x86_feature_detected as has;
-            if has!("avxvnni") {
-                return with_avx_vnni(matrix, input, sums);
-            } else if has!("avx512vnni") && has!("avx512vl") {
-                return with_avx512_vnni(matrix, input, sums);
-            }
+        match tiles.len() {
+            1 => extensions::compute(OfWidth::<1>(matrix, tiles, sums)),
+            2 => extensions::compute(OfWidth::<2>(matrix, tiles, sums)),
+            3 => extensions::compute(OfWidth::<3>(matrix, tiles, sums)),
+            4 => extensions::compute(OfWidth::<4>(matrix, tiles, sums)),
+            _ => extensions::compute(OfWidth::<MAX_TILES>(matrix, tiles, sums)),
         }
-        with_avx2(matrix, input, sums);
     }
 }
 
-/// Defines [`multiply`] for a processor with these features.
-macro_rules! multiply_for {
-    ($name:ident, $features:literal, $accumulate:expr) => {
-        /// # Safety
-        ///
-        /// As for [`multiply`], and the processor has this function's features.
-        #[target_feature(enable = $features)]
-        unsafe fn $name(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
-            // SAFETY: as the caller promises.
-            unsafe { by_width(matrix, input, sums, $accumulate) }
-        }
-    };
-}
+/// The arguments of [`multiply`], under the same conditions. The input has `TILES` tiles, or any number
+/// if that is [`MAX_TILES`]. So the usual widths get copies with no loop over the tiles, whose inputs
+/// stay in registers.
+struct OfWidth<'a, const TILES: usize>(&'a [u8], &'a [[i8; TILE_COLUMNS]], &'a mut [i16]);
 
-// A pair's sum is within 2 × 128 × 127, so it does not saturate.
-multiply_for!(with_avx2, "avx2", |dots, sizes, weights| {
-    let pairs = _mm256_maddubs_epi16(sizes, weights);
-    _mm256_add_epi32(dots, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
-});
-#[cfg(feature = "std")]
-multiply_for!(with_avx_vnni, "avx2,avxvnni", |dots, sizes, weights| {
-    _mm256_dpbusd_avx_epi32(dots, sizes, weights)
-});
-#[cfg(feature = "std")]
-multiply_for!(
-    with_avx512_vnni,
-    "avx2,avx512vnni,avx512vl",
-    |dots, sizes, weights| { _mm256_dpbusd_epi32(dots, sizes, weights) }
-);
-
-/// The usual widths get copies with no loop over the tiles, whose inputs stay in registers.
-///
-/// # Safety
-///
-/// As for [`multiply`].
-#[inline(always)]
-unsafe fn by_width(matrix: &[u8], input: &[i8], sums: &mut [i16], accumulate: impl Accumulate) {
-    // SAFETY: as the caller promises, and each copy has room for its tiles.
-    unsafe {
-        match input.as_chunks().0 {
-            tiles @ [_, _] => all_rows::<2>(matrix, tiles, sums, accumulate),
-            tiles @ [_, _, _] => all_rows::<3>(matrix, tiles, sums, accumulate),
-            tiles @ [_, _, _, _] => all_rows::<4>(matrix, tiles, sums, accumulate),
-            tiles => all_rows::<MAX_TILES>(matrix, tiles, sums, accumulate),
+impl<const TILES: usize> Products for OfWidth<'_, TILES> {
+    #[inline(always)]
+    unsafe fn compute(self, accumulate: impl Accumulate) {
+        let Self(matrix, tiles, sums) = self;
+        let count = if TILES == MAX_TILES {
+            tiles.len()
+        } else {
+            TILES
+        };
+        // SAFETY: as the caller promises.
+        unsafe {
+            all_rows::<TILES>(
+                matrix.as_ptr(),
+                tiles.get_unchecked(..count),
+                sums,
+                accumulate,
+            )
         }
     }
 }
@@ -102,7 +75,7 @@ unsafe fn by_width(matrix: &[u8], input: &[i8], sums: &mut [i16], accumulate: im
 /// As for [`multiply`], with `inputs` as its input, of which there are at most `ROOM`.
 #[inline(always)]
 unsafe fn all_rows<const ROOM: usize>(
-    matrix: &[u8],
+    matrix: *const u8,
     inputs: &[[i8; TILE_COLUMNS]],
     sums: &mut [i16],
     accumulate: impl Accumulate,
@@ -127,7 +100,7 @@ unsafe fn all_rows<const ROOM: usize>(
         let prepared = prepared.get_unchecked(..inputs.len()).assume_init_ref();
 
         let stride = inputs.len() * TILE_BYTES + GROUP_TRAILER;
-        let mut group = matrix.as_ptr();
+        let mut group = matrix;
         let (eights, last) = sums.as_chunks_mut::<{ 2 * TILE_ROWS }>();
         for sums in eights {
             *sums = two_groups(group, stride, prepared, taken, accumulate);
@@ -167,8 +140,10 @@ unsafe fn two_groups(
         let [a, b, c, d] = dots;
         let dots = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
         let dots = _mm256_permutevar8x32_epi32(dots, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
-        let multipliers = _mm256_loadu2_m128i(next.add(apart).cast(), next.cast());
-        let biases = _mm256_loadu2_m128i(next.add(apart + 16).cast(), next.add(16).cast());
+        let [first, second] =
+            [next, next.add(apart)].map(|at| at.cast::<__m256i>().read_unaligned());
+        let multipliers = _mm256_permute2x128_si256::<0x20>(first, second);
+        let biases = _mm256_permute2x128_si256::<0x31>(first, second);
         let scaled = _mm256_mullo_epi32(_mm256_add_epi32(dots, taken), multipliers);
         let sums = _mm256_srai_epi32::<16>(_mm256_add_epi32(scaled, biases));
         bytemuck::cast(_mm_packs_epi32(

@@ -40,6 +40,7 @@ impl Random {
 
 /// Compares the kernels on `rounds` seeded random cases. An error names the one that differs.
 pub fn run(rounds: u32, memory: &mut [u32]) -> Result<(), &'static str> {
+    dispatch::detect();
     (0..rounds).try_for_each(|seed| {
         round(&mut Random(seed), memory).unwrap_or(Err("the suite's own sizes"))
     })
@@ -82,6 +83,7 @@ fn round(random: &mut Random, memory: &mut [u32]) -> Option<Result<(), &'static 
     compare!(add_packed_rows(weights, step, rows), width);
     let few = rows.get(..rows.len() % 17)?;
     compare!(add_packed_rows(weights, step, few), 32);
+    compare!(add_packed_rows(weights, step, rows), 8);
     compare!(
         add(bytemuck::try_cast_slice(weights.get(..2 * width)?).ok()?),
         width

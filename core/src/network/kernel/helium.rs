@@ -98,6 +98,12 @@ unsafe extern "C" fn sum_rows(
 
 #[inline(always)]
 pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -> Option<()> {
+    if let Ok(sums) = sums.try_into()
+        && let Ok(words) = bytemuck::try_cast_slice(table)
+        && (1..=64).contains(&rows.len())
+    {
+        return add_eight_nibbles(words, step, rows, sums);
+    }
     if !portable::is_one_packed_block(table, rows, sums) {
         return portable::add_packed_rows(table, step, rows, sums);
     }
@@ -112,6 +118,84 @@ pub fn add_packed_rows(table: &[u8], step: u8, rows: &[u32], sums: &mut [i16]) -
         )
     };
     Some(())
+}
+
+/// For 1 to 64 rows of one word, as a segmenter's are. Each lane sums a quarter of them, which fit a byte.
+#[inline(always)]
+fn add_eight_nibbles(table: &[u32], step: u8, rows: &[u32], sums: &mut [i16; 8]) -> Option<()> {
+    // SAFETY: the loop reads just those rows, and none at or beyond the limit.
+    let is_inside = unsafe {
+        sum_words(
+            table.as_ptr(),
+            table.len(),
+            rows.as_ptr(),
+            rows.len(),
+            sums,
+            step.into(),
+        )
+    };
+    is_inside.then_some(())
+}
+
+/// # Safety
+///
+/// The table has `limit` words, and there are `count` rows, from 1 to 64.
+#[unsafe(naked)]
+unsafe extern "C" fn sum_words(
+    table: *const u32,
+    limit: usize,
+    rows: *const u32,
+    count: usize,
+    sums: &mut [i16; 8],
+    step: u32,
+) -> bool {
+    helium!(
+        "push {{r4, lr}}",
+        "movs r4, #0",
+        "mov r12, r2",
+        "dlstp.32 lr, r3",
+        "2:",
+        "vldrw.u32 q0, [r12], #16",
+        "vmaxv.u32 r4, q0",
+        "letp lr, 2b",
+        "cmp r4, r1",
+        "bhs 4f",
+        "vmov.i8 q1, #0",
+        "vmov.i8 q2, #0",
+        "dlstp.32 lr, r3",
+        "3:",
+        "vldrw.u32 q0, [r2], #16",
+        "vldrw.u32 q3, [r0, q0, uxtw #2]",
+        "vadd.i8 q1, q1, q3",
+        "vshr.u8 q3, q3, #4",
+        "vadd.i8 q2, q2, q3",
+        "letp lr, 3b",
+        // The low halves are what the high ones leave of the whole bytes.
+        "vshl.i8 q3, q2, #4",
+        "vsub.i8 q1, q1, q3",
+        "ldrd r1, r2, [sp, #8]",
+        // Then each lane's eight columns lie together.
+        "sub sp, #32",
+        "mov r0, sp",
+        "vst20.32 {{q1, q2}}, [r0]",
+        "vst21.32 {{q1, q2}}, [r0]",
+        "lsls r3, #3",
+        "vldrb.u16 q0, [r0], #8",
+        "vsub.i16 q0, q0, r3",
+        ".rept 3",
+        "vldrb.u16 q1, [r0], #8",
+        "vadd.i16 q0, q0, q1",
+        ".endr",
+        "add sp, #32",
+        "vldrh.u16 q1, [r1]",
+        "vmla.s16 q1, q0, r2",
+        "vstrh.16 q1, [r1]",
+        "movs r0, #1",
+        "pop {{r4, pc}}",
+        "4:",
+        "movs r0, #0",
+        "pop {{r4, pc}}",
+    )
 }
 
 /// Sums the low and the high halves of the bytes apart, and interleaves them by fours on the stack.

@@ -11,6 +11,8 @@
 #![cfg_attr(not(feature = "int8"), allow(unused))]
 
 pub mod check;
+#[cfg(all(feature = "std", kernel = "avx2"))]
+pub(crate) mod columns;
 mod dispatch;
 #[cfg(feature = "f16")]
 pub(crate) mod half_float;
@@ -26,5 +28,9 @@ pub(crate) mod ranking;
 #[cfg_attr(kernel = "portable", path = "none.rs")]
 mod back_end;
 
-pub(crate) use dispatch::{activate, add, add_packed_rows, add_rows, top_two, update_cells};
+#[cfg(all(feature = "std", kernel = "avx2"))]
+pub(crate) use back_end::vectorised;
+pub(crate) use dispatch::{
+    activate, add, add_packed_rows, add_rows, detect, top_two, update_cells,
+};
 pub use dispatch::{multiply, name};

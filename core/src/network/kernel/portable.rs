@@ -89,9 +89,9 @@ pub fn multiply(mut matrix: &[u8], input: &[i8], sums: &mut [i16]) {
             .zip(input.as_chunks::<TILE_COLUMNS>().0)
         {
             for (dot, row) in dots.iter_mut().zip(tile.as_chunks::<TILE_COLUMNS>().0) {
-                for (&[even, odd], &[x, y]) in row.as_chunks().0.iter().zip(input.as_chunks().0) {
-                    let pair = (i32::from(even) - 128) * i32::from(x)
-                        + i32::from(odd.cast_signed()) * i32::from(y);
+                for (&pair, &[x, y]) in row.as_chunks().0.iter().zip(input.as_chunks().0) {
+                    let [even, odd] = weights_of(pair).map(i32::from);
+                    let pair = even * i32::from(x) + odd * i32::from(y);
                     *dot = dot.wrapping_add(pair);
                 }
             }
@@ -103,9 +103,21 @@ pub fn multiply(mut matrix: &[u8], input: &[i8], sums: &mut [i16]) {
             .map(|bytes| i32::from_le_bytes(*bytes));
         let scales = numbers.clone().zip(numbers.skip(TILE_ROWS));
         for ((sum, dot), (multiplier, bias)) in sums.iter_mut().zip(dots).zip(scales) {
-            *sum = (dot.wrapping_mul(multiplier).wrapping_add(bias) >> 16) as i16;
+            *sum = scale(dot, multiplier, bias);
         }
     }
+}
+
+/// Two weights, as they are stored.
+#[inline(always)]
+pub fn weights_of([even, odd]: [u8; 2]) -> [i8; 2] {
+    [even.wrapping_sub(128).cast_signed(), odd.cast_signed()]
+}
+
+/// The sum of a row that has this dot product.
+#[inline(always)]
+pub fn scale(dot: i32, multiplier: i32, bias: i32) -> i16 {
+    (dot.wrapping_mul(multiplier).wrapping_add(bias) >> 16) as i16
 }
 
 /// A sum's entry in an activation's table. Sums beyond its ends take the nearest entry.

@@ -3,21 +3,29 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::hidden::{Hidden, SlotMemory};
-use super::transition::{Action, Arc, Configuration, MAX_ACTIONS};
+use super::transition::{Action, Configuration, Legal, MAX_ACTIONS};
 use crate::format::{self, Policy, Precision, System, TILE_ROWS, require};
 use crate::network::{Arithmetic, Matrix, Needs, Ram, Scratch, TopTwo};
 
 /// The labels that one action can give, and their scorer.
 #[derive(Clone, Copy)]
-struct Labeller<'a> {
-    labels: &'a [u16],
-    scorer: Matrix<'a>,
+pub(crate) struct Labeller<'a> {
+    pub labels: &'a [u16],
+    pub scorer: Matrix<'a>,
+}
+
+impl Labeller<'_> {
+    /// The best two labels, by the hidden layer in `scratch.values`.
+    #[inline(always)]
+    fn rank<A: Arithmetic>(&self, scratch: &mut Scratch<A>) -> Option<TopTwo<A::Sum>> {
+        A::top_two(self.scorer.apply::<A>(scratch.values, scratch.scores)?)
+    }
 }
 
 /// A labelled action, and by how much the action and the label won.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Move {
+pub(crate) struct Move {
     /// Its number among the system's.
     pub action: u16,
     pub label: u16,
@@ -30,15 +38,15 @@ pub(super) struct Move {
 struct Aligned<T>(T);
 
 #[derive(Clone)]
-pub(super) struct Classifier<'a> {
-    policy: Policy,
+pub(crate) struct Classifier<'a> {
+    pub policy: Policy,
     /// See [`Arithmetic::gap`].
     pub score_unit: u16,
     pub hidden: Hidden<'a>,
     /// See [`format::Greedy::actions`].
-    actions: Matrix<'a>,
+    pub actions: Matrix<'a>,
     /// One for each action that adds an arc.
-    labellers: [Option<Labeller<'a>>; MAX_ACTIONS],
+    pub labellers: [Option<Labeller<'a>>; MAX_ACTIONS],
 }
 
 impl<'a> Classifier<'a> {
@@ -107,7 +115,8 @@ impl<'a> Classifier<'a> {
         scratch: &mut Scratch<A>,
     ) -> Option<()> {
         if let Some(action) = self.forced(configuration) {
-            return configuration.apply(action, self.policy.root_label.unwrap_or(0));
+            let label = self.policy.root_label.unwrap_or(0);
+            return configuration.apply(action, label).map(drop);
         }
         self.hidden.compute(configuration, slots, scratch)?;
         let best = self.choose(configuration, scratch)?;
@@ -120,7 +129,7 @@ impl<'a> Classifier<'a> {
     }
 
     /// The best legal move, by the hidden layer in `scratch.values`.
-    #[inline(never)]
+    #[inline(always)]
     fn choose<A: Arithmetic>(
         &self,
         configuration: &Configuration,
@@ -139,26 +148,43 @@ impl<'a> Classifier<'a> {
     pub fn score_actions<A: Arithmetic>(
         &self,
         configuration: &Configuration,
-        Scratch { values, scores, .. }: &mut Scratch<A>,
+        scratch: &mut Scratch<A>,
         mut visit: impl FnMut(usize, A::Sum),
     ) -> Option<Option<A::Sum>> {
-        let actions = self.policy.system.actions();
-        // A labeller writes to `scores`, so these have a place of their own.
+        let Policy {
+            system, root_label, ..
+        } = self.policy;
+        // A labeller writes to `scratch.scores`, so these have a place of their own.
         let mut place =
             Aligned([Zeroable::zeroed(); (MAX_ACTIONS + 1).next_multiple_of(TILE_ROWS)]);
-        let unlabelled = self.actions.apply::<A>(values, &mut place.0)?;
-        for (number, (&action, labeller)) in actions.iter().zip(&self.labellers).enumerate() {
-            if configuration.is_legal(action, self.policy.root_label.is_some()) {
-                let score = match labeller {
-                    Some(labeller) if self.policy.scores_labelled_actions => {
-                        A::top_two(labeller.scorer.apply::<A>(values, scores)?)?.best
-                    }
-                    _ => *unlabelled.get(number)?,
-                };
+        let scores = self.actions.apply::<A>(scratch.values, &mut place.0)?;
+        let legal = configuration.legal(system, root_label.is_some());
+        if self.policy.scores_labelled_actions {
+            self.score_by_labels(legal, scores, scratch)?;
+        }
+        for (number, &score) in scores.iter().enumerate() {
+            if legal.has(number) {
                 visit(number, score);
             }
         }
-        Some(unlabelled.get(actions.len()).copied())
+        Some(scores.get(system.actions().len()).copied())
+    }
+
+    /// Gives each legal action that adds an arc the score of its best label.
+    #[cold]
+    #[inline(never)]
+    fn score_by_labels<A: Arithmetic>(
+        &self,
+        legal: Legal,
+        scores: &mut [A::Sum],
+        scratch: &mut Scratch<A>,
+    ) -> Option<()> {
+        for (number, (score, labeller)) in scores.iter_mut().zip(&self.labellers).enumerate() {
+            if let Some(labeller) = labeller.as_ref().filter(|_| legal.has(number)) {
+                *score = labeller.rank(scratch)?.best;
+            }
+        }
+        Some(())
     }
 
     /// Action `number`, which won by `margin`, with its best label.
@@ -176,7 +202,7 @@ impl<'a> Classifier<'a> {
             label_margin: u8::MAX,
         };
         if let Some(labeller) = self.labellers.get(number)? {
-            let top = A::top_two(labeller.scorer.apply::<A>(scratch.values, scratch.scores)?)?;
+            let top = labeller.rank(scratch)?;
             chosen.label = *labeller.labels.get(top.class)?;
             chosen.label_margin = A::margin(&top, self.score_unit);
         }
@@ -198,12 +224,10 @@ impl<'a> Classifier<'a> {
                 .get_mut(usize::from(position))?
                 .note_margin(chosen.margin);
         }
-        if let Some(Arc { dependent, .. }) = configuration.arc(action) {
-            configuration
-                .nodes
-                .get_mut(usize::from(dependent))?
-                .note_margin(chosen.label_margin);
+        let attached = configuration.apply(action, chosen.label)?;
+        if let Some(node) = configuration.nodes.get_mut(usize::from(attached)) {
+            node.note_margin(chosen.label_margin);
         }
-        configuration.apply(action, chosen.label)
+        Some(())
     }
 }

@@ -13,9 +13,9 @@ use crate::words::{self, Milestone};
 
 #[derive(Clone)]
 pub(crate) struct Parser<'a> {
-    labels: Names<'a>,
+    pub labels: Names<'a>,
     lookups: Lookups<'a>,
-    classifier: Classifier<'a>,
+    pub classifier: Classifier<'a>,
 }
 
 /// The next piece of work.

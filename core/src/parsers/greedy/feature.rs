@@ -11,30 +11,27 @@ impl Selector {
     /// The step from `from`, which is the node `start`.
     #[inline(always)]
     fn follow(self, from: Position, start: &Node, nodes: &[Node]) -> Position {
-        let sibling = |mut child: Position, next: fn(&Node) -> Position| {
-            for _ in 0..self.index {
-                let Some(node) = nodes.get(usize::from(child)) else {
-                    break;
-                };
-                child = next(node);
-            }
-            child
+        let (mut child, from_the_right) = match self.step {
+            Route::Left | Route::First => (start.first_child, false),
+            Route::Right | Route::Last => (start.last_child, true),
+            _ if start.head == ROOT => return NONE,
+            _ => return start.head,
         };
-        let first = || sibling(start.first_child, |node| node.next_sibling);
-        let last = || sibling(start.last_child, |node| node.previous_sibling);
-        match self.step {
-            Route::Head => Some(start.head).filter(|&head| head != ROOT),
-            // Most nodes have no dependents, and are dealt with first.
-            _ if start.first_child == NONE => None,
-            Route::Left | Route::First => {
-                Some(first()).filter(|&child| child < from || self.step == Route::First)
-            }
-            Route::Right | Route::Last => {
-                Some(last()).filter(|&child| child > from || self.step == Route::Last)
-            }
-            Route::Stack | Route::Buffer => None,
+        for _ in 0..self.index {
+            let Some(node) = nodes.get(usize::from(child)) else {
+                return NONE;
+            };
+            child = if from_the_right {
+                node.previous_sibling
+            } else {
+                node.next_sibling
+            };
         }
-        .unwrap_or(NONE)
+        let is_on_one_side = matches!(self.step, Route::Left | Route::Right);
+        if is_on_one_side && (child > from) != from_the_right {
+            return NONE;
+        }
+        child
     }
 }
 
@@ -64,7 +61,7 @@ pub fn select(configuration: &Configuration, selectors: &[Selector], selected: &
 pub const BINS: usize = 8;
 
 #[inline(always)]
-fn bin(count: u16) -> u32 {
+pub(crate) fn bin(count: u16) -> u32 {
     if count > 10 { 7 } else { count.min(6).into() }
 }
 

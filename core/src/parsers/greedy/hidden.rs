@@ -16,19 +16,19 @@ use crate::words::node::{NONE, Node, Position};
 const MAX_WAYS: u8 = 16;
 
 #[derive(Clone, Copy)]
-pub(super) struct Hidden<'a> {
+pub(crate) struct Hidden<'a> {
     pub selectors: &'a [Selector],
     pub slots: &'a [Slot],
     index: &'a [u16],
     pub table: Table<'a>,
-    weights: &'a [u8],
+    pub weights: &'a [u8],
     embeddings: &'a [u8],
     /// How many products the cache holds, for all the slots together.
     pub ways: usize,
 }
 
 /// What the slots read, and what they keep.
-pub(super) struct SlotMemory<'m> {
+pub(crate) struct SlotMemory<'m> {
     /// What the lookups found for the root, and then for each word.
     pub found: &'m mut [u32],
     /// How many lookups there are.
@@ -124,18 +124,13 @@ impl<'a> Hidden<'a> {
         }
         let is_aligned = (slot.weights | slot.embeddings).is_multiple_of(4);
         require(columns.is_multiple_of(TILE_COLUMNS) && is_aligned && slot.ways <= MAX_WAYS)?;
-        self.weights_of(slot, precision)?;
+        let bytes = format::Matrix::bytes(precision, self.table.width, columns)?;
+        require(bytes <= self.weights.get(slot.weights as usize..)?.len())?;
         if slot.attribute == Attribute::VECTOR {
             return require(columns == vector);
         }
         let bytes = (slot.embedded as usize).checked_mul(columns * precision.weight_bytes())?;
         require(bytes <= self.embeddings.get(slot.embeddings as usize..)?.len())
-    }
-
-    #[inline(always)]
-    fn weights_of(&self, slot: &Slot, precision: Precision) -> Option<&'a [u8]> {
-        let bytes = format::Matrix::bytes(precision, self.table.width, slot.columns.into())?;
-        self.weights.get(slot.weights as usize..)?.get(..bytes)
     }
 
     pub fn declare(&self, needs: &mut Needs) {
@@ -167,22 +162,26 @@ impl<'a> Hidden<'a> {
         memory: &mut SlotMemory,
         scratch: &mut Scratch<A>,
     ) -> Option<()> {
+        let width = self.table.width;
         select(configuration, self.selectors, memory.selected);
         let found = Found::new(memory.found, memory.lookups);
         let picks = self.pick(configuration, found, memory.selected, memory.rows)?;
-        A::add_rows(
-            self.table.rows,
-            picks.precomputed,
-            self.table.start::<A>(scratch.sums)?,
-        )?;
+        self.table.sum::<A>(picks.precomputed, scratch.sums)?;
         for &number in picks.to_multiply {
             let slot = self.slots.get(number as usize)?;
             let node = *memory.selected.get(usize::from(slot.selector))?;
-            self.add_product(slot, node, configuration, found, memory.cached, scratch)?;
+            let first_way = usize::from(slot.first_way);
+            let cached = memory
+                .cached
+                .get_mut(first_way..first_way + usize::from(slot.ways))?;
+            match cached.iter().position(|&word| word == node) {
+                Some(way) => A::add(row(scratch.carried, first_way + way, width)?, scratch.sums)?,
+                None => self.add_product(slot, node, configuration, found, cached, scratch)?,
+            }
         }
         A::activate(
             &self.table.activation,
-            scratch.sums.get(..self.table.width)?,
+            scratch.sums.get(..width)?,
             scratch.values,
         )
     }
@@ -197,34 +196,38 @@ impl<'a> Hidden<'a> {
         selected: &[Position],
         places: &'p mut [u32],
     ) -> Option<Picks<'p>> {
-        let mut free = places.iter_mut();
-        let mut to_multiply = 0;
-        for slot in self.slots {
+        let mut front = 0;
+        let mut back = places.len();
+        let mut slots = self.slots.iter();
+        while let Some(slot) = slots.next() {
             let node = *selected.get(usize::from(slot.selector))?;
             let Some(value) = slot.attribute.of(node, configuration, &found) else {
                 continue;
             };
-            let row = if value < slot.indexed {
-                *self.index.get((slot.index + value) as usize)?
-            } else {
-                NO_ROW
-            };
-            if row != NO_ROW {
-                *free.next()? = slot.first_row + u32::from(row);
+            if let Some(row) = self.row_of(slot, value) {
+                *places.get_mut(front)? = row;
+                front += 1;
             } else if slot.columns > 0 {
-                *free.next_back()? = self.slots.element_offset(slot)? as u32;
-                to_multiply += 1;
+                core::hint::cold_path();
+                back = back.wrapping_sub(1);
+                *places.get_mut(back)? = (self.slots.len() - slots.len() - 1) as u32;
             }
         }
-        let unused = free.len();
-        let (front, to_multiply) = places.split_at_checked(places.len() - to_multiply)?;
         Some(Picks {
-            precomputed: front.get(..front.len() - unused)?,
-            to_multiply,
+            precomputed: places.get(..front)?,
+            to_multiply: places.get(back..)?,
         })
     }
 
-    /// Adds a slot's product for `node` to the sums, from the cache if it is there.
+    /// The precomputed row for a value of a slot, if there is one.
+    #[inline(always)]
+    pub fn row_of(&self, slot: &Slot, value: u32) -> Option<u32> {
+        require(value < slot.indexed)?;
+        let row = *self.index.get((slot.index + value) as usize)?;
+        (row != NO_ROW).then(|| slot.first_row + u32::from(row))
+    }
+
+    /// Adds a slot's product for `node` to the sums, and keeps it in one of the slot's `cached` ways.
     #[inline(never)]
     fn add_product<A: Arithmetic>(
         &self,
@@ -235,36 +238,43 @@ impl<'a> Hidden<'a> {
         cached: &mut [Position],
         scratch: &mut Scratch<A>,
     ) -> Option<()> {
-        let width = self.table.width;
-        let first_way = usize::from(slot.first_way);
-        let cached = cached.get_mut(first_way..first_way + usize::from(slot.ways))?;
-        if let Some(way) = cached.iter().position(|&word| word == node) {
-            A::add(
-                row(scratch.carried, first_way + way, width)?,
-                scratch.sums.get_mut(..width)?,
-            );
-            return Some(());
-        }
-
         let columns = usize::from(slot.columns);
-        let value = slot.attribute.of(node, configuration, &found)?;
         let input = if slot.attribute == Attribute::VECTOR {
-            row(scratch.vectors, value as usize, columns)?
-        } else if value < slot.embedded {
-            let embeddings = self.embeddings.get(slot.embeddings as usize..)?;
-            let bytes = columns * A::PRECISION.weight_bytes();
-            A::load(row(embeddings, value as usize, bytes)?, scratch.values)?;
+            row(scratch.vectors, usize::from(node).checked_sub(1)?, columns)?
+        } else if self.embed::<A>(slot, node, configuration, found, scratch.values)? {
             scratch.values.get(..columns)?
         } else {
             return Some(());
         };
+        let width = self.table.width;
         let product = match evict_for(node, cached, configuration.nodes) {
-            Some(way) => row_mut(scratch.carried, first_way + way, width)?,
+            Some(way) => row_mut(scratch.carried, usize::from(slot.first_way) + way, width)?,
             None => scratch.scores.get_mut(..width)?,
         };
-        A::multiply(self.weights_of(slot, A::PRECISION)?, input, product)?;
-        A::add(product, scratch.sums.get_mut(..width)?);
-        Some(())
+        A::multiply(self.weights.get(slot.weights as usize..)?, input, product)?;
+        A::add(product, scratch.sums)
+    }
+
+    /// Puts the embedding of a slot's value in `values`, and returns whether it has one. The models that
+    /// Arclet trains seldom come here.
+    #[cold]
+    #[inline(never)]
+    fn embed<A: Arithmetic>(
+        &self,
+        slot: &Slot,
+        node: Position,
+        configuration: &Configuration,
+        found: Found,
+        values: &mut [A::Value],
+    ) -> Option<bool> {
+        let value = slot.attribute.of(node, configuration, &found)?;
+        if value >= slot.embedded {
+            return Some(false);
+        }
+        let embeddings = self.embeddings.get(slot.embeddings as usize..)?;
+        let bytes = usize::from(slot.columns) * A::PRECISION.weight_bytes();
+        A::load(row(embeddings, value as usize, bytes)?, values)?;
+        Some(true)
     }
 }
 

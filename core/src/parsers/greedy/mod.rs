@@ -11,3 +11,5 @@ pub(crate) mod lookup;
 pub(crate) mod transition;
 
 pub(crate) use driver::{Parser, Progress};
+#[cfg(feature = "std")]
+pub(crate) use {classifier::Classifier, hidden::Hidden};

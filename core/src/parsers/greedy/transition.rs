@@ -83,6 +83,24 @@ impl System {
     }
 }
 
+/// Some of a system's [actions](System::actions), a bit for each.
+#[derive(Clone, Copy, Debug)]
+pub struct Legal(u8);
+
+impl Legal {
+    /// Whether the action of this number is one of them.
+    #[inline(always)]
+    pub fn has(self, number: usize) -> bool {
+        u32::from(self.0).wrapping_shr(number as u32) & 1 != 0
+    }
+
+    /// The actions themselves.
+    pub fn actions(self, system: System) -> impl Iterator<Item = Action> {
+        let numbered = system.actions().iter().enumerate();
+        numbered.filter_map(move |(number, &action)| self.has(number).then_some(action))
+    }
+}
+
 /// How far a parse has come. One array holds the stack at its start and the buffer at its end.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -173,20 +191,25 @@ impl Configuration<'_> {
         }
     }
 
-    /// Whether `action` may be taken, where no move is [forced](Self::forced).
+    /// The actions that may be taken, where no move is [forced](Self::forced).
     #[inline(always)]
-    pub fn is_legal(&self, action: Action, single_root: bool) -> bool {
+    pub fn legal(&self, system: System, single_root: bool) -> Legal {
         let depth = self.cursor.depth;
-        match action {
-            Action::Shift => self.buffer(0) != NONE && self.cursor.has_unshifted == 0,
-            Action::Left => depth > 2,
-            Action::Right | Action::EagerRight => true,
-            Action::Swap => depth > 2 && self.stack(1) < self.stack(0),
-            Action::Left2 => depth > 3,
-            Action::Right2 => depth > 2 + u32::from(single_root),
-            Action::EagerLeft => !self.is_top_attached(),
-            Action::Reduce => self.is_top_attached(),
-            Action::Unshift => false,
+        let may_shift = self.buffer(0) != NONE && self.cursor.has_unshifted == 0;
+        let may_go_left = depth > 2;
+        // Every system starts with a shift, a left arc and a right arc, which is always legal.
+        let all = |left: bool, fourth: bool, fifth: bool| {
+            let later = u8::from(fourth) << 3 | u8::from(fifth) << 4;
+            Legal(u8::from(may_shift) | u8::from(left) << 1 | 1 << 2 | later)
+        };
+        match system {
+            System::ArcStandard => all(may_go_left, false, false),
+            System::Swap => {
+                let may_swap = may_go_left && self.stack(1) < self.stack(0);
+                all(may_go_left, may_swap, false)
+            }
+            System::Link2 => all(may_go_left, depth > 3, depth > 2 + u32::from(single_root)),
+            System::ArcEager => all(!self.is_top_attached(), self.is_top_attached(), false),
         }
     }
 
@@ -219,11 +242,20 @@ impl Configuration<'_> {
         }
     }
 
-    /// Takes a legal action. `label` counts from 1, and matters only for an arc.
-    pub fn apply(&mut self, action: Action, label: u16) -> Option<()> {
+    /// Takes a legal action. `label` counts from 1, and matters only for an arc. Returns the word that
+    /// the action attached, or [`NONE`].
+    pub fn apply(&mut self, action: Action, label: u16) -> Option<Position> {
+        let mut attached = NONE;
         if let Some(Arc { head, dependent }) = self.arc(action) {
             attach(self.nodes, head, dependent, label)?;
+            attached = dependent;
         }
+        self.move_words(action)?;
+        Some(attached)
+    }
+
+    #[inline(always)]
+    fn move_words(&mut self, action: Action) -> Option<()> {
         if matches!(action, Action::Shift | Action::EagerRight) {
             let next = self.buffer(0);
             self.cursor.front += 1;
@@ -295,9 +327,8 @@ mod tests {
             let action = configuration
                 .forced(system, single_root)
                 .unwrap_or_else(|| {
-                    let mut legal = system.actions().to_vec();
-                    legal.retain(|&action| configuration.is_legal(action, single_root));
-                    choose(&legal)
+                    let legal = configuration.legal(system, single_root);
+                    choose(&Vec::from_iter(legal.actions(system)))
                 });
             configuration.apply(action, 1).unwrap();
             moves += 1;

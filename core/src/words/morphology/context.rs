@@ -11,6 +11,8 @@ use crate::words::node::{Node, Position};
 const MOST_RELATIVES: usize = 8;
 /// How many characters of a word, from its end, stand for the whole.
 const LONGEST_HASHED: usize = 24;
+/// The longest ending that every classifier of features sees.
+const SHORT_ENDING: u8 = 3;
 
 /// What a key is made of, beside the word's own tag.
 #[derive(Clone, Copy)]
@@ -33,6 +35,7 @@ enum Template {
     ChildEnding,
     SiblingForm,
     SiblingEnding,
+    Stem,
 }
 
 /// Hashes of a word's end. Characters are taken from the last, so that each hash leads to the next.
@@ -155,7 +158,7 @@ impl<'a> Context<'a> {
     #[inline(always)]
     pub fn each_word_key(&self, mut visit: impl FnMut(u32)) {
         self.each_ending_key(|key, strip| {
-            if strip <= 3 || strip == Script::WHOLE {
+            if strip <= SHORT_ENDING || strip == Script::WHOLE {
                 visit(key);
             }
         });
@@ -170,6 +173,39 @@ impl<'a> Context<'a> {
         let spelling = self.spelling_at(next);
         visit(self.key(Template::NextTag, self.node_at(next).tag.into()));
         visit(self.key(Template::NextEnding, self.pair(next, &spelling)));
+    }
+
+    /// More such keys, for a word that training may not have met, and whose tag may be wrong. They are
+    /// its longer endings, its stems, which its other forms share, and all these again without the tag.
+    #[inline(never)]
+    pub fn each_new_word_key(&self, visit: &mut dyn FnMut(u32)) {
+        let untagged = Self { tag: 0, ..*self };
+        untagged.each_ending_key(|key, _| visit(key));
+        self.each_ending_key(|key, strip| {
+            if strip > SHORT_ENDING && strip != Script::WHOLE {
+                visit(key);
+            }
+        });
+        let mut stem = self.form.chars();
+        for cut in 1..=2 {
+            stem.next_back();
+            let (hash, length) = hash_from_end(stem.as_str(), &mut []);
+            if length > 1 {
+                visit(self.key(Template::Stem, mix(hash, cut)));
+                visit(untagged.key(Template::Stem, mix(hash, cut)));
+            }
+        }
+    }
+
+    /// The same word as it would be if training had not met it, and the tagger had given it this tag,
+    /// counted from 0.
+    pub fn as_new_word(&self, tag: usize) -> Self {
+        let mut new = Self {
+            tag: tag as u32 + 1,
+            ..*self
+        };
+        new.spelling.whole = SEED;
+        new
     }
 
     /// The keys that come from the tree, each with the relation of the dependent that it tells of,

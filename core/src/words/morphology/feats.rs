@@ -92,6 +92,9 @@ pub(super) fn choose<'a>(model: &Features<'a>, word: &Context) -> Feats<'a> {
     if !list.is_empty() {
         let mut scores = [0; MAX_FEATURES];
         word.each_word_key(|key| count(model, key, &mut scores));
+        if model.expects_new_words.0 {
+            word.each_new_word_key(&mut |key| count(model, key, &mut scores));
+        }
         let is_telling = |label: u16| {
             let bit = usize::from(label).wrapping_sub(1);
             let byte = model.telling_labels.get(bit / 8);

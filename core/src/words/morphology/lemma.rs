@@ -51,6 +51,14 @@ impl<'a> Lemma<'a> {
             .chain(self.suffix.chars())
     }
 
+    /// Its text, where a glance shows that to be the word's own start.
+    #[doc(hidden)]
+    pub fn as_str(&self) -> Option<&'a str> {
+        let is_lower = || self.stem.bytes().all(|byte| byte.is_ascii_lowercase());
+        let is_same = self.case == Case::Kept || (self.case == Case::Lower && is_lower());
+        (is_same && self.suffix.is_empty()).then_some(self.stem)
+    }
+
     /// What it has of the word, and what it adds to that.
     pub(super) fn parts(&self) -> [&'a str; 2] {
         [self.stem, self.suffix]

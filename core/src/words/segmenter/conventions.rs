@@ -12,8 +12,13 @@ use crate::text::character::Class;
 /// The boundaries that a model's conventions allow.
 #[inline(always)]
 pub fn choices(text: &str, context: &Context, orthography: &Orthography) -> Choices {
-    // Most boundaries are between two words, of which no convention has anything to say.
     let after = context.after();
+    if orthography.conventions & Orthography::SMALL_LETTERS != 0
+        && is_between_small_words(text, context)
+    {
+        return Choices::TOKEN;
+    }
+    // Of other boundaries between two words, no test has anything to say.
     let is_plain = context.before().last != Class::Other
         && !matches!(after.first, Class::Other | Class::Number)
         && (after.gap == Gap::Space || after.first == Class::Caseless)
@@ -23,6 +28,20 @@ pub fn choices(text: &str, context: &Context, orthography: &Orthography) -> Choi
     } else {
         of_first_pattern(text, context, orthography)
     }
+}
+
+/// The first word is all small letters, and follows white space. The second starts with one, and no mark
+/// touches it, as one would if it began an address.
+#[inline(always)]
+fn is_between_small_words(text: &str, context: &Context) -> bool {
+    let [_, _, before, after, next, _] = &context.atoms;
+    before.gap == Gap::Space
+        && before.first == Class::Lower
+        && before.last == Class::Lower
+        && after.first == Class::Lower
+        && next.gap != Gap::Tight
+        && after.start == before.end + 1
+        && text.as_bytes().get(before.end) == Some(&b' ')
 }
 
 #[inline(never)]

@@ -43,11 +43,9 @@ impl State {
     }
 
     pub fn legal(&mut self) -> Vec<Action> {
-        let actions = self.system.actions().iter().copied();
-        let configuration = self.configuration();
-        actions
-            .filter(|&action| configuration.is_legal(action, true))
-            .collect()
+        let system = self.system;
+        let legal = self.configuration().legal(system, true);
+        legal.actions(system).collect()
     }
 
     /// Takes a legal action, and then every move that is forced.

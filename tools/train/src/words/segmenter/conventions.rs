@@ -12,6 +12,9 @@ use super::text::{Paragraph, paragraphs};
 /// A convention is given up if the treebank goes against it so often, and in more than a third of
 /// the places where it applies. Anything less is taken for the slips of writers and annotators.
 const FEWEST_OBJECTIONS: usize = 10;
+/// But a sentence may end between words in small letters only once in so many places. That convention
+/// is there to save time, and must not spoil text that has no capitals or stops.
+const PLACES_AN_END: usize = 400;
 
 /// Gives `orthography` the conventions that the sentences do not contradict, and the words that
 /// those look up. Cuts the segmenter's atoms where the conventions need them cut.
@@ -60,6 +63,9 @@ fn is_followed(orthography: &format::Orthography, paragraphs: &[Paragraph], spli
                 objections += usize::from(!allowed.allow(gold));
             },
         );
+    }
+    if orthography.conventions == format::Orthography::SMALL_LETTERS {
+        return places > 0 && PLACES_AN_END * objections <= places;
     }
     objections < FEWEST_OBJECTIONS || 3 * objections <= places
 }

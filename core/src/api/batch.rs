@@ -1,0 +1,48 @@
+//! How the std shim reaches the [desktop's parser](crate::batch).
+
+use super::architecture::AnyDriver;
+use super::job::Job;
+use super::model::Model;
+use super::tree::Tree;
+use crate::batch::{Plan, Room};
+use crate::format::{Frequent, Greedy, Precision, Result, Section};
+use crate::text::character::MAX_WORD_BYTES;
+use crate::words::Milestone;
+
+impl Model<'_> {
+    /// What [`Job::finish_by`] needs, if this kind of model can be parsed so.
+    #[doc(hidden)]
+    pub fn plan(&self) -> Option<Plan> {
+        match (&self.driver, self.precision()) {
+            (AnyDriver::Greedy(parser), Precision::Int8) => {
+                let frequent: Option<Frequent> = self.blob().read().ok()?;
+                let frequent = frequent.map_or("", |section| section.forms);
+                Plan::new(self.preprocessor.tagger.as_ref()?, parser, frequent)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl<'p> Job<'p, '_> {
+    /// Gives what [`finish`](Self::finish) does for a new job, but sooner. `plan` must be its model's.
+    #[doc(hidden)]
+    pub fn finish_by(mut self, plan: &Plan, room: &mut Room) -> Result<Tree<'p>> {
+        let model = self.parser.model;
+        let is_greedy = self.parser.search.beam == 0;
+        if let AnyDriver::Greedy(parser) = &model.driver
+            && is_greedy
+            && self.run(Milestone::Segmented)? == Milestone::Segmented
+        {
+            let (_, mut work) = self.work()?;
+            let source = work.sentence.source();
+            // The usual way gives the error.
+            let fits = |index| source.form(index).len() <= MAX_WORD_BYTES;
+            if (0..work.sentence.words()).all(fits) {
+                plan.run(parser, &mut work, room).ok_or(Greedy::MALFORMED)?;
+                return Ok(self.into_tree());
+            }
+        }
+        self.finish()
+    }
+}
