@@ -57,6 +57,7 @@ pub mod internal {
     pub use crate::read::text::{Piece, sentence_of};
     #[cfg(feature = "rules")]
     pub use crate::rules::why::Explainer;
+    pub use crate::score::morphology::is_universal;
     pub use crate::word::Prediction;
     pub use crate::write::visible;
 }

@@ -1,7 +1,7 @@
 //! The scores of the CoNLL 2018 shared task, as Universal Dependencies' own scorer gives them.
 
 mod align;
-mod morphology;
+pub(crate) mod morphology;
 
 use std::collections::BTreeMap;
 use std::ops::Range;

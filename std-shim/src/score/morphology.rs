@@ -25,14 +25,19 @@ pub(super) fn has_right_lemma(gold: &Word, predicted: &Word) -> bool {
     gold.lemma() == "_" || gold.lemma() == predicted.lemma()
 }
 
+/// Whether a feature, such as `Mood=Imp`, is one that all languages share.
+pub fn is_universal(feature: &str) -> bool {
+    is_among(
+        UNIVERSAL_FEATURES,
+        feature.split('=').next().unwrap_or_default(),
+    )
+}
+
 /// Only the features that all languages share count, in any order.
 pub(super) fn has_right_features(gold: &Word, predicted: &Word) -> bool {
     fn universal(word: &Word) -> Vec<&str> {
         let mut features = Vec::from_iter(word.features().split('|'));
-        features.retain(|feature| {
-            let name = feature.split('=').next().unwrap_or_default();
-            is_among(UNIVERSAL_FEATURES, name)
-        });
+        features.retain(|feature| is_universal(feature));
         features.sort_unstable();
         features
     }

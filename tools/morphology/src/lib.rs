@@ -5,6 +5,8 @@
 //!
 //! This is a part of the `arclet` command, and has no stable API.
 
+mod bundles;
+mod dropout;
 mod example;
 mod features;
 mod learner;
@@ -18,10 +20,13 @@ use anyhow::Result;
 use arclet::{Model, Sentence};
 use arclet_float::Morphology;
 
+use crate::new_words::NewWords;
 use crate::samples::Samples;
 
 /// The share of the weights that go to lemmas, if there are features to learn too.
 const LEMMA_SHARE: f32 = 0.33;
+/// The same where many words are new, since features then gain far more from each weight.
+const SMALL_LEMMA_SHARE: f32 = 0.2;
 
 /// What there is to learn from.
 pub struct Lessons<'s> {
@@ -42,21 +47,33 @@ pub fn learn(model: &Model, lessons: &Lessons) -> Result<Morphology> {
     let mut morphology = Morphology::default();
     let mut weights = lessons.weights;
     let mut random = fastrand::Rng::with_seed(lessons.seed);
+    let for_features =
+        (weights > 0 && !with_features.is_empty()).then(|| Samples::new(model, with_features));
+    let new_words = match &for_features {
+        Some(samples) => NewWords::of(samples, lessons.dev)?,
+        None => None,
+    };
+
     if weights > 0 && !with_lemmas.is_empty() {
-        let share = if with_features.is_empty() {
-            1.0
-        } else {
-            LEMMA_SHARE
+        let share = match (&for_features, &new_words) {
+            (None, _) => 1.0,
+            (_, None) => LEMMA_SHARE,
+            (_, Some(_)) => SMALL_LEMMA_SHARE,
         };
         let samples = Samples::new(model, with_lemmas);
         let learnt = lemmas::learn(&samples, (share * weights as f32) as usize, &mut random)?;
         weights -= learnt.weights;
         morphology.lemmas = Some(learnt.section);
     }
-    if weights > 0 && !with_features.is_empty() {
-        let samples = Samples::new(model, with_features);
-        morphology.features =
-            Some(features::learn(&samples, lessons.dev, weights, &mut random)?.section);
+    if let Some(samples) = for_features.filter(|_| weights > 0) {
+        let learnt = features::learn(
+            &samples,
+            new_words.as_ref(),
+            lessons.dev,
+            weights,
+            &mut random,
+        )?;
+        morphology.features = Some(learnt.section);
     }
     Ok(morphology)
 }

@@ -43,14 +43,26 @@ impl Initialiser<'_> {
         self.table(name, inputs, outputs, (1.0 / inputs as f32).sqrt());
     }
 
-    /// Gives a layer, which may be new, at least `outputs` outputs.
+    /// Gives a layer, which may be new, at least `outputs` outputs. A new one starts as the mean of the
+    /// old ones, and so never wins before it is trained. One of zeros might win everywhere.
     pub fn widen(&mut self, name: Layer, inputs: usize, outputs: usize) -> Result<()> {
         if !self.weights.has_layer(name) {
             self.layer(name, inputs, outputs);
         }
         let layer = self.weights.layer(name)?;
         if layer.bias.len() < outputs {
-            self.weights.set_layer(name, layer.padded(inputs, outputs));
+            let known = layer.bias.len();
+            let mut wider = layer.padded(inputs, outputs);
+            for row in wider
+                .weight
+                .values
+                .chunks_mut(outputs)
+                .chain([&mut wider.bias[..]])
+            {
+                let (old, new) = row.split_at_mut(known);
+                new.fill(old.iter().sum::<f32>() / known.max(1) as f32);
+            }
+            self.weights.set_layer(name, wider);
         }
         Ok(())
     }

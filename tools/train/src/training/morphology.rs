@@ -19,8 +19,8 @@ pub struct Learnt {
 /// How many weights a new model gets. A small treebank has fewer frequent words than the settings
 /// allow, and the flash that this saves is spent here.
 pub(super) fn weights_for(model: &Model, settings: &Settings) -> usize {
-    const WEIGHTS_A_WORD: usize = 3;
-    const MOST_GROWTH: usize = 6;
+    const WEIGHTS_A_WORD: usize = 5;
+    const MOST_GROWTH: usize = 10;
     let spare_words = settings.words.saturating_sub(model.vocabulary.len());
     let weights = settings
         .morphology
