@@ -16,7 +16,7 @@ pub use crate::parsers::greedy::lookup::{Found, exact_hash};
 pub use crate::parsers::greedy::transition::{Action, Arc, Configuration, Cursor};
 pub use crate::rules::MAX_STEPS;
 pub use crate::words::node::{NONE, Node, Position, ROOT, ROOT_LABEL};
-pub use crate::words::window::{REACH, WINDOW, window_key};
+pub use crate::words::window::{REACH, WINDOW, shortcut_key, window_key};
 
 /// The blob, and its sections as structs.
 pub mod format {
@@ -26,9 +26,9 @@ pub mod format {
         HEADER_BYTES, Hidden, Info, Item, Joint, Kind, Labeller, Lemmas, Lexicon, Link, Lookup,
         Lookups, Lstm, MAGIC, MAX_CAPTURES, MAX_EXPRESSIONS, MAX_FEATURES, MAX_PATTERNS,
         MAX_SEQUENCE, MAX_SLOTS, Matrix, Names, Operation, Order, Orthography, Phrase, Reader,
-        Role, Rule, Rules, Run, Script, Section, Segmenter, Slot, StackLstm, Stored, Table, Tag,
-        Tagger, ToEnd, Trailing, TreeCell, UNGATED, Vocabulary, Vote, Votes, Window, Writer,
-        checksum, feature_of, header, stated_length,
+        Role, Rule, Rules, Run, Script, Section, Segmenter, Shortcuts, Slot, StackLstm, Stored,
+        Table, Tag, Tagger, ToEnd, Trailing, TreeCell, UNGATED, Vocabulary, Vote, Votes, Window,
+        Writer, checksum, feature_of, header, stated_length,
     };
 }
 

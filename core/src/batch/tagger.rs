@@ -168,9 +168,7 @@ fn sum_rounded<'t, 'w>(
     let embeddings = room.embeddings.of_length(places.len() * inputs)?;
     let mut known = alloc::vec::Vec::with_capacity(places.len());
     for (word, embedding) in places.zip(embeddings.chunks_exact_mut(inputs)) {
-        let sums = scratch.sums.get_mut(..inputs)?;
-        known.push(tagger.sum_embedding::<Int8>(word, sums)?);
-        Int8::activate(&tagger.embeddings.activation, sums, embedding)?;
+        known.push(tagger.embed::<Int8>(word, scratch.sums, embedding)?);
     }
     let sums = room.sums.of_length(words * hidden)?;
     for (index, known) in known.array_windows().enumerate() {

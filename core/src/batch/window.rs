@@ -8,9 +8,9 @@ use alloc::vec::Vec;
 
 use crate::format::require;
 use crate::network::arithmetic::int8::Int8;
+use crate::network::kernel;
 use crate::network::kernel::columns::{Columns, Row};
 use crate::network::slices::{copy, row};
-use crate::network::{Arithmetic, kernel};
 use crate::text::spelling::Ignore;
 use crate::words::tagger::Tagger;
 use crate::words::window::WINDOW;
@@ -129,9 +129,7 @@ impl Terms {
         embedding: &mut [i8],
         totals: &mut [i32],
     ) -> Option<()> {
-        let sums = sums.get_mut(..self.inputs)?;
-        tagger.sum_embedding::<Int8>(word, sums)?;
-        Int8::activate(&tagger.embeddings.activation, sums, embedding)?;
+        tagger.embed::<Int8>(word, sums, embedding.get_mut(..self.inputs)?)?;
         self.matrix.add_dots(embedding, totals)
     }
 }

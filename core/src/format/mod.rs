@@ -40,7 +40,7 @@ pub use sections::rules::{
     Edge, Expression, MAX_CAPTURES, MAX_EXPRESSIONS, Operation, Order, Rule, Rules,
 };
 pub use sections::words::{
-    Expansions, Frequent, PIECE_BITS, Pairs, Run, Segmenter, Tagger, Vocabulary, Window,
+    Expansions, Frequent, PIECE_BITS, Pairs, Run, Segmenter, Shortcuts, Tagger, Vocabulary, Window,
 };
 pub use strings::{Lexicon, Names};
 pub(crate) use wire::require;

@@ -247,21 +247,22 @@ impl<'a, T: Stored<'a>, const N: usize> Stored<'a> for ToEnd<T, N> {
     }
 }
 
-/// A section's last value, which is left out if it is the default.
+/// A section's last value, which may be left out.
 #[derive(Clone, Copy, Debug)]
-pub struct Trailing<T>(pub T);
+pub struct Trailing<T>(pub Option<T>);
 
-impl<'a, T: Stored<'a> + Default + PartialEq> Stored<'a> for Trailing<T> {
+impl<'a, T: Stored<'a>> Stored<'a> for Trailing<T> {
+    #[inline(always)]
     fn read(reader: &mut Reader<'a>) -> Option<Self> {
         if reader.is_empty() {
-            return Some(Self(T::default()));
+            return Some(Self(None));
         }
-        T::read(reader).map(Self)
+        Some(Self(Some(T::read(reader)?)))
     }
 
     fn write(&self, writer: &mut Writer) {
-        if self.0 != T::default() {
-            self.0.write(writer);
+        if let Some(value) = &self.0 {
+            value.write(writer);
         }
     }
 }

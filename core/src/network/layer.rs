@@ -100,6 +100,7 @@ impl<'a> Table<'a> {
     }
 
     /// That sum, activated.
+    #[inline(never)]
     pub fn apply<A: Arithmetic>(
         &self,
         rows: &[u32],

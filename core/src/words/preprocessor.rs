@@ -179,7 +179,7 @@ impl<'a> Preprocessor<'a> {
         *known = [known[1], known[2], known[3], known[4], known[4]];
         // Sliding leaves the last embedding in place, so padding that follows padding is there already.
         if entering.is_some() || edge == 0 || edge == REACH + words {
-            known[WINDOW - 1] = tagger.embed(entering, scratch)?;
+            known[WINDOW - 1] = tagger.enter(entering, scratch)?;
         }
         let Some(index) = edge.checked_sub(2 * REACH) else {
             return Some(Stage::Tag(edge + 1));

@@ -6,7 +6,7 @@
 
 use super::window::{Known, Precomputed, RARE, REACH, WINDOW};
 use crate::format::{self, Lexicon, Names, Precision, TILE_COLUMNS, Variant, require};
-use crate::network::slices::{clear, copy_aligned, row, slide};
+use crate::network::slices::{clear, copy_aligned, row, row_mut, slide};
 use crate::network::{Arithmetic, Dense, Lstm, Matrix, Needs, Picked, Ram, Scratch, Table};
 use crate::text::spelling::{Ignore, Speller};
 
@@ -119,27 +119,29 @@ impl<'a> Tagger<'a> {
 
     /// Ends the window with `word`, or with the padding outside the sentence. Returns its number
     /// among the precomputed words.
-    #[inline(never)]
-    pub fn embed<A: Arithmetic>(
+    #[inline(always)]
+    pub fn enter<A: Arithmetic>(
         &self,
         word: Option<(&str, Ignore)>,
         scratch: &mut Scratch<A>,
     ) -> Option<u32> {
-        let width = self.embeddings.width;
-        let sums = scratch.sums.get_mut(..width)?;
-        let known = self.sum_embedding::<A>(word, sums)?;
-        let last = scratch.window.get_mut((WINDOW - 1) * width..)?;
-        A::activate(&self.embeddings.activation, sums, last)?;
-        Some(known)
+        let last = row_mut(scratch.window, WINDOW - 1, self.embeddings.width)?;
+        self.embed::<A>(word, scratch.sums, last)
     }
 
-    /// The same, but it only leaves the embedding in `sums`, before its activation.
-    #[inline(always)]
-    pub fn sum_embedding<A: Arithmetic>(
+    /// Fills in the `embedding` of that word, and returns that number.
+    #[inline(never)]
+    pub fn embed<A: Arithmetic>(
         &self,
         word: Option<(&str, Ignore)>,
         sums: &mut [A::Sum],
+        embedding: &mut [A::Value],
     ) -> Option<u32> {
+        if let (Some(precomputed), Some((form, _))) = (&self.precomputed, word)
+            && let Some(number) = precomputed.take_shortcut::<A>(form, embedding)
+        {
+            return Some(number);
+        }
         let mut rows = Picked::new();
         // A word has ten rows at most, so there is room.
         let mut pick = |row| _ = rows.push(row);
@@ -147,7 +149,7 @@ impl<'a> Tagger<'a> {
             Some((form, ignore)) => self.speller.spell(form, ignore, pick),
             None => pick(self.speller.padding_row()),
         }
-        self.embeddings.sum::<A>(&rows, sums)?;
+        self.embeddings.apply::<A>(&rows, sums, embedding)?;
         let precomputed = self.precomputed.as_ref();
         Some(precomputed.map_or(RARE, |precomputed| precomputed.find(&rows)))
     }

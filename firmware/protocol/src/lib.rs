@@ -78,7 +78,8 @@ impl Words for Table<'_> {
     fn column(&self, index: usize, column: Column) -> Option<&str> {
         let cell = column as usize * self.words + index;
         let (bounds, _) = self.bounds.as_chunks();
-        let [start, end] = bounds.get(cell..)?.first_chunk()?.map(u32::from_le_bytes);
+        let &[start, end] = bounds.get(cell..)?.first_chunk()?;
+        let [start, end] = [u32::from_le_bytes(start), u32::from_le_bytes(end)];
         self.text
             .get(start as usize..end as usize)
             .filter(|text| !text.is_empty())

@@ -6,15 +6,21 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::Result;
 use arclet::Sentence;
 use arclet_core::Precision;
+use arclet_core::internal::character::{Class, classify};
 use arclet_core::internal::spelling::{Ignore, Speller, has_lower_case};
-use arclet_core::internal::{NO_ROW, WINDOW, format, window_key};
+use arclet_core::internal::{NO_ROW, WINDOW, format, shortcut_key, window_key};
 use arclet_float::{EMBEDDING, Layer, Linear, Model, RELU, Tagger, Tensor};
 
-use crate::quantise::numbers::Units;
+use crate::quantise::numbers::{Units, numbers};
 use crate::quantise::{Quantiser, matrix};
 
-/// A word, as the rows of the embedding table that its spelling picks.
-pub(crate) type Spelt = Vec<u32>;
+/// A word that may be precomputed.
+pub(crate) struct Spelt {
+    /// The rows of the embedding table that its spelling picks.
+    rows: Vec<u32>,
+    /// A way to write it that has no capitals, if one was met.
+    plain_form: Option<String>,
+}
 
 /// The words that are worth precomputing, the best first: the padding around a sentence, then those
 /// of the `calibration` sentences and those that training met most often.
@@ -29,15 +35,21 @@ pub(crate) fn candidates(model: &Model, calibration: &[Sentence]) -> Vec<Spelt> 
         features: tagger.features,
         buckets: tagger.buckets,
     };
-    let spell = |form: &str, ignore| {
+    let mut plain_forms = HashMap::new();
+    let mut spell = |form: &str, ignore| {
         let mut rows = Vec::new();
         speller.spell(&model.orthography.respell(form), ignore, |row| {
             rows.push(row);
         });
+        if !form.chars().any(|it| classify(it).class == Class::Upper) {
+            plain_forms
+                .entry(rows.clone())
+                .or_insert_with(|| form.to_owned());
+        }
         rows
     };
 
-    let mut counts = HashMap::<Spelt, usize>::new();
+    let mut counts = HashMap::<Vec<u32>, usize>::new();
     for sentence in calibration {
         let words = sentence.words();
         let is_cased = words.iter().any(|word| has_lower_case(word.form()));
@@ -61,7 +73,11 @@ pub(crate) fn candidates(model: &Model, calibration: &[Sentence]) -> Vec<Spelt> 
     let mut words = Vec::from_iter(counts);
     words.sort_by_cached_key(|(rows, count)| (Reverse(*count), rows.clone()));
     words.truncate(NO_ROW.into());
-    words.into_iter().map(|(rows, _)| rows).collect()
+    let spelt = |(rows, _)| Spelt {
+        plain_form: plain_forms.remove(&rows),
+        rows,
+    };
+    words.into_iter().map(spelt).collect()
 }
 
 /// The flash that one more word takes, at least.
@@ -84,11 +100,19 @@ pub(crate) fn section<'a>(
 
     // Of two words with one key the better stays, and the other is tagged as if it were that one.
     // Among 4,000 words, that happens in one blob of 500.
-    let by_key: BTreeMap<_, _> = words.iter().rev().map(|it| (window_key(it), it)).collect();
+    let by_key: BTreeMap<_, _> = words
+        .iter()
+        .rev()
+        .map(|it| (window_key(&it.rows), it))
+        .collect();
     let mut values = Vec::new();
-    for rows in by_key.values() {
-        let embedding = embed(&embeddings, rows);
+    let mut by_form = BTreeMap::new();
+    for (number, word) in (0..).zip(by_key.values()) {
+        let embedding = embed(&embeddings, &word.rows);
         values.extend(places.iter().flat_map(|place| product(&embedding, place)));
+        if let Some(form) = &word.plain_form {
+            by_form.insert(shortcut_key(form), (number, embedding));
+        }
     }
     let units = Units::for_table(RELU, &values);
     let columns = bias.len();
@@ -112,7 +136,22 @@ pub(crate) fn section<'a>(
         words: format::Lexicon(quantiser.array(&Vec::from_iter(by_key.into_keys()))),
         table: quantiser.rows(&table, RELU, units, 0)?,
         weights: quantiser.array(&weights),
+        shortcuts: format::Trailing(Some(shortcuts(quantiser, by_form))),
     })
+}
+
+/// From each word's key, its number and its embedding.
+fn shortcuts<'a>(
+    quantiser: &Quantiser<'a>,
+    words: BTreeMap<u32, (u16, Vec<f32>)>,
+) -> format::Shortcuts<'a> {
+    let values = Vec::from_iter(words.values().flat_map(|(_, embedding)| embedding).copied());
+    let bytes = numbers(quantiser.precision, &values, Units::of(EMBEDDING).value, 0);
+    format::Shortcuts {
+        numbers: quantiser.array(&Vec::from_iter(words.values().map(|&(number, _)| number))),
+        forms: format::Lexicon(quantiser.array(&Vec::from_iter(words.into_keys()))),
+        embeddings: quantiser.array(&bytes),
+    }
 }
 
 fn embed(table: &Linear, rows: &[u32]) -> Vec<f32> {

@@ -154,7 +154,7 @@ impl<'s> Bundles<'s> {
             starts: &starts,
             telling_labels: &telling_labels,
             votes: Table::new(weights).votes(),
-            expects_new_words: Trailing(self.expects_new_words),
+            expects_new_words: Trailing(self.expects_new_words.then_some(true)),
         });
         Learnt {
             section,

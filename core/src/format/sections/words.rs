@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::format::layers::{Dense, Lstm, Matrix, Table};
 use crate::format::strings::{Lexicon, Names};
-use crate::format::wire::{Reader, Section, Stored, Tag, Writer, record};
+use crate::format::wire::{Reader, Section, Stored, Tag, Trailing, Writer, record};
 
 record! {
     /// The forms that are frequent enough to have embeddings of their own.
@@ -127,6 +127,21 @@ record! {
         pub table: Table<'a>,
         /// For each place, the data of a matrix that makes its row from any other word's embedding.
         pub weights: &'a [u8],
+        /// Those of the words that need not even be spelt.
+        pub shortcuts: Trailing<Shortcuts<'a>>,
+    }
+}
+
+record! {
+    /// Precomputed words that have no capitals, and so have the same embedding wherever they stand.
+    #[derive(Copy, Default)]
+    pub struct Shortcuts<'a> {
+        /// For each, a hash of its bytes.
+        pub forms: Lexicon<'a>,
+        /// For each, its number among the [`Window::words`].
+        pub numbers: &'a [u16],
+        /// For each, its embedding.
+        pub embeddings: &'a [u8],
     }
 }
 

@@ -1,7 +1,7 @@
 //! Fixed point: 8-bit weights and values, 16-bit sums, and no floating point at all.
 
 use super::operations::{Arithmetic, CELL_LIMIT, CellActivations, MAX_GAP};
-use crate::format::{Activation, Precision};
+use crate::format::{Activation, Precision, require};
 use crate::network::kernel::ranking::TopTwo;
 use crate::network::kernel::{
     self,
@@ -52,9 +52,21 @@ impl Arithmetic for Int8 {
         kernel::activate(with.table.first_chunk()?, sums, output)
     }
 
+    #[inline(never)]
     fn load(embedding: &[u8], output: &mut [i8]) -> Option<()> {
-        for (value, &byte) in output.get_mut(..embedding.len())?.iter_mut().zip(embedding) {
-            *value = byte.cast_signed().max(-i8::MAX);
+        let (fours, rest) = embedding.as_chunks();
+        require(rest.is_empty())?;
+        for (values, &four) in output
+            .get_mut(..embedding.len())?
+            .as_chunks_mut::<4>()
+            .0
+            .iter_mut()
+            .zip(fours)
+        {
+            // Of the bytes that have their top bit, only -128 gains none from its others, and it becomes -127.
+            let four = u32::from_ne_bytes(four);
+            let lowest = four & !((four & 0x7f7f_7f7f) + 0x7f7f_7f7f) & 0x8080_8080;
+            *values = bytemuck::cast(four | lowest >> 7);
         }
         Some(())
     }
@@ -138,9 +150,9 @@ mod tests {
 
     #[test]
     fn no_operation_gives_the_value_that_cannot_be_negated() {
-        let mut values = [0; 3];
-        Int8::load(&[0x80, 0x81, 0x7f], &mut values).unwrap();
-        assert_eq!(values, [-127, -127, 127]);
+        let mut values = [0; 8];
+        Int8::load(&[0x80, 0x81, 0x7f, 0, 0xfe, 0x80, 0x82, 0x80], &mut values).unwrap();
+        assert_eq!(values, [-127, -127, 127, 0, -2, -127, -126, -127]);
         assert_eq!(
             [Int8::product(-127, 127), Int8::product(-127, -127)],
             [-126, 126]

@@ -7,6 +7,9 @@ use super::transition::{Action, Configuration, Legal, MAX_ACTIONS};
 use crate::format::{self, Policy, Precision, System, TILE_ROWS, require};
 use crate::network::{Arithmetic, Matrix, Needs, Ram, Scratch, TopTwo};
 
+/// Whether imported models can be opened. Only they score an action by its labels, and they all have lookups.
+const IMPORTS: bool = cfg!(feature = "lookups");
+
 /// The labels that one action can give, and their scorer.
 #[derive(Clone, Copy)]
 pub(crate) struct Labeller<'a> {
@@ -60,6 +63,7 @@ impl<'a> Classifier<'a> {
         let policy = stored.policy;
         let is_label = |label: u16| (1..=stored.labels.len()).contains(&usize::from(label));
         require(policy.root_label.is_none_or(is_label))?;
+        require(IMPORTS || !policy.scores_labelled_actions)?;
         require(policy.system != System::ArcEager || policy.root_label.is_some())?;
 
         let hidden = Hidden::new(&stored.hidden, precision, vector, lookups)?;
@@ -159,7 +163,7 @@ impl<'a> Classifier<'a> {
             Aligned([Zeroable::zeroed(); (MAX_ACTIONS + 1).next_multiple_of(TILE_ROWS)]);
         let scores = self.actions.apply::<A>(scratch.values, &mut place.0)?;
         let legal = configuration.legal(system, root_label.is_some());
-        if self.policy.scores_labelled_actions {
+        if IMPORTS && self.policy.scores_labelled_actions {
             self.score_by_labels(legal, scores, scratch)?;
         }
         for (number, &score) in scores.iter().enumerate() {

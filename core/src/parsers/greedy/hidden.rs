@@ -166,7 +166,8 @@ impl<'a> Hidden<'a> {
         select(configuration, self.selectors, memory.selected);
         let found = Found::new(memory.found, memory.lookups);
         let picks = self.pick(configuration, found, memory.selected, memory.rows)?;
-        self.table.sum::<A>(picks.precomputed, scratch.sums)?;
+        let sums = self.table.start::<A>(scratch.sums)?;
+        A::add_rows(self.table.rows, picks.precomputed, sums)?;
         for &number in picks.to_multiply {
             let slot = self.slots.get(number as usize)?;
             let node = *memory.selected.get(usize::from(slot.selector))?;

@@ -92,7 +92,7 @@ pub(super) fn choose<'a>(model: &Features<'a>, word: &Context) -> Feats<'a> {
     if !list.is_empty() {
         let mut scores = [0; MAX_FEATURES];
         word.each_word_key(|key| count(model, key, &mut scores));
-        if model.expects_new_words.0 {
+        if model.expects_new_words.0 == Some(true) {
             word.each_new_word_key(&mut |key| count(model, key, &mut scores));
         }
         let is_telling = |label: u16| {

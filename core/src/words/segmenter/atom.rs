@@ -62,6 +62,24 @@ impl Atom {
         self
     }
 
+    /// Starts it with any small letters of ASCII. Most atoms are only those, and they need no tests.
+    #[inline(always)]
+    fn take_small_letters(&mut self, text: &str) {
+        let rest = text.as_bytes().get(self.start..).unwrap_or_default();
+        for &byte in rest {
+            if !byte.is_ascii_lowercase() || self.length == u8::MAX {
+                break;
+            }
+            self.hash = mix(self.hash, byte.into());
+            self.length += 1;
+        }
+        if self.length > 0 {
+            self.first = Class::Lower;
+            self.last = Class::Lower;
+            self.end += usize::from(self.length);
+        }
+    }
+
     /// Extends a hash by this atom's characters.
     #[inline(never)]
     pub(super) fn extend(&self, hash: u32, text: &str, variants: &[Variant]) -> u32 {
@@ -97,6 +115,10 @@ impl Atoms {
     pub fn next(&mut self, text: &str, splits: Pairs, paragraphs: bool) -> Atom {
         let gap = if self.stopped {
             Gap::End
+        } else if let Some([b' ', b'!'..=b'~', ..]) = text.as_bytes().get(self.offset..) {
+            // This is most gaps.
+            self.offset += 1;
+            Gap::Space
         } else {
             self.gap(text, paragraphs)
         };
@@ -112,8 +134,11 @@ impl Atoms {
             self.stopped = true;
             return atom;
         }
+        if splits.0 >> Pairs::bit(Class::Lower, Class::Lower) & 1 == 0 {
+            atom.take_small_letters(text);
+        }
         let mut is_glued = false;
-        for character in text.get(start..).unwrap_or_default().chars() {
+        for character in text.get(atom.end..).unwrap_or_default().chars() {
             let Classified { class, folded } = classify(character);
             if folded == ' '.into() {
                 break;

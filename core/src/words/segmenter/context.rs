@@ -2,9 +2,10 @@
 
 use super::atom::{Atom, Gap};
 use super::boundary::Boundary;
+use super::picker::Picker;
 use crate::format::{Lexicon, Variant};
 use crate::network::Picked;
-use crate::text::character::{Class, SEED, bucket, mix};
+use crate::text::character::{Class, SEED, mix};
 
 /// The features that a model may use. Bit `i` of [`Features::mask`] turns on the `i`th.
 ///
@@ -203,76 +204,51 @@ impl Context {
         let gap = d.gap as u32;
         let known = |hash| u32::from(features.vocabulary.find(hash).is_some());
         let extend = |hash, atom| extend(hash, text, atom, features.variants);
-        let mut number = 0;
-        macro_rules! feature {
-            ($($part:expr),+) => {
-                if features.mask >> number & 1 != 0 {
-                    let hash = mix(SEED, number);
-                    $(let hash = mix(hash, $part);)+
-                    pick(hash, features.buckets, rows);
-                }
-                number += 1;
-            };
-        }
-        feature!(c.hash, gap);
-        feature!(d.key(), d.first as u32);
-        feature!(b.hash, sc, gap);
-        feature!(sd, e.key());
-        feature!(b.hash, c.key(), gap);
-        feature!(c.hash, d.key());
-        feature!(d.key(), e.key());
-        feature!(sa, sb, sc, sd);
-        feature!(sc, sd, se);
-        feature!(c.hash, gap, d.first as u32);
-        feature!(sd, se, sf);
-        feature!(self.chunk, self.word_atoms.min(4), gap, d.first as u32);
-        feature!(self.word, gap);
-        feature!(self.word, d.key());
-        feature!(
-            self.sentence_atoms.checked_ilog2().unwrap_or(0),
-            self.opening,
-            gap,
-            d.first as u32,
-            c.last as u32
-        );
-        feature!(self.word_atoms.min(4), known(self.word), {
-            let longer = extend(self.word, d);
-            2 * known(longer) + known(extend(longer, e))
-        });
-        feature!(self.word_atoms.min(2), known(extend(c.hash, d)), {
-            let next = extend(d.hash, e);
-            2 * known(next) + known(extend(next, f))
-        });
-        feature!(self.chunk_start, gap, self.word_atoms.min(3));
-        if features.mask >> number & 1 != 0 && d.gap == Gap::Tight {
-            let mut marks =
-                marks(text.as_bytes(), c.start, -1) | marks(text.as_bytes(), d.end - 1, 1);
-            while marks != 0 {
-                pick(
-                    mix(mix(SEED, number), marks.trailing_zeros()),
-                    features.buckets,
-                    rows,
-                );
-                marks &= marks - 1;
-            }
-        }
-        number += 1;
-        // Hashes fold “ and ” together, and without spaces nothing else says which side a quote is on.
-        let last_byte = |atom: &Atom| {
-            text.as_bytes()
-                .get(atom.end.wrapping_sub(1))
-                .map_or(0, |&byte| byte.into())
+        let mut picker = Picker::new(features.mask, features.buckets, rows);
+        // Each call is a feature, in the order of `FEATURES`.
+        picker.two(c.hash, gap);
+        picker.two(d.key(), d.first as u32);
+        picker.three(b.hash, sc, gap);
+        picker.two(sd, e.key());
+        picker.three(b.hash, c.key(), gap);
+        picker.two(c.hash, d.key());
+        picker.two(d.key(), e.key());
+        picker.many(&[sa, sb, sc, sd]);
+        picker.three(sc, sd, se);
+        picker.three(c.hash, gap, d.first as u32);
+        picker.three(sd, se, sf);
+        picker.many(&[self.chunk, self.word_atoms.min(4), gap, d.first as u32]);
+        picker.two(self.word, gap);
+        picker.two(self.word, d.key());
+        let length = self.sentence_atoms.checked_ilog2().unwrap_or(0);
+        picker.many(&[length, self.opening, gap, d.first as u32, c.last as u32]);
+
+        // Whether a word is known with one more atom, and with two. That takes long to find out.
+        let known_onward = |hash, next, later| {
+            let longer = extend(hash, next);
+            2 * known(longer) + known(extend(longer, later))
         };
-        feature!(
-            sc,
-            sd,
-            if d.first == Class::Other {
-                last_byte(d)
-            } else {
-                0
-            }
-        );
-        debug_assert_eq!(number as usize, FEATURES.len());
+        if picker.wants_next() {
+            let onward = known_onward(self.word, d, e);
+            picker.three(self.word_atoms.min(4), known(self.word), onward);
+        }
+        if picker.wants_next() {
+            let across = known(extend(c.hash, d));
+            picker.three(self.word_atoms.min(2), across, known_onward(d.hash, e, f));
+        }
+        picker.three(self.chunk_start, gap, self.word_atoms.min(3));
+        if picker.wants_next() {
+            let bytes = text.as_bytes();
+            picker.each_bit(match d.gap {
+                Gap::Tight => marks(bytes, c.start, -1) | marks(bytes, d.end - 1, 1),
+                _ => 0,
+            });
+        }
+        // Hashes fold “ and ” together, and without spaces nothing else says which side a quote is on.
+        let last_byte = text.as_bytes().get(d.end.wrapping_sub(1));
+        let last_byte = last_byte.filter(|_| d.first == Class::Other);
+        picker.three(sc, sd, last_byte.map_or(0, |&byte| byte.into()));
+        debug_assert_eq!(picker.number as usize, FEATURES.len());
     }
 }
 
@@ -290,13 +266,6 @@ fn marks(text: &[u8], mut at: usize, step: isize) -> u32 {
         }
     }
     marks
-}
-
-#[inline(never)]
-fn pick(hash: u32, buckets: u16, rows: &mut Picked) {
-    // A chunk with some twenty different marks has more rows than there are places. The last ones
-    // are left out, in training too.
-    _ = rows.push(bucket(hash, buckets));
 }
 
 /// Extends the hash of a word by its next atom.

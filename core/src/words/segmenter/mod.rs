@@ -6,6 +6,7 @@ mod classifier;
 pub(crate) mod context;
 pub(crate) mod conventions;
 mod expansion;
+mod picker;
 pub(crate) mod scan;
 
 pub(crate) use classifier::Segmenter;
