@@ -114,7 +114,11 @@ pub(crate) fn extend_hash(hash: u32, text: &str, variants: &[Variant]) -> u32 {
 /// Unicode's `White_Space`, in less flash than `char::is_whitespace` takes.
 #[inline(always)]
 pub(crate) fn is_space(character: char) -> bool {
-    classify(character).folded == ' '.into()
+    match character {
+        '\t'..='\r' | ' ' => true,
+        '\0'..='\x7f' => false,
+        _ => classify_beyond_ascii(character).1 == ' '.into(),
+    }
 }
 
 /// Maps a hash onto `0..buckets` without a division, which a Cortex-M0 lacks.

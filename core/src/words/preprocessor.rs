@@ -10,6 +10,7 @@ use crate::format::{
 };
 use crate::network::{Arithmetic, Needs, Scratch};
 use crate::text::character::MAX_WORD_BYTES;
+use crate::text::source::Source;
 use crate::text::spelling::{Ignore, has_lower_case};
 
 /// An imported model may have neither part, and a joint model has no tagger.
@@ -44,6 +45,18 @@ fn checked<'a>(stored: &Orthography<'a>) -> Option<Orthography<'a>> {
     require(stored.roles.len() == stored.atoms.len())?;
     require(stored.variants.is_sorted_by(|a, b| a.written < b.written))?;
     Some(*stored)
+}
+
+#[inline(always)]
+fn checked_form<'s>(source: &Source<'s>, index: usize) -> Result<&'s str> {
+    let form = source.form(index);
+    if form.len() > MAX_WORD_BYTES {
+        return Err(Error::WordTooLong {
+            word: index + 1,
+            limit: MAX_WORD_BYTES,
+        });
+    }
+    Ok(form)
 }
 
 impl<'a> Preprocessor<'a> {
@@ -115,9 +128,7 @@ impl<'a> Preprocessor<'a> {
                 Stage::Check(0)
             }
             Stage::Check(index) => self.check(index, &mut progress.has_lower_case, sentence)?,
-            Stage::Tag(edge) => self
-                .tag(edge, progress, sentence, scratch)
-                .ok_or(malformed)?,
+            Stage::Tag(edge) => self.tag(edge, progress, sentence, scratch)?,
             Stage::LookAhead(index) => self
                 .look_ahead(index, sentence.words(), scratch)
                 .ok_or(malformed)?,
@@ -129,7 +140,8 @@ impl<'a> Preprocessor<'a> {
         })
     }
 
-    /// Checks a word, and notes what the tagger must know before it starts.
+    /// Checks a word, and notes what the tagger must know before it starts. Once that is known, the
+    /// tagger checks the other words as it reads them.
     #[inline(always)]
     fn check(
         &self,
@@ -137,22 +149,24 @@ impl<'a> Preprocessor<'a> {
         any_lower_case: &mut bool,
         sentence: &mut Sentence,
     ) -> Result<Stage> {
-        let form = sentence.source().form(index);
         let word = index + 1;
-        if form.len() > MAX_WORD_BYTES {
-            return Err(Error::WordTooLong {
-                word,
-                limit: MAX_WORD_BYTES,
-            });
-        }
-        *any_lower_case = *any_lower_case || has_lower_case(form);
         if let Some(node) = sentence.nodes.get_mut(word) {
             *node = Node::UNATTACHED;
         }
-        Ok(match self.tagger {
-            _ if word < sentence.words() => Stage::Check(word),
-            Some(_) => Stage::Tag(0),
-            None => Stage::Done,
+        let form = checked_form(&sentence.source(), index)?;
+        let is_last = word >= sentence.words();
+        if self.tagger.is_none() {
+            return Ok(if is_last {
+                Stage::Done
+            } else {
+                Stage::Check(word)
+            });
+        }
+        *any_lower_case = has_lower_case(form);
+        Ok(if is_last || *any_lower_case {
+            Stage::Tag(0)
+        } else {
+            Stage::Check(word)
         })
     }
 
@@ -168,27 +182,35 @@ impl<'a> Preprocessor<'a> {
         }: &mut Progress,
         sentence: &mut Sentence,
         scratch: &mut Scratch<A>,
-    ) -> Option<Stage> {
-        let tagger = self.tagger.as_ref()?;
+    ) -> Result<Stage> {
+        let malformed = format::Tagger::MALFORMED;
+        let tagger = self.tagger.as_ref().ok_or(malformed)?;
         let words = sentence.words();
         let source = sentence.source();
-        let entering = edge.checked_sub(REACH).filter(|&index| index < words);
-        let entering =
-            entering.map(|index| (source.form(index), Ignore::at(index, *has_lower_case)));
-        tagger.slide(scratch)?;
+        let mut entering = None;
+        if let Some(index) = edge.checked_sub(REACH).filter(|&index| index < words) {
+            entering = Some((
+                checked_form(&source, index)?,
+                Ignore::at(index, *has_lower_case),
+            ));
+        }
+        tagger.slide(scratch).ok_or(malformed)?;
         *known = [known[1], known[2], known[3], known[4], known[4]];
         // Sliding leaves the last embedding in place, so padding that follows padding is there already.
         if entering.is_some() || edge == 0 || edge == REACH + words {
-            known[WINDOW - 1] = tagger.enter(entering, scratch)?;
+            known[WINDOW - 1] = tagger.enter(entering, scratch).ok_or(malformed)?;
         }
         let Some(index) = edge.checked_sub(2 * REACH) else {
-            return Some(Stage::Tag(edge + 1));
+            return Ok(Stage::Tag(edge + 1));
         };
 
-        let guess = tagger.tag(index, known, scratch)?;
+        let guess = tagger.tag(index, known, scratch).ok_or(malformed)?;
         let tag = tagger.number_of(source.column(index, Column::Upos), guess);
-        sentence.nodes.get_mut(index + 1)?.tag = tag;
-        Some(match tagger.lstm {
+        *sentence.nodes.get_mut(index + 1).ok_or(malformed)? = Node {
+            tag,
+            ..Node::UNATTACHED
+        };
+        Ok(match tagger.lstm {
             _ if index + 1 < words => Stage::Tag(edge + 1),
             Some(_) => Stage::LookAhead(index),
             None => Stage::Done,

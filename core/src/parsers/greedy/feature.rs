@@ -11,27 +11,27 @@ impl Selector {
     /// The step from `from`, which is the node `start`.
     #[inline(always)]
     fn follow(self, from: Position, start: &Node, nodes: &[Node]) -> Position {
-        let (mut child, from_the_right) = match self.step {
-            Route::Left | Route::First => (start.first_child, false),
-            Route::Right | Route::Last => (start.last_child, true),
-            _ if start.head == ROOT => return NONE,
-            _ => return start.head,
-        };
-        for _ in 0..self.index {
-            let Some(node) = nodes.get(usize::from(child)) else {
-                return NONE;
-            };
-            child = if from_the_right {
-                node.previous_sibling
-            } else {
-                node.next_sibling
-            };
+        if self.step == Route::Head {
+            return if start.head == ROOT { NONE } else { start.head };
         }
-        let is_on_one_side = matches!(self.step, Route::Left | Route::Right);
-        if is_on_one_side && (child > from) != from_the_right {
+        // Most nodes have no dependents.
+        if start.first_child == NONE {
             return NONE;
         }
-        child
+        let sibling = |mut child: Position, next: fn(&Node) -> Position| {
+            for _ in 0..self.index {
+                child = nodes.get(usize::from(child)).map_or(NONE, next);
+            }
+            child
+        };
+        let (child, is_on_its_side) = if matches!(self.step, Route::Left | Route::First) {
+            let child = sibling(start.first_child, |node| node.next_sibling);
+            (child, child < from || self.step == Route::First)
+        } else {
+            let child = sibling(start.last_child, |node| node.previous_sibling);
+            (child, child > from || self.step == Route::Last)
+        };
+        if is_on_its_side { child } else { NONE }
     }
 }
 

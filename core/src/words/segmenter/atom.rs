@@ -138,7 +138,8 @@ impl Atoms {
             atom.take_small_letters(text);
         }
         let mut is_glued = false;
-        for character in text.get(atom.end..).unwrap_or_default().chars() {
+        let mut rest = text.get(atom.end..).unwrap_or_default().chars();
+        while let Some(character) = rest.next() {
             let Classified { class, folded } = classify(character);
             if folded == ' '.into() {
                 break;
@@ -160,7 +161,7 @@ impl Atoms {
             is_glued = character == JOINER;
             atom.hash = mix(atom.hash, folded);
             atom.length = atom.length.saturating_add(1);
-            atom.end += character.len_utf8();
+            atom.end = text.len() - rest.as_str().len();
             if atom.end - start > MAX_WORD_BYTES {
                 break;
             }
@@ -178,7 +179,8 @@ impl Atoms {
         let mut gap = Gap::Tight;
         let mut line_ends = 0;
         let mut previous = ' ';
-        for character in text.get(start..).unwrap_or_default().chars() {
+        let mut rest = text.get(start..).unwrap_or_default().chars();
+        while let Some(character) = rest.next() {
             if is_space(character) {
                 gap = Gap::Space;
             } else if character != BYTE_ORDER_MARK {
@@ -191,7 +193,7 @@ impl Atoms {
                 _ => 0,
             };
             previous = character;
-            self.offset += character.len_utf8();
+            self.offset = text.len() - rest.as_str().len();
             let is_long = self.offset - start >= MAX_WORD_BYTES;
             if paragraphs && (line_ends >= 2 || is_long) {
                 return Gap::End;

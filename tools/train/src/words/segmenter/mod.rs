@@ -23,12 +23,12 @@ use crate::learning::optimiser::{Optimiser, SHARDS, share_done};
 use crate::settings::Settings;
 
 const SHARD_BOUNDARIES: usize = 512;
-const EPOCHS: usize = 16;
+const EPOCHS: usize = 32;
 /// A small treebank gets more epochs, to make up so many steps.
 const FEWEST_STEPS: usize = 600;
 const RATE: f32 = 0.02;
 const DECAY: f32 = 0.1;
-const FEATURE_DROPOUT: f32 = 0.15;
+const FEATURE_DROPOUT: f32 = 0.3;
 /// The share of letters and numbers that pass for ones never seen. In other text those pick rows
 /// that belong to something else, and the segmenter must learn to decide from their neighbours.
 const UNSEEN: f32 = 0.15;
