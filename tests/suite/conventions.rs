@@ -227,3 +227,20 @@ fn a_treebank_that_goes_against_a_convention_is_followed() {
         assert_eq!(words(&model, "run 99km"), expected);
     }
 }
+
+#[test]
+fn small_letters_end_no_sentence_unless_the_treebank_has_such_ends() {
+    let plain = crate::support::toy_treebank(1, 150);
+    // One paragraph, with no stops.
+    let rows = plain.lines().filter(|row| !row.contains("PUNCT"));
+    let run_on = String::from_iter(rows.map(|row| row.replace("SpaceAfter=No", "_") + "\n"));
+    let run_on = run_on.replacen("\n\n", "\n\n# newpar\n", 1);
+    for (treebank, sentences) in [(plain, 1), (run_on, 2)] {
+        let folder = Folder::new()
+            .with("train", &treebank)
+            .with("dev", &treebank);
+        folder.output(&format!("{} -o model", crate::support::TOY), "");
+        let output = folder.output("parse --model model", "dim the lamp open a door");
+        assert_eq!(output.matches("# sent_id").count(), sentences, "{output}");
+    }
+}

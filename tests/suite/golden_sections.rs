@@ -1,6 +1,7 @@
 //! A blob, a checkpoint and a rules file with all that format 1 has gained since its first release. Like
 //! those of [`golden`](crate::golden), they are never to change.
 
+use crate::morphology::declined_treebank;
 use crate::support::{Folder, TOY, data};
 
 const TEXT: &str =
@@ -80,4 +81,43 @@ fn write_the_golden_files() {
             .write_file(file, folder.output(command, TEXT))
             .unwrap();
     }
+}
+
+/// Words that have shortcuts and words that are new, with a sentence that goes on between small letters.
+const NEW_WORDS: &str =
+    "dim the qrstoimus in the uvwxeimus open a Redaimus. Stop the big abcdaimus now!\n";
+
+#[test]
+fn the_trailing_fields_give_what_they_gave() {
+    use arclet_core::internal::format::{Features, Orthography, Window};
+
+    let folder = golden_folder();
+    let model = arclet::Model::from_bytes(&folder.read("trailing.arclet")).unwrap();
+    let blob = model.core().blob();
+    let features: Features = blob.read().unwrap().unwrap();
+    let orthography: Orthography = blob.read().unwrap().unwrap();
+    let window: Window = blob.read().unwrap().unwrap();
+    assert_eq!(features.expects_new_words.0, Some(true));
+    assert_ne!(orthography.conventions & Orthography::SMALL_LETTERS, 0);
+    assert!(!window.shortcuts.0.unwrap().numbers.is_empty());
+    let output = folder.output("parse --model trailing.arclet --to json", NEW_WORDS);
+    assert_eq!(output.into_bytes(), folder.read("trailing.jsonl"));
+}
+
+#[test]
+#[ignore = "writes the files of a new format version"]
+fn write_the_golden_files_with_trailing_fields() {
+    let folder = golden_folder();
+    assert!(
+        !folder.shell.path_exists("trailing.arclet"),
+        "released files stay as they are"
+    );
+    let work = Folder::new()
+        .with("train", declined_treebank(1, 150))
+        .with("dev", declined_treebank(2, 30));
+    work.output(&format!("{TOY} -o float --set morphology=60"), "");
+    work.output("convert float -o blob --flash 32KiB --calibrate train", "");
+    let folder = folder.with("trailing.arclet", work.read("blob"));
+    let output = folder.output("parse --model trailing.arclet --to json", NEW_WORDS);
+    folder.with("trailing.jsonl", output);
 }

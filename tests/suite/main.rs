@@ -1,6 +1,7 @@
 //! The tests that span crates, as one program, which links sooner than many.
 
 mod actions;
+mod batch;
 mod blobs;
 mod boards;
 mod c_library;

@@ -75,6 +75,44 @@ fn each_architecture_learns_them_and_convert_can_leave_them_out() {
     }
 }
 
+/// The toy treebank with a new noun nearly every time, whose case shows only five letters from its end.
+pub fn declined_treebank(seed: u64, sentences: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut text = String::new();
+    for line in inflected_treebank(seed, sentences).lines() {
+        let mut columns = Vec::from_iter(line.split('\t').map(String::from));
+        if columns.get(3).is_some_and(|tag| tag == "NOUN") {
+            let stem = String::from_iter((0..4).map(|_| random.lowercase()));
+            let cases = [
+                ("aimus", "Case=Dat"),
+                ("oimus", "Case=Abl"),
+                ("eimus", "Case=Gen"),
+            ];
+            let (ending, case) = random.choice(cases).unwrap();
+            columns[1] = format!("{stem}{ending}");
+            columns[2] = stem;
+            columns[5] = format!("{case}|Number=Plur");
+        }
+        text += &(columns.join("\t") + "\n");
+    }
+    text
+}
+
+#[test]
+fn where_many_words_are_new_their_long_endings_are_learnt() {
+    let folder = Folder::new()
+        .with("train", declined_treebank(1, 150))
+        .with("dev", declined_treebank(2, 30))
+        .with("test", declined_treebank(3, 30));
+    folder.output(&format!("{TOY} -o model"), "");
+    folder.output("convert model -o blob", "");
+    let scores = folder.scores("test", "test --from conllu --morphology --model blob", "");
+    assert!(scores["ufeats"].as_f64().unwrap() > 97.0, "{scores}");
+    let model = Model::from_bytes(&folder.read("blob")).unwrap();
+    let text = "dim the qrstoimus in the uvwxeimus.";
+    crate::device::run(xtask::board::Cpu::M0, &model, text, arclet::Input::Text);
+}
+
 #[test]
 fn a_treebank_without_a_column_teaches_nothing_about_it() {
     let folder = inflected().with("plain", toy_treebank(3, 600));

@@ -63,7 +63,7 @@ fn stay_a_loop() {
 }
 
 /// Sets whole [`Block`]s to zero.
-#[inline(always)]
+#[inline(never)]
 pub(crate) fn clear(bytes: &mut [u8]) -> Option<()> {
     for block in bytemuck::try_cast_slice_mut::<_, Block>(bytes).ok()? {
         *block = [0; 2];

@@ -19,15 +19,17 @@ const SALTS: [u32; FEATURES.len()] = {
     salts
 };
 
-/// Which capitals of a word tell nothing about it, and so are ignored.
+/// Which capitals of a word tell nothing about it, and so are ignored. Its number is how many
+/// characters, from the first, that goes for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u16)]
 pub enum Ignore {
     /// None of them.
-    Nothing,
+    Nothing = 0,
     /// The first, because the word starts the sentence.
-    Initial,
+    Initial = 1,
     /// All, because the whole sentence is in capitals.
-    All,
+    All = u16::MAX,
 }
 
 impl Ignore {
@@ -86,11 +88,6 @@ impl Speller<'_> {
         let mut prefixes = [SEED; 3];
         let [mut s1, mut s2, mut s3, mut s4] = [SEED; 4];
         let mut previous = 0;
-        let ignored_capitals = match ignore {
-            Ignore::Nothing => 0,
-            Ignore::Initial => 1,
-            Ignore::All => u32::MAX,
-        };
         for character in form.chars() {
             let Classified { mut class, folded } = classify(character);
             let folded = read_as(folded, self.variants);
@@ -99,7 +96,7 @@ impl Speller<'_> {
                 continue;
             }
             previous = folded;
-            if class == Class::Upper && length < ignored_capitals {
+            if class == Class::Upper && length < ignore as u32 {
                 class = Class::Lower;
             }
             // The classes of the first four runs, three bits each.

@@ -150,7 +150,8 @@ impl<'a> Section<'a> for Window<'a> {
 }
 
 record! {
-    /// The spellings of the most frequent words. Only the converter reads them, to make a [`Window`].
+    /// The spellings of the most frequent words. The converter makes a [`Window`] of them, and a
+    /// desktop precomputes for them too. A chip does not read them.
     pub struct Frequent<'a> {
         /// One on each line, the most frequent first.
         pub forms: &'a str,

@@ -27,9 +27,12 @@ impl<'r> Picker<'r> {
     /// Whether the model has the next feature. If not, that is passed over.
     #[inline(always)]
     pub fn wants_next(&mut self) -> bool {
-        let is_wanted = self.mask >> self.number & 1 != 0;
-        self.number += u32::from(!is_wanted);
-        is_wanted
+        // With the test's result added as a number, Rust 1.95 loses the addition when it optimises.
+        if self.mask >> self.number & 1 != 0 {
+            return true;
+        }
+        self.number += 1;
+        false
     }
 
     #[inline(never)]
