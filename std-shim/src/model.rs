@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use arclet_core::Model as View;
 use arclet_core::internal::Plan;
+use compact_str::CompactString;
 
 use crate::{Input, Parser, Result, Sentence};
 
@@ -29,7 +30,15 @@ self_cell::self_cell!(
 pub struct Model {
     loaded: Loaded,
     /// Made by the first parse, since many tools only look at a model.
-    plan: OnceLock<Option<Plan>>,
+    prepared: OnceLock<Option<Prepared>>,
+}
+
+/// What parses a model of the usual kind faster than a chip's way does.
+pub(crate) struct Prepared {
+    pub plan: Plan,
+    /// Its tags and its relations, by their numbers in a node. These are quicker to copy than to make.
+    pub tags: Vec<CompactString>,
+    pub labels: Vec<CompactString>,
 }
 
 impl Model {
@@ -60,7 +69,7 @@ impl Model {
         });
         Ok(Self {
             loaded: loaded?,
-            plan: OnceLock::new(),
+            prepared: OnceLock::new(),
         })
     }
 
@@ -69,9 +78,24 @@ impl Model {
         self.loaded.borrow_dependent()
     }
 
-    /// What parses it faster than a chip's way does, if it is of the usual kind.
-    pub(crate) fn plan(&self) -> Option<&Plan> {
-        self.plan.get_or_init(|| self.core().plan()).as_ref()
+    pub(crate) fn prepared(&self) -> Option<&Prepared> {
+        let core = self.core();
+        let prepare = || {
+            Some(Prepared {
+                plan: core.plan()?,
+                tags: ["_"]
+                    .into_iter()
+                    .chain(core.tags())
+                    .map(CompactString::new)
+                    .collect(),
+                labels: ["_"]
+                    .into_iter()
+                    .chain(core.labels())
+                    .map(CompactString::new)
+                    .collect(),
+            })
+        };
+        self.prepared.get_or_init(prepare).as_ref()
     }
 
     /// A parser, for one thread.

@@ -85,7 +85,7 @@ impl<'m> Parser<'m> {
         let tree = parser
             .start(&columns)
             .finish_as(bytemuck::cast_slice(&nodes))?;
-        let predictions = Vec::from_iter(tree.words().map(|word| Prediction::of(word, true)));
+        let predictions = Vec::from_iter(tree.words().map(|word| Prediction::of(word, true, None)));
         for (word, Prediction { lemma, feats, .. }) in sentence.words.iter_mut().zip(predictions) {
             word.accept_morphology(lemma, feats);
         }
@@ -172,7 +172,7 @@ impl<'m> Parser<'m> {
         visit: impl FnOnce(&arclet_core::Tree) -> T,
     ) -> Result<T> {
         let columns = Columns::new(sentence, keep_tags, self.model.core());
-        let plan = self.model.plan();
+        let plan = self.model.prepared().map(|prepared| &prepared.plan);
         let (mut parser, room) = self.core_and_room(sentence.words.len())?;
         let job = parser.start(&columns);
         let tree = match plan {
@@ -230,9 +230,12 @@ impl Analysis {
     ) -> Result<Self> {
         let with_morphology = extras.morphology.unwrap_or(!sentence.is_from_conllu);
         let is_put_off = with_morphology && extras.puts_off;
-        let predict = |word| Prediction::of(word, with_morphology && !is_put_off);
+        let prepared = model.prepared();
+        let predict = |word| Prediction::of(word, with_morphology && !is_put_off, prepared);
         let mut predictions = Vec::with_capacity(tree.len());
-        predictions.extend(tree.words().map(predict));
+        for word in tree.words() {
+            predictions.push(predict(word));
+        }
         let mut analysis = Self {
             predictions,
             nodes: bytemuck::cast_slice(if is_put_off { tree.nodes() } else { &[] }).into(),

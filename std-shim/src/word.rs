@@ -8,6 +8,7 @@ use arclet_core::Column;
 use compact_str::CompactString;
 
 use crate::cell::{Cell, as_column};
+use crate::model::Prepared;
 
 /// A word. Columns that are not known are `_`, as in CoNLL-U.
 ///
@@ -205,17 +206,24 @@ pub struct Prediction {
 
 impl Prediction {
     /// The lemma and the features are worked out only `with_morphology`.
-    #[inline]
-    pub(crate) fn of(word: arclet_core::Word, with_morphology: bool) -> Self {
+    #[inline(always)]
+    pub(crate) fn of(
+        word: arclet_core::Word,
+        with_morphology: bool,
+        prepared: Option<&Prepared>,
+    ) -> Self {
+        let node = word.node();
+        let upos = prepared.and_then(|it| it.tags.get(usize::from(node.tag)));
+        let deprel = prepared.and_then(|it| it.labels.get(usize::from(node.label)));
         let (lemma, feats) = if with_morphology {
             word.morphology()
         } else {
             (None, None)
         };
         Self {
-            upos: word.upos().into(),
+            upos: upos.map_or_else(|| word.upos().into(), Clone::clone),
             head: word.head(),
-            deprel: word.deprel().into(),
+            deprel: deprel.map_or_else(|| word.deprel().into(), Clone::clone),
             confidence: word.confidence(),
             lemma: lemma.map(text_of_lemma),
             feats: feats.map(text_of_feats),

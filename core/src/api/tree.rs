@@ -162,6 +162,12 @@ impl<'t, 'a> Word<'t, 'a> {
         self.place().is_some_and(|span| span.joined != 0)
     }
 
+    /// Its tag and its arc, as numbers.
+    #[doc(hidden)]
+    pub fn node(&self) -> &'a Node {
+        self.node
+    }
+
     fn next_sibling(&self) -> Option<Self> {
         self.tree.word(self.node.next_sibling.into())
     }

@@ -30,7 +30,14 @@ struct Read {
     field: Field,
 }
 
-/// A slot that has a row for each value, starting with one of zeros for no node.
+/// Where a slot's value lies in a field, which may hold two as the digits of a number.
+#[derive(Clone, Copy)]
+struct Digit {
+    unit: u32,
+    base: u32,
+}
+
+/// A field that has a row for each value, starting with one of zeros for no node.
 #[derive(Clone, Copy, Debug)]
 struct Tabled {
     read: Read,
@@ -43,10 +50,12 @@ type Sum = fn(&Features, &Records, &[Lanes], [Record; 2], &mut [i16]) -> Option<
 
 #[derive(Debug)]
 pub(super) struct Features {
+    /// How many values a tag has. The root has one of its own, and so has an unknown tag.
+    pub tags: u32,
     /// How each node after the first two is reached.
     steps: Vec<Read>,
     tabled: Vec<Tabled>,
-    /// The bias, and then the rows of each tabled slot.
+    /// The bias, and then the rows of each tabled field.
     rows: Vec<Lanes>,
     /// The nodes whose vectors are read.
     multiplied: Vec<u32>,
@@ -63,6 +72,7 @@ impl Features {
         let hidden = &parser.classifier.hidden;
         let width = hidden.table.width.next_multiple_of(LANES);
         let mut features = Self {
+            tags: tagger.tags.len() as u32 + 2,
             steps: Vec::new(),
             tabled: Vec::new(),
             rows: Vec::new(),
@@ -79,22 +89,47 @@ impl Features {
         }
         let second = features.step(TOP, Field::Below)?;
         let mut weights = Vec::new();
+        let mut tables: Vec<(Read, Vec<(&Slot, Digit)>)> = Vec::new();
         for slot in hidden.slots {
             let node = *nodes.get(usize::from(slot.selector))?;
-            let (field, values) = match slot.attribute {
-                // The root and an unknown tag have theirs too, and so has a word with no label yet.
-                Attribute::TAG => (Field::Tag, tagger.tags.len() + 2),
-                Attribute::LABEL => (Field::Label, parser.labels.len() + 1),
-                Attribute::DISTANCE if node == second => (Field::Distance, BINS),
-                Attribute::LEFT_VALENCY => (Field::LeftValency, BINS),
-                Attribute::RIGHT_VALENCY => (Field::RightValency, BINS),
-                Attribute::VECTOR => {
-                    weights.extend(features.weights_of(hidden, slot, node)?);
-                    continue;
-                }
+            if slot.attribute == Attribute::VECTOR {
+                weights.extend(features.weights_of(hidden, slot, node)?);
+                continue;
+            }
+            let is_on_node = |other: &&Slot| other.selector == slot.selector;
+            let mut attributes = hidden
+                .slots
+                .iter()
+                .filter(is_on_node)
+                .map(|it| it.attribute);
+            let has_label = attributes.any(|it| it == Attribute::LABEL);
+            // A word that has no label yet has a value too.
+            let labels = parser.labels.len() as u32 + 1;
+            let [tags, bins] = [features.tags, BINS as u32];
+            let (field, unit, base) = match slot.attribute {
+                Attribute::TAG if has_label => (Field::LabelAndTag, 1, tags),
+                Attribute::TAG => (Field::Tag, 1, tags),
+                Attribute::LABEL => (Field::LabelAndTag, tags, labels),
+                Attribute::DISTANCE if node == second => (Field::Distance, 1, bins),
+                Attribute::LEFT_VALENCY => (Field::Valencies, bins, bins),
+                Attribute::RIGHT_VALENCY => (Field::Valencies, 1, bins),
                 _ => return None,
             };
-            features.add_rows(hidden, slot, Read { node, field }, values)?;
+            let read = Read { node, field };
+            if tables.iter().all(|&(known, _)| known != read) {
+                tables.push((read, Vec::new()));
+            }
+            let (_, slots) = tables.iter_mut().find(|(known, _)| *known == read)?;
+            slots.push((slot, Digit { unit, base }));
+        }
+        for (read, slots) in tables {
+            let values = match read.field {
+                Field::Tag => features.tags,
+                Field::LabelAndTag => features.tags * (parser.labels.len() as u32 + 1),
+                Field::Valencies => (BINS * BINS) as u32,
+                _ => BINS as u32,
+            };
+            features.add_table(hidden, read, &slots, values)?;
         }
         features.weights = Some(Columns::new(&weights)?);
         Some(features)
@@ -123,16 +158,29 @@ impl Features {
         (number < MAX_NODES).then_some(number as u32)
     }
 
-    fn add_rows(&mut self, hidden: &Hidden, slot: &Slot, read: Read, values: usize) -> Option<()> {
+    /// A row for each of a field's `values`, which is the sum of those of the slots that read it.
+    fn add_table(
+        &mut self,
+        hidden: &Hidden,
+        read: Read,
+        slots: &[(&Slot, Digit)],
+        values: u32,
+    ) -> Option<()> {
         let first_row = (self.rows.len() / (self.width / LANES)) as u32;
         self.tabled.push(Tabled { read, first_row });
         self.new_row()?;
-        for value in 0..values as u32 {
-            let sums = self.new_row()?.get_mut(..hidden.table.width)?;
-            match hidden.row_of(slot, value) {
-                Some(row) => kernel::add_rows(hidden.table.rows, &[row], sums)?,
-                None => require(slot.columns == 0 || value >= slot.embedded)?,
+        let mut rows = Vec::new();
+        for whole in 0..values {
+            rows.clear();
+            for &(slot, Digit { unit, base }) in slots {
+                let value = whole.checked_div(unit)?.checked_rem(base)?;
+                match hidden.row_of(slot, value) {
+                    Some(row) => rows.push(row),
+                    None => require(slot.columns == 0 || value >= slot.embedded)?,
+                }
             }
+            let sums = self.new_row()?.get_mut(..hidden.table.width)?;
+            kernel::add_rows(hidden.table.rows, &rows, sums)?;
         }
         Some(())
     }

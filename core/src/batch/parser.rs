@@ -54,7 +54,11 @@ pub(super) fn parse(
                 attach(nodes, head, dependent, label)?;
                 let attached = nodes.get_mut(usize::from(dependent))?;
                 attached.note_margin(margin);
-                records.attach(arc, label, nodes.get(usize::from(head))?)?;
+                records.attach(
+                    arc,
+                    u32::from(label) * plan.features.tags,
+                    nodes.get(usize::from(head))?,
+                )?;
                 [top, _] = arc;
                 records.set(top, Field::Below, records.get(second, Field::Below)?)?;
                 continue;

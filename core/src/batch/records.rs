@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use crate::parsers::greedy::feature::bin;
+use crate::parsers::greedy::feature::{BINS, bin};
 use crate::words::node::{Node, Position};
 
 /// A place in a record. An attribute is stored plus 1, since 0 stands for no node.
@@ -15,11 +15,12 @@ pub(super) enum Field {
     /// The word's position, which is 0 for the root too.
     Position,
     Tag,
-    Label,
+    /// The label times the number of tags, plus the tag. Slots that read both share one row.
+    LabelAndTag,
     /// Only the stack's second node has this right.
     Distance,
-    LeftValency,
-    RightValency,
+    /// Likewise the bins of the left valency and of the right.
+    Valencies,
     /// The next node down the stack.
     Below,
     /// The next word of the sentence, and so of the buffer.
@@ -54,10 +55,11 @@ impl Records {
         self.0.resize((nodes.len() + 1) * FIELDS, 0);
         let records = self.0.as_chunks_mut::<FIELDS>().0.iter_mut().skip(1);
         for (position, (record, node)) in records.zip(nodes).enumerate() {
-            let [own, tag, label, _, left, right, _, next, ..] = record;
+            let [own, tag, label_and_tag, _, valencies, _, next, ..] = record;
             *own = position as u32;
             *tag = 1 + u32::from(node.tag);
-            [*label, *left, *right] = [1; 3];
+            *label_and_tag = *tag;
+            *valencies = 1;
             *next = record_of(position + 1);
         }
         self.set(
@@ -97,7 +99,7 @@ impl Records {
     pub fn attach(
         &mut self,
         [head, dependent]: [Record; 2],
-        label: u16,
+        label_times_tags: u32,
         parent: &Node,
     ) -> Option<()> {
         let side = if dependent < head {
@@ -105,18 +107,11 @@ impl Records {
         } else {
             Field::Right
         };
-        self.set(dependent, Field::Label, 1 + u32::from(label))?;
+        let tag = self.get(dependent, Field::Tag)?;
+        self.set(dependent, Field::LabelAndTag, label_times_tags + tag)?;
         self.set(dependent, Field::Inner, self.get(head, side)?)?;
         self.set(head, side, dependent)?;
-        self.set(
-            head,
-            Field::LeftValency,
-            1 + bin(parent.left_valency.into()),
-        )?;
-        self.set(
-            head,
-            Field::RightValency,
-            1 + bin(parent.right_valency.into()),
-        )
+        let [left, right] = [parent.left_valency, parent.right_valency].map(|it| bin(it.into()));
+        self.set(head, Field::Valencies, 1 + left * BINS as u32 + right)
     }
 }

@@ -12,7 +12,7 @@ use crate::text::spelling::{Ignore, has_lower_case};
 use crate::words::Sentence;
 use crate::words::node::Node;
 use crate::words::tagger::Tagger;
-use crate::words::window::{Precomputed, REACH};
+use crate::words::window::{Precomputed, REACH, WINDOW};
 
 /// A tagger's matrices, laid out afresh.
 #[derive(Debug)]
@@ -135,8 +135,8 @@ fn sum_terms<'t, 'w>(
     let embeddings = room.embeddings.of_length(places.len() * inputs)?;
     // The padding's terms go to words that do not exist too, and those have totals that nothing reads.
     room.totals.clear();
-    room.totals.resize((places.len() + 2 * REACH) * hidden, 0);
     for (place, word) in places.enumerate() {
+        room.totals.resize((place + WINDOW) * hidden, 0);
         let totals = room.totals.get_mut(place * hidden..)?;
         terms.add(
             tagger,

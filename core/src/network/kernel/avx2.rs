@@ -213,10 +213,18 @@ pub unsafe fn activate(table: &[i8; ACTIVATION_ENTRIES], sums: &[i16], output: &
             _mm256_set1_epi16(2 * HALF - 1),
         ));
         // Reading them back from memory is quicker than taking them out of the vector.
-        for (value, &place) in values.iter_mut().zip(core::hint::black_box(&places)) {
-            // SAFETY: the place was just clamped to the table.
-            *value = unsafe { *table.get_unchecked(usize::from(place)) };
+        let places = core::hint::black_box(&places);
+        // SAFETY: each place was just clamped to the table.
+        let entry = |at: usize| {
+            i32::from(unsafe { *table.get_unchecked(usize::from(*places.get_unchecked(at))) })
+        };
+        // The entries are stored as one vector, since a load of it would wait for sixteen small stores.
+        let mut entries = _mm_setzero_si128();
+        macro_rules! insert {
+            ($($at:literal)+) => {$(entries = _mm_insert_epi8::<$at>(entries, entry($at));)+};
         }
+        insert!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+        *values = bytemuck::cast(entries);
     }
     if let (Some(sums), Some(output)) = (
         last_sums.first_chunk::<8>(),
