@@ -59,6 +59,7 @@ start_from() {
 first_release=a4ed25a
 # Its English models had learned commands, and from another million words of the same teacher.
 second_english=897c623
+narrow_english=e6114ca
 
 # train_english CHECKPOINT START [FLAG | NAME=VALUE]...
 train_english() {

@@ -23,7 +23,6 @@ label_part() {
 }
 export -f label_part
 export work recipes
-# The shipped models had 16 of the 24.
-parts=("$work"/en-part-a{a..p})
+parts=("$work"/en-part-a{a..x})
 printf '%s\0' "${parts[@]}" | xargs -0 -n 1 -P "$(nproc)" bash -ec 'label_part "$0"'
 cat "${parts[@]/%/.conllu}" >"$work/en-silver.conllu"

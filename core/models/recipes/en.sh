@@ -2,24 +2,18 @@
 # Run en-silver.sh first.
 . "$(dirname "$0")/common.sh"
 
-start_from $second_english --abbreviations "$recipes/en.abbreviations"
-train_english en-narrow en-start.arclet --narrow=tagger=32,hidden=48,labels=32 \
-  epochs=40 silver-share=4 batch=1536 rate=0.003 dropout=0 affix-dropout=0.03 decay=0.01 settling=0
+# The model of that commit was narrowed for speed, and has the lemmas and features that this one keeps.
+start_from $narrow_english
+train_english en-long en-start.arclet --silver "$work/childes.conllu" \
+  epochs=64 silver-share=7 batch=2048 rate=0.003 dropout=0 affix-dropout=0.03 decay=0.01 settling=0.4
 
-# The flash that narrowing has freed goes to more words.
-train_english en-wordy en-narrow.safetensors --narrow=labels=40 \
-  words=5800 epochs=24 silver-share=4 batch=1536 rate=0.002 dropout=0 decay=0.01 settling=0.7
-
-# At the last, the treebanks have more weight.
-train_english en-parser en-wordy.safetensors --narrow=labels=40 --silver "$work/childes.conllu" \
-  epochs=14 silver-share=2.5 batch=2048 rate=0.001 dropout=0.01 decay=0.01 settling=1
-
-# The lemmas are learnt again by themselves, so that they get more of the flash than the features do.
-awk -F '\t' -v OFS='\t' 'NF == 10 { $6 = "_" } 1' "$ewt-train.conllu" >"$work/en-lemmas.conllu"
-morphology() {
-  arclet train "$1" --dev "$ewt-dev.conllu" --only-morphology --set "morphology=$2" \
-    --init "$work/$3.safetensors" -o "$work/$4.safetensors"
+# From here on the treebanks have more weight. Each training would give back the rarest labels.
+finish() {
+  train_english "$1" "$2.safetensors" --narrow=labels=40 --silver "$work/childes.conllu" \
+    --silver "$work/childes.conllu" silver-share=3 batch=2048 dropout=0.01 decay=0.01 settling=1 "${@:3}"
 }
-morphology "$ewt-train.conllu" 1400 en-parser en-features
-morphology "$work/en-lemmas.conllu" 1300 en-features en
-ship 3 "$ewt_licence" --flash 256KiB --calibrate "$ewt-dev.conllu"
+finish en-parser en-long --relearn segmenter segmenter-buckets=8192 epochs=20 rate=0.001
+
+# So much other text has thinned the commands out.
+finish en en-parser epochs=10 generated-share=0.8 rate=0.0008
+ship 4 "$ewt_licence" --flash 256KiB --calibrate "$ewt-dev.conllu"
