@@ -142,6 +142,10 @@ impl<'a> Matrix<'a> {
         input: &[A::Value],
         sums: &'s mut [A::Sum],
     ) -> Option<&'s mut [A::Sum]> {
+        #[expect(
+            clippy::manual_div_ceil,
+            reason = "`div_ceil` is more code, wherever this is inlined"
+        )]
         let sums = sums.get_mut(..(self.rows + TILE_ROWS - 1) / TILE_ROWS * TILE_ROWS)?;
         A::multiply(self.data, input.get(..self.columns)?, sums)?;
         sums.get_mut(..self.rows)

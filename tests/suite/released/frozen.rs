@@ -7,12 +7,14 @@ use super::digest;
 /// The programs' manifests are not among these, since they must say where the crates lie.
 const CHECKSUMS: &str = include_str!("../../data/frozen.txt");
 
-const FOLDERS: [&str; 5] = [
+const FOLDERS: [&str; 7] = [
     "data/format-1",
     "data/format-1-sections",
     "release-1/c",
     "release-1/no-std/src",
     "release-1/rust/src",
+    "release-2/c",
+    "release-2/rust/src",
 ];
 
 #[test]
