@@ -85,6 +85,15 @@ fn a_number_is_one_word_and_its_unit_another() {
 }
 
 #[test]
+fn no_sentence_ends_inside_a_date() {
+    let model = shipped("en");
+    for day in ["1st", "2nd", "3rd", "4th", "22nd", "23rd", "31st"] {
+        let command = format!("remind me on the {day} of may");
+        assert_eq!(words(&model, &command), command);
+    }
+}
+
+#[test]
 fn a_domain_is_one_word_and_a_range_three() {
     assert_english(&[
         ("go to example.org now", "go to example.org now"),

@@ -261,7 +261,8 @@ impl Evidence<'_> {
             .filter(|it| it.tag == Tag::Verb)
         {
             // As in "dimming the lights saves power".
-            return first.relation == Relation::Subject;
+            let head = self.tree.node(first.start.word).head;
+            return first.relation == Relation::Subject && !self.is_after_stop(head);
         }
         let within =
             |hold: &dyn Fn(&Unit) -> bool| -> Set { self.passage.units_that(hold) & self.at.set() };
@@ -289,6 +290,14 @@ impl Evidence<'_> {
                 || has_determiner(&|it| self.tree.node(it).head == word);
             within(&|unit| unit.relation == Relation::Auxiliary) != 0 || (verb != 0 && is_clear)
         })
+    }
+
+    /// Whether a word lies in a later sentence than this clause. A line may hold several.
+    fn is_after_stop(&self, word: Position) -> bool {
+        let later = Stretch::new(self.first + 1, self.passage.len()).set();
+        let next_sentence = (self.division.after_stops & later).trailing_zeros() as u8;
+        let opening = self.passage.unit(next_sentence);
+        opening.is_some_and(|unit| unit.start.word <= word)
     }
 
     fn has(&self, role: Role) -> bool {

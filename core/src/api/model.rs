@@ -16,7 +16,7 @@ use crate::words::morphology::Morphology;
 #[derive(Clone)]
 pub struct Model<'a> {
     blob: Blob<'a>,
-    info: Info<'a>,
+    precision: Precision,
     pub(super) preprocessor: Preprocessor<'a>,
     pub(super) driver: AnyDriver<'a>,
     pub(super) rules: Program<'a>,
@@ -59,7 +59,7 @@ impl<'a> Model<'a> {
         };
         Ok(Self {
             blob,
-            info,
+            precision,
             preprocessor,
             driver: AnyDriver::load(&parts)?,
             rules: Program::load(&blob)?,
@@ -82,6 +82,11 @@ impl<'a> Model<'a> {
         ram.wanted
     }
 
+    /// It is read anew, since it is seldom wanted and a model must fit the C API's `arclet_model`.
+    fn info(&self) -> Option<Info<'a>> {
+        self.blob.read().ok()?
+    }
+
     /// The blob, as its sections.
     #[doc(hidden)]
     pub fn blob(&self) -> Blob<'a> {
@@ -100,22 +105,22 @@ impl<'a> Model<'a> {
 
     /// The name that the model was given.
     pub fn name(&self) -> &'a str {
-        self.info.name
+        self.info().map_or("", |info| info.name)
     }
 
     /// The version that the model was given.
     pub fn version(&self) -> &'a str {
-        self.info.version
+        self.info().map_or("", |info| info.version)
     }
 
     /// The model's licence and credit.
     pub fn licence(&self) -> &'a str {
-        self.info.licence
+        self.info().map_or("", |info| info.licence)
     }
 
     /// How the model stores its numbers.
     pub fn precision(&self) -> Precision {
-        self.info.precision
+        self.precision
     }
 
     /// The kind of parser that the model is.
@@ -173,7 +178,7 @@ impl<'a> Model<'a> {
         let mut needs = Needs::default();
         self.preprocessor.declare(&mut needs);
         let driver = self.driver.declare(&mut needs, search);
-        Layout::new(needs, self.info.precision, driver)
+        Layout::new(needs, self.precision, driver)
     }
 }
 
@@ -182,9 +187,9 @@ impl core::fmt::Debug for Model<'_> {
         write!(
             f,
             "Model({} {}, {}, {} bytes)",
-            self.info.name,
-            self.info.version,
-            self.info.precision.name(),
+            self.name(),
+            self.version(),
+            self.precision.name(),
             self.as_bytes().len()
         )
     }

@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use crate::model::{Found, find};
 
 /// A model as its file has it.
+#[expect(clippy::large_enum_variant, reason = "there is one, for a moment")]
 pub enum Loaded {
     /// A shipped model, or a blob.
     Blob(arclet::Model),

@@ -48,6 +48,7 @@ pub static SHIPPED: [Shipped; 6] = [
 ];
 
 /// What a name or a path leads to.
+#[expect(clippy::large_enum_variant, reason = "there is one, for a moment")]
 pub(crate) enum Found {
     /// A shipped model, or a file that is a blob.
     Blob(arclet::Model),

@@ -214,8 +214,8 @@ pub unsafe fn activate(table: &[i8; ACTIVATION_ENTRIES], sums: &[i16], output: &
         ));
         // Reading them back from memory is quicker than taking them out of the vector.
         let places = core::hint::black_box(&places);
-        // SAFETY: each place was just clamped to the table.
         let entry = |at: usize| {
+            // SAFETY: `at` is below 16, and each place was just clamped to the table.
             i32::from(unsafe { *table.get_unchecked(usize::from(*places.get_unchecked(at))) })
         };
         // The entries are stored as one vector, since a load of it would wait for sixteen small stores.

@@ -111,6 +111,9 @@ compute_with!(
 #[cfg(feature = "std")]
 #[inline(always)]
 pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    /// # Safety
+    ///
+    /// The processor has AVX2.
     #[target_feature(enable = "avx2")]
     fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
         work()

@@ -30,12 +30,12 @@ pub fn choices(text: &str, context: &Context, orthography: &Orthography) -> Choi
     }
 }
 
-/// The first word is all small letters, and follows white space. The second starts with one, and no mark
-/// touches it, as one would if it began an address.
+/// The first word is all small letters, and follows white space or, as in "23rd" and "6pm", a number. The
+/// second starts with a small letter, and no mark touches it, as one would if it began an address.
 #[inline(always)]
 fn is_between_small_words(text: &str, context: &Context) -> bool {
-    let [_, _, before, after, next, _] = &context.atoms;
-    before.gap == Gap::Space
+    let [_, previous, before, after, next, _] = &context.atoms;
+    (before.gap == Gap::Space || previous.last == Class::Number)
         && before.first == Class::Lower
         && before.last == Class::Lower
         && after.first == Class::Lower
