@@ -99,6 +99,11 @@ pub const ENGLISH_CASES: &str = "\
     set the volume to twenty not thirty => volume_set 20
     change the lights from blue to violet => light_set purple
     turn on the light that is off => light_on
+    set an alarm for 7am on the 23rd of june => alarm_set 23 6 25200
+    wake me on march 3 at six => alarm_set 3 3 21600
+    set an alarm for the twenty first of may => alarm_set 21 5
+    set an alarm for 5 june => alarm_set 5 6
+    set a second alarm for 8 => alarm_set 28800
     wake me at a quarter to seven tomorrow and set a timer for 90 seconds => alarm_set tomorrow 24300; timer_start 90";
 
 pub const CHINESE_CASES: &str = "\
