@@ -36,6 +36,7 @@ pub struct Word {
 
 impl Word {
     /// A word on `line` of the input, of which only the form is known.
+    #[inline(always)]
     pub(crate) fn new(id: usize, form: CompactString, line: usize) -> Self {
         Self {
             id,

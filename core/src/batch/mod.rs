@@ -10,12 +10,14 @@
 
 mod features;
 mod parser;
+mod power;
 mod records;
 mod room;
 mod tagger;
 mod window;
 
 use self::features::Features;
+use self::power::Power;
 pub use self::room::Room;
 use self::tagger::{Layers, columns_of};
 use crate::format::{Policy, System, require};
@@ -30,6 +32,8 @@ use crate::words::tagger::Tagger;
 pub struct Plan {
     tagger: Layers,
     features: Features,
+    /// The hidden layer's.
+    activation: Power,
     /// For the left arc, and for the right.
     labellers: [Columns; 2],
     root_label: u16,
@@ -51,6 +55,7 @@ impl Plan {
             tagger: Layers::new(tagger, frequent)?,
             labellers: [columns_of(&left.scorer)?, columns_of(&right.scorer)?],
             features: Features::compile(tagger, parser)?,
+            activation: Power::of(&parser.classifier.hidden.table.activation),
             root_label: root_label?,
         })
     }

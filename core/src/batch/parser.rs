@@ -39,7 +39,8 @@ pub(super) fn parse(
             plan.features
                 .sum(records, products, [top, front], scratch.sums)?;
             let sums = scratch.sums.get(..table.width)?;
-            Int8::activate(&table.activation, sums, scratch.values)?;
+            plan.activation
+                .activate(&table.activation, sums, scratch.values)?;
 
             let best = best_action(classifier, front != NO_RECORD, scratch)?;
             let margin = Int8::margin(&best, classifier.score_unit);

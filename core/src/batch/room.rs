@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::records::Records;
 use crate::format::TILE_COLUMNS;
+use crate::network::kernel;
 
 /// How many sums a vector holds.
 pub(super) const LANES: usize = 16;
@@ -49,4 +50,24 @@ pub struct Room {
     /// What each word's vector would add to the parser's hidden layer, in each slot that reads one.
     pub(super) products: Buffer,
     pub(super) records: Records,
+}
+
+/// Copies a row onto the front of `to`. It is too short to pay for a call of `memcpy`.
+#[inline(always)]
+pub(super) fn copy_short(row: &[i8], to: &mut [i8]) -> Option<()> {
+    let to = to.get_mut(..row.len())?;
+    if row.len().is_multiple_of(TILE_COLUMNS) {
+        for (to, from) in to
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(row.as_chunks::<TILE_COLUMNS>().0)
+        {
+            *to = *from;
+            kernel::stay_rolled();
+        }
+    } else {
+        to.copy_from_slice(row);
+    }
+    Some(())
 }

@@ -1,11 +1,12 @@
 //! The tagger, a layer at a time.
 
-use super::room::Room;
+use super::power::Power;
+use super::room::{Room, copy_short};
 use super::window::{Spelt, Terms};
 use crate::format::{Activation, Column};
 use crate::network::arithmetic::int8::Int8;
 use crate::network::kernel::columns::{Columns, Row};
-use crate::network::slices::{copy, row, row_mut};
+use crate::network::slices::{row, row_mut};
 use crate::network::{Arithmetic, Matrix, Scratch};
 use crate::text::source::Source;
 use crate::text::spelling::{Ignore, has_lower_case};
@@ -19,6 +20,8 @@ use crate::words::window::{Precomputed, REACH, WINDOW};
 pub(super) struct Layers {
     /// `None` if the blob has terms of its own. Those are rounded, and so must be used.
     terms: Option<Terms>,
+    /// The hidden layer's.
+    activation: Power,
     output: Columns,
     projection: Columns,
     lstm: Option<Columns>,
@@ -36,6 +39,7 @@ impl Layers {
                 Some(_) => None,
                 None => Some(Terms::new(tagger, frequent)?),
             },
+            activation: Power::of(activation_of(tagger)),
             output: columns_of(&tagger.output)?,
             projection: columns_of(&tagger.projection.as_ref()?.matrix)?,
             lstm: match &tagger.lstm {
@@ -55,10 +59,10 @@ impl Layers {
     ) -> Option<()> {
         let words = sentence.words();
         let places = places(sentence.source(), words);
-        let activation = match &self.terms {
+        match &self.terms {
             Some(terms) => sum_terms(terms, tagger, places, scratch.sums, room)?,
             None => sum_rounded(tagger.precomputed.as_ref()?, tagger, places, scratch, room)?,
-        };
+        }
 
         let [hidden, inputs] = [tagger.hidden.outputs(), tagger.embeddings.width];
         let sums = room.sums.of_length(words * hidden)?;
@@ -69,8 +73,10 @@ impl Layers {
             .take(words)
             .enumerate()
         {
-            Int8::activate(activation, row(sums, index, hidden)?, values)?;
-            copy(
+            let sums = row(sums, index, hidden)?;
+            self.activation
+                .activate(activation_of(tagger), sums, values)?;
+            copy_short(
                 row(embeddings, index + REACH, inputs)?,
                 values.get_mut(hidden..)?,
             )?;
@@ -112,6 +118,12 @@ impl Layers {
     }
 }
 
+#[inline(always)]
+fn activation_of<'t>(tagger: &'t Tagger) -> &'t Activation<'t> {
+    let precomputed = tagger.precomputed.as_ref();
+    precomputed.map_or(&tagger.hidden.activation, Precomputed::activation)
+}
+
 /// The sentence's words, with padding before and after them. A word's window starts at its own index.
 #[inline(always)]
 fn places(source: Source, words: usize) -> impl ExactSizeIterator<Item = Spelt> {
@@ -122,21 +134,21 @@ fn places(source: Source, words: usize) -> impl ExactSizeIterator<Item = Spelt> 
     })
 }
 
-/// Fills `room.embeddings`, and `room.sums` with the hidden layers. Returns their activation.
-fn sum_terms<'t, 'w>(
+/// Fills `room.embeddings`, and `room.sums` with the hidden layers' sums.
+fn sum_terms<'w>(
     terms: &Terms,
-    tagger: &'t Tagger,
+    tagger: &Tagger,
     places: impl ExactSizeIterator<Item = Spelt<'w>>,
     spare: &mut [i16],
     room: &mut Room,
-) -> Option<&'t Activation<'t>> {
+) -> Option<()> {
     let [hidden, inputs] = [tagger.hidden.outputs(), tagger.embeddings.width];
     let words = places.len() - 2 * REACH;
     let embeddings = room.embeddings.of_length(places.len() * inputs)?;
     // The padding's terms go to words that do not exist too, and those have totals that nothing reads.
     room.totals.clear();
+    room.totals.resize((places.len() + WINDOW) * hidden, 0);
     for (place, word) in places.enumerate() {
-        room.totals.resize((place + WINDOW) * hidden, 0);
         let totals = room.totals.get_mut(place * hidden..)?;
         terms.add(
             tagger,
@@ -151,18 +163,17 @@ fn sum_terms<'t, 'w>(
         .totals
         .get(2 * REACH * hidden..)?
         .get(..words * hidden)?;
-    terms.scale(totals, room.sums.of_length(totals.len())?)?;
-    Some(&tagger.hidden.activation)
+    terms.scale(totals, room.sums.of_length(totals.len())?)
 }
 
 /// The same, for a blob that has terms of its own.
-fn sum_rounded<'t, 'w>(
-    precomputed: &'t Precomputed,
+fn sum_rounded<'w>(
+    precomputed: &Precomputed,
     tagger: &Tagger,
     places: impl ExactSizeIterator<Item = Spelt<'w>>,
     scratch: &mut Scratch<Int8>,
     room: &mut Room,
-) -> Option<&'t Activation<'t>> {
+) -> Option<()> {
     let [hidden, inputs] = [tagger.hidden.outputs(), tagger.embeddings.width];
     let words = places.len() - 2 * REACH;
     let embeddings = room.embeddings.of_length(places.len() * inputs)?;
@@ -176,5 +187,5 @@ fn sum_rounded<'t, 'w>(
         let sums = row_mut(sums, index, hidden)?;
         precomputed.sum::<Int8>(known, window, inputs, sums, scratch.scores)?;
     }
-    Some(precomputed.activation())
+    Some(())
 }

@@ -6,11 +6,12 @@
 
 use alloc::vec::Vec;
 
+use super::room::copy_short;
 use crate::format::require;
 use crate::network::arithmetic::int8::Int8;
 use crate::network::kernel;
 use crate::network::kernel::columns::{Columns, Row};
-use crate::network::slices::{copy, row};
+use crate::network::slices::row;
 use crate::text::spelling::Ignore;
 use crate::words::tagger::Tagger;
 use crate::words::window::WINDOW;
@@ -111,7 +112,7 @@ impl Terms {
                 }
             },
         );
-        copy(row(&self.embeddings, number, self.inputs)?, embedding)
+        copy_short(row(&self.embeddings, number, self.inputs)?, embedding)
     }
 
     #[inline(always)]
@@ -134,17 +135,21 @@ impl Terms {
     }
 }
 
-/// A short word's length and bytes. Frequent words are short, and seldom have capitals to ignore.
+/// A short word's length and bytes, without a capital that is ignored. Frequent words are short.
 #[inline(always)]
 fn key_of(word: Spelt) -> Option<u64> {
     let Some((form, ignore)) = word else {
         return Some(PADDING);
     };
-    require(form.len() < size_of::<u64>() && ignore == Ignore::Nothing)?;
-    Some(
-        form.bytes()
-            .fold(form.len() as u64, |key, byte| key << 8 | u64::from(byte)),
-    )
+    require(form.len() < size_of::<u64>())?;
+    let (&first, rest) = form.as_bytes().split_first()?;
+    let first = match ignore {
+        Ignore::Nothing => first,
+        Ignore::Initial if first.is_ascii() => first.to_ascii_lowercase(),
+        _ => return None,
+    };
+    let append = |key: u64, &byte: &u8| key << 8 | u64::from(byte);
+    Some(rest.iter().fold(append(form.len() as u64, &first), append))
 }
 
 #[inline(always)]

@@ -155,9 +155,7 @@ pub fn sentence_of<'t>(
             token_first_word = index;
             token_start = piece.span.start;
         }
-        let mut word = Word::new(index + 1, as_column(piece.form), line);
-        word.span = Some(offset + piece.span.start..offset + piece.span.end);
-
+        let mut misc = BLANK;
         let ends_token = pieces.peek().is_none_or(|next| !next.is_joined);
         if ends_token && piece.is_joined {
             sentence.multiwords.push(Multiword {
@@ -167,9 +165,14 @@ pub fn sentence_of<'t>(
                 misc: spacing_before(&text[piece.span.end..]),
             });
         } else if ends_token {
-            word.misc = Cell::Own(spacing_before(&text[piece.span.end..]));
+            misc = spacing_before(&text[piece.span.end..]);
         }
-        sentence.words.push(word);
+        // Unlike `push`, this builds the word in its place.
+        sentence.words.extend(std::iter::once_with(|| Word {
+            span: Some(offset + piece.span.start..offset + piece.span.end),
+            misc: Cell::Own(misc),
+            ..Word::new(index + 1, as_column(piece.form), line)
+        }));
     }
     sentence.comments = vec![
         ["# sent_id = ", itoa::Buffer::new().format(id)].concat(),

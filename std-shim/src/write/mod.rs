@@ -28,6 +28,9 @@ pub enum Output {
     Matches,
 }
 
+/// A little more than CoNLL-U takes, with its comments.
+const USUAL_BYTES_A_WORD: usize = 96;
+
 impl Output {
     /// Writes the sentences, in one call to `to`.
     pub fn write(self, sentences: &[Sentence], mut to: impl Write) -> io::Result<()> {
@@ -37,7 +40,7 @@ impl Output {
     /// The sentences as a string.
     pub fn render(self, sentences: &[Sentence]) -> String {
         let words: usize = sentences.iter().map(|sentence| sentence.words.len()).sum();
-        let mut text = String::with_capacity(64 * words);
+        let mut text = String::with_capacity(USUAL_BYTES_A_WORD * words);
         let write = match self {
             Self::Conllu => conllu::write,
             Self::Json => json::write,

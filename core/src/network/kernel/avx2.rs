@@ -191,7 +191,7 @@ pub unsafe fn add(other: &[i16], sums: &mut [i16]) {
 
 /// Keeps the compiler from unrolling a loop that has too few turns to pay for that.
 #[inline(always)]
-fn stay_rolled() {
+pub fn stay_rolled() {
     // SAFETY: it is no instruction.
     unsafe { core::arch::asm!("", options(nomem, nostack, preserves_flags)) };
 }
