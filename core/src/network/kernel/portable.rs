@@ -72,7 +72,7 @@ pub fn add(other: &[i16], sums: &mut [i16]) {
 ///
 /// Each group of four rows is its tiles of 4 × 16 weights, then four multipliers and four biases.
 /// Weights in even columns are stored plus 128, so that a pair reads as one signed 16-bit number:
-/// see `dsp.rs` for what that saves.
+/// see `dsp_multiply.rs` for what that saves.
 pub fn multiply(mut matrix: &[u8], input: &[i8], sums: &mut [i16]) {
     for sums in sums.as_chunks_mut::<TILE_ROWS>().0 {
         let Some(tiles) = matrix.split_off(..TILE_ROWS * input.len()) else {
