@@ -34,12 +34,19 @@ fn interrupt(folder: &Folder, signal: &str, flags: &str) -> String {
 
 #[test]
 fn one_seed_gives_one_model_even_if_it_is_interrupted() {
+    for settings in ["", "--set optimiser=soap --set grafts=0.5"] {
+        assert_resumes(settings);
+    }
+}
+
+fn assert_resumes(settings: &str) {
+    let training = |flags: &str| training(&format!("{flags} {settings}"));
     let folder = Folder::with_treebank();
     folder.output(&training("-o whole"), "");
     folder.output(&training("-o other --seed 2"), "");
     assert!(folder.read("whole") != folder.read("other"));
 
-    interrupt(&folder, "KILL", "-o cut");
+    interrupt(&folder, "KILL", &format!("-o cut {settings}"));
     folder.output("parse --model cut", "stop the fan");
     let other_run = training("-o cut --resume --seed 2");
     folder.refuses(&other_run, "", &["other data or settings"]);

@@ -23,6 +23,7 @@ fn each_option_learns_the_treebank() {
             95.0,
         ),
         (TOY, "--system swap --set mistakes=0.3", 100.0),
+        (TOY, "--set optimiser=soap --set grafts=0.5", 95.0),
         (TOY, "--clusters paths --vectors vectors", 95.0),
         (TOY, "--silver silver --set silver-weight=0.5", 95.0),
         (TOY, &teachers, 95.0),

@@ -29,7 +29,7 @@ pub use crate::corpus::{Corpus, NewName};
 pub use crate::network::Initial;
 pub use crate::network::narrowing::Narrowing;
 pub use crate::settings::preset::Preset;
-pub use crate::settings::{Architecture, Oracle, Part, Rounding, Settings, Stack, System};
+pub use crate::settings::{Architecture, Method, Oracle, Part, Rounding, Settings, Stack, System};
 pub use crate::training::morphology::Learnt;
 pub use crate::training::snapshot::Snapshot;
 pub use crate::training::teacher::Teachers;

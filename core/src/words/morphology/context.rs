@@ -187,13 +187,13 @@ impl<'a> Context<'a> {
             }
         });
         let mut stem = self.form.chars();
-        for cut in 1..=2 {
-            stem.next_back();
+        for _ in 0..=SHORT_ENDING {
             let (hash, length) = hash_from_end(stem.as_str(), &mut []);
             if length > 1 {
-                visit(self.key(Template::Stem, mix(hash, cut)));
-                visit(untagged.key(Template::Stem, mix(hash, cut)));
+                visit(self.key(Template::Stem, hash));
+                visit(untagged.key(Template::Stem, hash));
             }
+            stem.next_back();
         }
     }
 

@@ -343,6 +343,17 @@ impl Corpus {
         forms
     }
 
+    /// The share of the words whose form occurs only once.
+    pub(crate) fn share_of_rare_words(&self) -> f32 {
+        let mut counts = HashMap::<u32, usize>::new();
+        let examples = self.gold.iter().chain(&self.silver);
+        for form in examples.flat_map(|example| &example.forms) {
+            *counts.entry(folded_hash(form)).or_default() += 1;
+        }
+        let rare = counts.values().filter(|&&count| count == 1).count();
+        rare as f32 / counts.values().sum::<usize>() as f32
+    }
+
     /// The `count` most frequent forms, as they are spelt, the most frequent first.
     pub(crate) fn frequent(&self, count: usize) -> Vec<String> {
         let mut counts = HashMap::<&str, f32>::new();

@@ -1,45 +1,34 @@
-//! Gradient descent: AdamW on a one-cycle schedule, with each batch shared between threads.
+//! Gradient descent: AdamW or SOAP on a one-cycle schedule, with each batch shared between threads.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use anyhow::{Result, ensure};
-use arclet_float::{TensorName, Weights};
+use arclet_float::{Layer, TensorName, Weights};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::learning::axes::dot;
 use crate::learning::graph::{Gradients, Graph, Variables};
+use crate::learning::moments::{Moments, RunningMeans, Step};
 use crate::learning::rounding;
-use crate::settings::{Rounding, Settings};
+use crate::settings::{Method, Rounding, Settings};
 
 /// How many parts a batch has, each on a thread. It is fixed, so that one seed gives one model
 /// whatever the number of cores.
 pub(crate) const SHARDS: usize = 2;
-/// How much of the running mean of a slope a step keeps.
-const BETA_1: f32 = 0.9;
-/// The same, of its square.
-const BETA_2: f32 = 0.98;
 /// A longer gradient is scaled down to this.
 const LONGEST_GRADIENT: f32 = 1.0;
 /// The share of a training over which the rate rises.
 const WARM_UP: f32 = 0.08;
-
-/// What AdamW carries from step to step.
-#[derive(Clone, Default)]
-pub(crate) struct Moments {
-    pub steps: i32,
-    pub means: BTreeMap<TensorName, RunningMeans>,
-}
-
-/// For each weight of a tensor, the running means of its slope and of that slope's square.
-#[derive(Clone)]
-pub(crate) struct RunningMeans {
-    pub slopes: Vec<f32>,
-    pub squares: Vec<f32>,
-}
+/// A step takes about so many times as long for a weight of a layer as for one of a table.
+const COST_OF_AXES: usize = 16;
 
 pub(crate) struct Optimiser {
+    method: Method,
     peak_rate: f32,
     decay: f32,
+    /// What the embeddings of words get besides.
+    embedding_decay: f32,
     rounding: Rounding,
     /// The share of the training, at its end, in which rounded weights are made to settle.
     settling: f32,
@@ -65,8 +54,10 @@ impl Optimiser {
         };
         let threads = (0..SHARDS).map(thread).collect::<Result<_, _>>()?;
         Ok(Self {
+            method: settings.optimiser,
             peak_rate,
             decay,
+            embedding_decay: settings.embedding_decay,
             rounding: settings.rounding,
             settling: settings.settling,
             moments: Moments::default(),
@@ -83,7 +74,7 @@ impl Optimiser {
         forward: impl Fn(&mut Graph, &Shard) -> Result<f32> + Sync,
     ) -> Result<Gradients> {
         let variables = Variables::of(weights, self.rounding)?;
-        let results = parallel(&self.threads, shards, &|number, shard| {
+        let results = parallel(&self.threads, Vec::from_iter(shards), &|number, shard| {
             let mut graph = Graph::new(&variables, seed.wrapping_add(number as u64));
             let scale = forward(&mut graph, shard)?;
             graph.backward(scale)
@@ -104,32 +95,47 @@ impl Optimiser {
     ) -> Result<()> {
         let length = length(gradients);
         ensure!(length.is_finite(), "training diverged: try a lower rate");
-        let clip = (LONGEST_GRADIENT / length).min(1.0);
         let rate = self.rate(progress);
         self.moments.steps += 1;
-        let steps = self.moments.steps;
-        // The means start at 0, and this corrects for that.
-        let stride = rate * (1.0 - BETA_2.powi(steps)).sqrt() / (1.0 - BETA_1.powi(steps));
-        let shrink = 1.0 - rate * self.decay;
-        for (&name, slopes) in gradients {
-            let values = &mut weights.get_mut(name)?.values;
-            let means = self
-                .moments
-                .means
-                .entry(name)
-                .or_insert_with(|| RunningMeans {
-                    slopes: vec![0.0; slopes.len()],
-                    squares: vec![0.0; slopes.len()],
-                });
-            let means = means.slopes.iter_mut().zip(&mut means.squares);
-            for ((weight, slope), (mean, square)) in values.iter_mut().zip(slopes).zip(means) {
-                // The small constants keep the moments of rare words clear of subnormal numbers.
-                let slope = slope * clip + 1e-16;
-                *mean = BETA_1 * *mean + (1.0 - BETA_1) * slope;
-                *square = BETA_2 * *square + (1.0 - BETA_2) * slope * slope;
-                *weight = *weight * shrink - stride * *mean / (square.sqrt() + 1e-7);
+        let step = Step {
+            number: self.moments.steps,
+            rate,
+            decay: self.decay,
+            clip: (LONGEST_GRADIENT / length).min(1.0),
+        };
+        for &name in gradients.keys() {
+            let tensor = weights.get(name)?;
+            let has_axes = self.method == Method::Soap && tensor.height() > 1 && !is_table(name);
+            let means = self.moments.means.entry(name);
+            means.or_insert_with(|| RunningMeans::new(tensor, has_axes));
+        }
+
+        // Each thread gets about as many weights as the other.
+        let mut tensors: BTreeMap<_, _> = weights.iter_mut().collect();
+        let mut shares = Vec::from_iter((0..SHARDS).map(|_| (0, Vec::new())));
+        for (name, means) in &mut self.moments.means {
+            if let (Some(tensor), Some(slopes)) = (tensors.remove(name), gradients.get(name))
+                && let Some((size, share)) = shares.iter_mut().min_by_key(|(size, _)| *size)
+            {
+                *size += slopes.len() * if is_table(*name) { 1 } else { COST_OF_AXES };
+                let is_embedding = is_table(*name) && !name.is_segmenter();
+                let decay = self.decay
+                    + if is_embedding {
+                        self.embedding_decay
+                    } else {
+                        0.0
+                    };
+                share.push((means, tensor, slopes, Step { decay, ..step }));
             }
         }
+        let outcomes = parallel(&self.threads, shares, &|_, (_, share)| {
+            let mut share = share.into_iter();
+            share.try_for_each(|(means, tensor, slopes, step)| {
+                means.descend(&mut tensor.values, slopes, &step)
+            })
+        });
+        outcomes.into_iter().collect::<Result<()>>()?;
+
         // At the very end the pull is as strong as the steadiest gradient.
         let firmness = (1.0 - (1.0 - progress) / self.settling).max(0.0);
         rounding::confine(self.rounding, weights, rate * firmness * firmness);
@@ -142,6 +148,15 @@ impl Optimiser {
         let falling = (1.0 - progress) / (1.0 - WARM_UP);
         self.peak_rate * rising.min(falling).min(1.0)
     }
+}
+
+/// Whether words pick its rows. Each step meets few of those, so their slopes say little of their axes.
+fn is_table(name: TensorName) -> bool {
+    name.is_segmenter()
+        || matches!(
+            name.layer(),
+            Some(Layer::TaggerEmbeddings | Layer::JointStrings)
+        )
 }
 
 fn accumulate(total: &mut Gradients, gradients: Gradients) {
@@ -165,35 +180,25 @@ fn length(gradients: &Gradients) -> f32 {
     // gives one model however the names are declared.
     let mut sorted = Vec::from_iter(gradients);
     sorted.sort_by_cached_key(|(name, _)| name.to_string());
-    let squares = sorted.iter().map(|(_, slopes)| sum_of_squares(slopes));
+    let squares = sorted.iter().map(|(_, slopes)| dot(slopes, slopes));
     squares.sum::<f32>().sqrt()
-}
-
-/// In lanes, which the compiler can make a vector of.
-fn sum_of_squares(numbers: &[f32]) -> f32 {
-    let mut lanes = [0.0; 16];
-    for chunk in numbers.chunks(lanes.len()) {
-        for (lane, number) in lanes.iter_mut().zip(chunk) {
-            *lane += number * number;
-        }
-    }
-    lanes.iter().sum()
 }
 
 /// Runs `work` on each item and its number, each on its own thread, and returns the results in
 /// order.
-fn parallel<T: Sync, R: Send>(
+fn parallel<T: Send, R: Send>(
     threads: &[ThreadPool],
-    items: &[T],
-    work: &(impl Fn(usize, &T) -> R + Sync),
+    mut items: Vec<T>,
+    work: &(impl Fn(usize, T) -> R + Sync),
 ) -> Vec<R> {
-    let Some((last, others)) = items.split_last() else {
+    let Some(last) = items.pop() else {
         return Vec::new();
     };
+    let number = items.len();
     let mut last_result = None;
-    let mut results = threads[others.len()].in_place_scope(|scope| {
-        scope.spawn(|_| last_result = Some(work(others.len(), last)));
-        parallel(threads, others, work)
+    let mut results = threads[number].in_place_scope(|scope| {
+        scope.spawn(|_| last_result = Some(work(number, last)));
+        parallel(threads, items, work)
     });
     results.extend(last_result);
     results

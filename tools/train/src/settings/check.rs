@@ -156,11 +156,13 @@ impl Settings {
         at_most("rarest-row", self.rarest_row, 1.0)?;
         at_most("rate", self.rate, 1.0)?;
         at_most("decay", self.decay, 10.0)?;
+        at_most("embedding-decay", self.embedding_decay, 10.0)?;
         at_most("spoken", self.spoken, 1.0)?;
         at_most("nouns-as-verbs", self.nouns_as_verbs, 1.0)?;
         at_most("no-articles", self.no_articles, 1.0)?;
         at_most("stray-commas", self.stray_commas, 1.0)?;
         at_most("affix-dropout", self.affix_dropout, 1.0)?;
+        at_most("grafts", self.grafts, 1.0)?;
         at_most("settling", self.settling, 1.0)?;
         at_most("generated-share", self.generated_share, 1000.0)?;
         at_most("exploration", self.exploration, 1.0)?;

@@ -14,7 +14,7 @@ const RENAMED: [Renamed; 1] = [Renamed {
 }];
 
 /// The settings that came after the first release, with the values that leave training as it was.
-const ADDED: &str = ", generated_share: 0.2, no_articles: 0.0, stray_commas: 0.0, bundles: 0, affix_dropout: 0.0, settling: 0.0";
+const ADDED: &str = ", generated_share: 0.2, no_articles: 0.0, stray_commas: 0.0, bundles: 0, affix_dropout: 0.0, settling: 0.0, optimiser: Adam, grafts: 0.0, embedding_decay: 0.0";
 
 struct Renamed {
     first: &'static str,
@@ -131,6 +131,16 @@ pub enum Rounding {
     Int4,
 }
 
+/// How gradients become steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    /// AdamW.
+    Adam,
+    /// AdamW on the axes along which each layer's gradients vary independently.
+    Soap,
+}
+
 /// Everything that decides what training makes of a treebank. `docs/training.md` explains each
 /// field.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -180,6 +190,9 @@ pub struct Settings {
     pub bundles: usize,
     pub affix_dropout: f32,
     pub settling: f32,
+    pub optimiser: Method,
+    pub grafts: f32,
+    pub embedding_decay: f32,
     pub morphology: usize,
 }
 
@@ -192,11 +205,14 @@ impl Settings {
             Rounding::None
         };
         Self {
+            optimiser: Method::Adam,
             rate: 0.002,
             decay: 0.0,
             epochs: 20,
             bundles: 0,
             affix_dropout: 0.0,
+            grafts: 0.0,
+            embedding_decay: 0.0,
             rounding,
             ..self
         }
@@ -228,6 +244,9 @@ impl Settings {
             bundles: 0,
             affix_dropout: 0.0,
             settling: 0.0,
+            optimiser: Method::Adam,
+            grafts: 0.0,
+            embedding_decay: 0.0,
             morphology: 0,
             ..*self
         }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::settings::{Architecture, Oracle, Rounding, Settings, Stack, System};
+use crate::settings::{Architecture, Method, Oracle, Rounding, Settings, Stack, System};
 
 /// A ready-made choice of [`Settings`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -29,8 +29,12 @@ impl Settings {
                 embedding: 32,
                 child_slots: 8,
                 segmenter_buckets: 6144,
-                epochs: 40,
+                optimiser: Method::Soap,
+                epochs: 50,
+                batch: 768,
                 decay: 0.08,
+                embedding_decay: 0.12,
+                grafts: 0.5,
                 bundles: 300,
                 affix_dropout: 0.2,
                 settling: 0.6,
@@ -186,6 +190,9 @@ impl Settings {
             bundles: 0,
             affix_dropout: 0.0,
             settling: 0.0,
+            optimiser: Method::Adam,
+            grafts: 0.0,
+            embedding_decay: 0.0,
             morphology: 1500,
         };
         match preset {

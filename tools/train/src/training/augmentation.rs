@@ -1,8 +1,9 @@
-//! Changes that make a treebank's sentences more like what people say to a device.
+//! Changes that make a treebank's sentences more varied, and more like what people say to a device.
 
 use arclet::{Sentence, Word};
 use fastrand::Rng;
 
+use super::grafting::Grafter;
 use crate::corpus::Corpus;
 use crate::corpus::example::Example;
 use crate::settings::Settings;
@@ -14,6 +15,7 @@ pub(super) struct Augmenter<'c> {
     settings: &'c Settings,
     /// Each noun of the gold sentences, as often as they have it.
     nouns: Vec<&'c str>,
+    grafter: Grafter<'c>,
 }
 
 impl<'c> Augmenter<'c> {
@@ -27,12 +29,19 @@ impl<'c> Augmenter<'c> {
             corpus,
             settings,
             nouns,
+            grafter: Grafter::new(if settings.grafts > 0.0 {
+                &corpus.gold
+            } else {
+                &[]
+            }),
         }
     }
 
     /// The sentence as it is, or changed.
     pub fn augment(&self, example: &Example, random: &mut Rng) -> Example {
         let settings = self.settings;
+        let grafted = draw(settings.grafts, random).then(|| self.grafter.graft(example, random));
+        let example = grafted.as_ref().unwrap_or(example);
         let punctuation = self.corpus.tag("PUNCT");
         // In "water the plants", only the words that follow show that the first is a verb.
         if self.has_plain_object(example)

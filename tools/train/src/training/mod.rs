@@ -3,6 +3,7 @@
 mod augmentation;
 mod batches;
 mod evaluation;
+mod grafting;
 pub(crate) mod morphology;
 pub(crate) mod snapshot;
 pub(crate) mod teacher;
@@ -20,7 +21,7 @@ use self::morphology::Learnt;
 use self::snapshot::{Progress, Snapshot};
 use self::trainer::{Trainer, int8_blob};
 use crate::corpus::Corpus;
-use crate::learning::optimiser::Moments;
+use crate::learning::moments::Moments;
 use crate::network::{self, Initial};
 use crate::settings::{Architecture, Oracle, Settings};
 use crate::words::segmenter::text::lacks_spacing;

@@ -2,14 +2,14 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use arclet::{Output, Sentence};
-use arclet_float::{Checkpoint, Model, Tensor, Weights};
+use arclet_float::{Checkpoint, Model, Weights};
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::Corpus;
 use crate::corpus::example::Example;
-use crate::learning::optimiser::{Moments, RunningMeans};
+use crate::learning::moments::{Moments, RunningMeans};
 use crate::settings::Settings;
 
 /// The state of a training between two epochs.
@@ -50,10 +50,8 @@ impl Snapshot {
         let mut model = self.model;
         model.about.version = serde_json::to_string(&(self.progress, self.moments.steps))?;
         let mut moments = Weights::default();
-        for (name, RunningMeans { slopes, squares }) in self.moments.means {
-            let columns = slopes.len();
-            let values = [slopes, squares].concat();
-            moments.set(name, Tensor { columns, values });
+        for (name, means) in self.moments.means {
+            moments.set(name, means.into_tensor());
         }
         let checkpoint = Checkpoint {
             model,
@@ -74,13 +72,9 @@ impl Snapshot {
             ..Moments::default()
         };
         for (name, tensor) in checkpoint.moments.iter() {
-            ensure!(
-                tensor.height() == 2,
-                "the snapshot's moments of {name} are malformed"
-            );
-            let slopes = tensor.row(0).to_vec();
-            let squares = tensor.row(1).to_vec();
-            moments.means.insert(name, RunningMeans { slopes, squares });
+            let means = RunningMeans::from_tensor(tensor, model.weights.get(name)?)
+                .with_context(|| format!("the snapshot's moments of {name} are malformed"))?;
+            moments.means.insert(name, means);
         }
         Ok(Self {
             model,

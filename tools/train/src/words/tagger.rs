@@ -19,6 +19,9 @@ use crate::words::{feature_mask, pretrained};
 const ALPHABETIC: [&str; 7] = [
     "shape", "prefix1", "prefix3", "suffix1", "suffix2", "suffix3", "suffix4",
 ];
+/// Where so large a share of the words occur only once, many will be new, and their spelling must say more.
+const MANY_RARE: f32 = 0.15;
+const FOR_NEW_WORDS: [&str; 2] = ["length", "prefix2"];
 const LOGOGRAPHIC: [&str; 4] = ["shape", "length", "prefix1", "suffix1"];
 
 /// One word of the vocabulary in so many has its spelling kept, for `convert --flash`. That takes
@@ -59,15 +62,17 @@ pub(crate) fn create(
     if lstm > 0 {
         new.lstm(Layer::TaggerLstm, projection, lstm);
     }
-    let features: &[&str] = if corpus.is_logographic() {
-        &LOGOGRAPHIC
+    let features = if corpus.is_logographic() {
+        LOGOGRAPHIC.to_vec()
+    } else if corpus.share_of_rare_words() > MANY_RARE {
+        [&ALPHABETIC[..], &FOR_NEW_WORDS].concat()
     } else {
-        &ALPHABETIC
+        ALPHABETIC.to_vec()
     };
     add_second_task(corpus, settings, new)?;
     Ok(Tagger {
         tags: corpus.tags.clone(),
-        features: feature_mask(&FEATURES, features) as u16,
+        features: feature_mask(&FEATURES, &features) as u16,
         buckets,
         frequent: corpus.frequent(vocabulary.len() / WORDS_A_SPELLING),
     })

@@ -23,17 +23,32 @@ use crate::learning::optimiser::{Optimiser, SHARDS, share_done};
 use crate::settings::Settings;
 
 const SHARD_BOUNDARIES: usize = 512;
-const EPOCHS: usize = 32;
 /// A small treebank gets more epochs, to make up so many steps.
 const FEWEST_STEPS: usize = 600;
 const RATE: f32 = 0.02;
 const DECAY: f32 = 0.1;
 const FEATURE_DROPOUT: f32 = 0.3;
-/// The share of letters and numbers that pass for ones never seen. In other text those pick rows
-/// that belong to something else, and the segmenter must learn to decide from their neighbours.
-const UNSEEN: f32 = 0.15;
 /// Each silver sentence has a turn once in so many epochs.
 const SILVER_TURNS: usize = 3;
+
+/// How a segmenter learns a kind of script.
+struct Regime {
+    epochs: usize,
+    /// The share of letters and numbers that pass for ones never seen. In other text those pick rows
+    /// that belong to something else, and the segmenter must learn to decide from their neighbours.
+    unseen: f32,
+}
+
+/// With spaces, an atom is a word, and the doubtful ends of sentences lie among names.
+const SPACED: Regime = Regime {
+    epochs: 64,
+    unseen: 0.35,
+};
+/// Without, it is a character, and few of those are new.
+const UNSPACED: Regime = Regime {
+    epochs: 32,
+    unseen: 0.15,
+};
 
 /// A place between two atoms.
 struct Example {
@@ -54,6 +69,7 @@ pub(crate) fn train(
     let mut segmenter = description::of(&corpus.written);
     conventions::learn(&corpus.written, &mut segmenter, orthography);
     let is_spaced = description::is_spaced(&corpus.written);
+    let regime = if is_spaced { SPACED } else { UNSPACED };
     let source = Source {
         segmenter: &segmenter,
         paragraphs: text::paragraphs(&corpus.written),
@@ -64,6 +80,7 @@ pub(crate) fn train(
         },
         vocabulary,
         buckets: settings.segmenter_buckets,
+        unseen: regime.unseen,
     };
     let mut random = Rng::with_seed(settings.seed);
     let mut weights = initial_weights(settings, &mut random);
@@ -71,7 +88,9 @@ pub(crate) fn train(
     let forward = |graph: &mut Graph, shard: &&[Example]| forward(graph, shard);
 
     let tokens = corpus.written.iter().flat_map(Sentence::tokens).count();
-    let epochs = EPOCHS.max(FEWEST_STEPS / tokens.div_ceil(SHARDS * SHARD_BOUNDARIES));
+    let epochs = regime
+        .epochs
+        .max(FEWEST_STEPS / tokens.div_ceil(SHARDS * SHARD_BOUNDARIES));
     for epoch in 0..epochs {
         let examples =
             orthography.with_section(|section| source.epoch(epoch, section, &mut random));
@@ -115,6 +134,7 @@ struct Source<'s> {
     silver: &'s [Sentence],
     vocabulary: &'s [Form],
     buckets: u16,
+    unseen: f32,
 }
 
 impl Source<'_> {
@@ -175,7 +195,7 @@ impl Source<'_> {
     ) -> Vec<Example> {
         let mut examples = Vec::new();
         let disguise = |mut atom: Atom| {
-            if atom.first != Class::Other && random.f32() < UNSEEN {
+            if atom.first != Class::Other && random.f32() < self.unseen {
                 atom.hash = random.u32(..);
             }
             atom
