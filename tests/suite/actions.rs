@@ -381,6 +381,9 @@ fn test_scores_rules_and_holds_a_figure() {
         ["intent", "frame", "false_actions", "right"].map(|name| report[name].as_f64().unwrap());
     assert_eq!(figures, [87.5, 87.5, 0.0, 90.0]);
     assert_eq!(report["failures"][0]["line"], 10);
+    let quoted =
+        r#"{"text": "set the lamp to half", "actions": [{"rule": "level", "level": "50"}]}"#;
+    folder.output("test - --rules rules --at-least right=100", quoted);
 
     folder.output(
         "test examples --rules rules --at-least right=90 --at-most false_actions=0",

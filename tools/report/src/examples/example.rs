@@ -120,7 +120,10 @@ impl Value {
                 .number
                 .is_some_and(|it| it.thousandths() as f64 == (1000.0 * number).round()),
             Self::Text(text) => {
-                plain(text) == plain(&slot.text) || slot.entry.as_ref() == Some(text)
+                plain(text) == plain(&slot.text)
+                    || slot.entry.as_ref() == Some(text)
+                    // A spreadsheet's export quotes numbers too.
+                    || text.parse().is_ok_and(|it| Self::Number(it).is_met_by(slot))
             }
         }
     }
