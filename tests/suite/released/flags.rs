@@ -6,7 +6,7 @@ use crate::golden;
 use crate::support::{Folder, toy_treebank};
 
 /// With the golden models, a small treebank, and one of each other file that a flag names.
-fn folder() -> Folder {
+pub(super) fn folder() -> Folder {
     let folder = Folder::new()
         .with("train", toy_treebank(1, 12))
         .with("dev", toy_treebank(2, 3))
@@ -126,7 +126,10 @@ fn convert_inspect_and_eval_take_their_flags() {
 
 /// Trains for one epoch with each set of flags.
 fn assert_trains(all: &[&str]) {
-    let folder = folder();
+    assert_trains_in(&folder(), all);
+}
+
+pub(super) fn assert_trains_in(folder: &Folder, all: &[&str]) {
     for flags in all {
         folder.output(&format!("train train --dev dev --set epochs=1 {flags}"), "");
         assert!(!folder.read("out").is_empty());
@@ -135,7 +138,7 @@ fn assert_trains(all: &[&str]) {
 }
 
 /// The flags that make these settings, which are parted by white space.
-fn set(settings: &str) -> String {
+pub(super) fn set(settings: &str) -> String {
     let flags = settings
         .split_whitespace()
         .map(|setting| format!("--set {setting}"));

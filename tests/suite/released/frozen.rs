@@ -7,6 +7,10 @@ use super::digest;
 /// The programs' manifests are not among these, since they must say where the crates lie.
 const CHECKSUMS: &str = include_str!("../../data/frozen.txt");
 
+const FILES: [&str; 2] = [
+    "release-1/no-std/features.txt",
+    "release-2/python/test_release_2.py",
+];
 const FOLDERS: [&str; 7] = [
     "data/format-1",
     "data/format-1-sections",
@@ -20,7 +24,7 @@ const FOLDERS: [&str; 7] = [
 #[test]
 fn no_frozen_file_is_changed_added_or_removed() {
     let tests = xtask::root().join("tests");
-    let mut paths = vec![String::from("release-1/no-std/features.txt")];
+    let mut paths = Vec::from(FILES.map(String::from));
     for folder in FOLDERS {
         for entry in std::fs::read_dir(tests.join(folder)).unwrap() {
             let name = entry.unwrap().file_name().into_string().unwrap();

@@ -6,6 +6,7 @@
 mod flags;
 mod frozen;
 mod json;
+mod later_flags;
 mod programs;
 mod shipped;
 mod writer;
