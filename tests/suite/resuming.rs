@@ -34,7 +34,10 @@ fn interrupt(folder: &Folder, signal: &str, flags: &str) -> String {
 
 #[test]
 fn one_seed_gives_one_model_even_if_it_is_interrupted() {
-    for settings in ["", "--set optimiser=soap --set grafts=0.5"] {
+    for settings in [
+        "--set optimiser=adam",
+        "--set optimiser=soap --set grafts=0.5",
+    ] {
         assert_resumes(settings);
     }
 }

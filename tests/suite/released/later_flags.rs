@@ -29,7 +29,7 @@ fn the_commands_that_read_a_model_take_their_flags() {
         "match dev --from conllu --morphology --rules rules",
         "match text --first --rules rules",
         "match text --why timer --rules all.rules",
-        "test examples --rules all.rules --at-least frame=100 --at-most false_actions=0",
+        "test examples --rules all.rules --at-least frame=100 --at-most right=100",
         "test examples --json --at-least intent=50 --at-least right=50",
         "names --to c",
         "names --to rust --rules all.rules",
@@ -37,7 +37,7 @@ fn the_commands_that_read_a_model_take_their_flags() {
         let output = folder.output(&format!("{arguments} --model blob.arclet"), "");
         assert!(!output.is_empty(), "{arguments}");
     }
-    let flags = "--abbreviations abbreviations --variants variants --no-morphology";
+    let flags = "--abbreviations abbreviations --variants variants --no-morphology --rules rules";
     folder.output(&format!("convert blob.arclet -o out {flags}"), "");
     assert!(folder.read("out") != folder.read("blob.arclet"));
 }
