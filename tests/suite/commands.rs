@@ -32,7 +32,7 @@ fn unseen_commands_have_their_verb_and_their_object() {
     let commands = Vec::from_iter(COMMANDS.lines().filter(|line| !line.starts_with('#')));
     assert_eq!(commands.len(), 200);
     // These are the figures of docs/performance.md.
-    for (name, most_missed) in [("en", 5), ("en-large", 8), ("en-biaffine", 5)] {
+    for (name, most_missed) in [("en", 5), ("en-large", 8), ("en-biaffine", 4)] {
         let model = shipped(name);
         let mut missed = commands.clone();
         missed.retain(|command| !is_understood(&model, command));

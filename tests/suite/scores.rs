@@ -44,9 +44,9 @@ fn the_shipped_models_keep_their_accuracy() {
     // docs/performance.md, rounded down.
     for (name, treebank, floors) in [
         ("atis", ATIS, [94.1, 100.0, 100.0, 94.1]),
-        ("en", EWT, [85.3, 98.8, 88.3, 83.1]),
+        ("en", EWT, [85.3, 99.0, 88.5, 83.2]),
         ("en-large", EWT, [87.8, 99.0, 89.5, 85.8]),
-        ("en-biaffine", EWT, [89.5, 98.9, 89.6, 87.1]),
+        ("en-biaffine", EWT, [89.7, 99.0, 89.6, 87.4]),
         ("zh", GSD, [77.2, 93.9, 98.7, 69.7]),
         ("zh-joint", GSD, [76.2, 96.2, 99.0, 72.7]),
     ] {

@@ -10,6 +10,13 @@ train_english en-biaffine-settled en-biaffine-taught.safetensors --relearn segme
   epochs=2 silver-share=2.5 batch=2048 rate=0.0005 dropout=0.12 affix-dropout=0.1 decay=0.03 settling=1
 
 # So much other text has thinned the commands out.
-train_english en-biaffine en-biaffine-settled.safetensors epochs=2 silver-share=2 generated-share=0.8 \
+train_english en-biaffine-spoken en-biaffine-settled.safetensors epochs=2 silver-share=2 generated-share=0.8 \
   batch=2048 rate=0.0003 dropout=0.1 affix-dropout=0.1 decay=0.03 settling=1
-ship 4 "$ewt_licence"
+
+# AdamW has no more to gain here, and SOAP has.
+train_english en-biaffine-turned en-biaffine-spoken.safetensors --relearn segmenter segmenter-buckets=65535 \
+  optimiser=soap epochs=5 silver-share=5 generated-share=0.6 grafts=0.3 batch=4096 rate=0.0012 dropout=0.12 \
+  affix-dropout=0.1 decay=0.03 settling=0.7
+train_english en-biaffine en-biaffine-turned.safetensors epochs=1 silver-share=2 generated-share=1 \
+  batch=2048 rate=0.0002 dropout=0.1 affix-dropout=0.1 decay=0.03 settling=1
+ship 5 "$ewt_licence"
