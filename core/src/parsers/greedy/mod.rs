@@ -11,5 +11,5 @@ pub(crate) mod lookup;
 pub(crate) mod transition;
 
 pub(crate) use driver::{Parser, Progress};
-#[cfg(feature = "std")]
+#[cfg(all(feature = "std", kernel = "avx2"))]
 pub(crate) use {classifier::Classifier, hidden::Hidden};
