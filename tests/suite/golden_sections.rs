@@ -121,3 +121,52 @@ fn write_the_golden_files_with_trailing_fields() {
     let output = folder.output("parse --model trailing.arclet --to json", NEW_WORDS);
     folder.with("trailing.jsonl", output);
 }
+
+/// Made-up stems. Every other one is feminine.
+const STEMS: [&str; 12] = [
+    "bark", "celd", "dorm", "falt", "gund", "hesp", "jolv", "kirn", "lemb", "murt", "nisc", "pald",
+];
+
+/// Each stem once, with an ending that training never met.
+fn new_forms() -> String {
+    STEMS.map(|stem| format!("open the {stem}ibu\n")).concat()
+}
+
+#[test]
+fn a_new_form_has_the_gender_of_its_stem() {
+    let output = golden_folder().output("parse --model stems.arclet --from lines", new_forms());
+    let nouns = output.lines().filter(|line| line.starts_with("3\t"));
+    let are_feminine = Vec::from_iter(nouns.map(|line| line.contains("Gender=Fem")));
+    assert_eq!(are_feminine, [true, false].repeat(STEMS.len() / 2));
+}
+
+#[test]
+#[ignore = "writes the files of a new format version"]
+fn write_the_golden_file_with_stems() {
+    let folder = golden_folder();
+    assert!(
+        !folder.shell.path_exists("stems.arclet"),
+        "released files stay as they are"
+    );
+    let treebank = |endings: &[&str]| {
+        let mut text = String::new();
+        for (stem, gender) in STEMS.iter().zip(["Fem", "Masc"].iter().cycle()) {
+            for ending in endings {
+                text += &format!(
+                    "1\topen\topen\tVERB\t_\t_\t0\troot\t_\t_\n2\tthe\tthe\tDET\t_\t_\t3\tdet\t_\t_\n\
+                     3\t{stem}{ending}\t{stem}\tNOUN\t_\tGender={gender}\t1\tobj\t_\t_\n\n"
+                );
+            }
+        }
+        text
+    };
+    let work = Folder::new()
+        .with(
+            "train",
+            treebank(&["a", "em", "is", "o", "um", "as", "os", "ae"]),
+        )
+        .with("dev", treebank(&["i", "es"]));
+    work.output(&format!("{TOY} -o float --set morphology=20"), "");
+    work.output("convert float -o blob", "");
+    folder.with("stems.arclet", work.read("blob"));
+}
