@@ -44,6 +44,11 @@ enum Stage {
     TryAction {
         rule: usize,
     },
+    /// Fills the slots of the rule that has just fitted. It may be the last that the clause gets.
+    Act {
+        rule: usize,
+        is_last: bool,
+    },
     TryTreeRule {
         rule: usize,
         word: Position,
@@ -147,7 +152,15 @@ impl Search {
             }
             Stage::AddClause => self.add_clause(subject.tree),
             Stage::StartClause => self.start_clause(),
-            Stage::TryAction { rule } => self.try_action(rule, subject, found),
+            Stage::TryAction { rule } => self.try_action(rule, subject),
+            Stage::Act { rule, is_last } => {
+                *found = self.action(rule, subject);
+                if is_last {
+                    self.next_clause()
+                } else {
+                    Stage::TryAction { rule: rule + 1 }
+                }
+            }
             Stage::TryTreeRule { rule, word } => self.try_tree_rule(rule, word, subject, found)?,
             Stage::Done => Stage::Done,
         };
@@ -311,13 +324,18 @@ impl Search {
         Stage::StartClause
     }
 
-    fn try_action(&mut self, number: usize, subject: &Subject, found: &mut Option<Found>) -> Stage {
+    fn try_action(&mut self, number: usize, subject: &Subject) -> Stage {
         let rules = subject.actions.rules;
         let Some(rule) = rules.get(number) else {
-            if let Some(rule) = self.best.and_then(|(best, _)| rules.get(best))
-                && self.fit(rule, subject).is_ok()
+            if let Some((best, _)) = self.best
+                && rules
+                    .get(best)
+                    .is_some_and(|rule| self.fit(rule, subject).is_ok())
             {
-                *found = self.action(rule, subject);
+                return Stage::Act {
+                    rule: best,
+                    is_last: true,
+                };
             } else if !self.is_exhaustive {
                 return Stage::TryTreeRule {
                     rule: 0,
@@ -330,12 +348,12 @@ impl Search {
         self.note(number, outcome);
         match outcome {
             Ok(false) => {
-                *found = self.action(rule, subject);
-                if !self.is_exhaustive {
-                    return self.next_clause();
-                }
                 // No rule that borrows can better this.
                 self.best = Some((rules.len(), u8::MAX));
+                return Stage::Act {
+                    rule: number,
+                    is_last: !self.is_exhaustive,
+                };
             }
             Ok(true)
                 if self
@@ -372,7 +390,8 @@ impl Search {
 
     /// The action of the rule that has just fitted, unless it repeats the last.
     #[inline(never)]
-    fn action(&mut self, rule: &ActionRule, subject: &Subject) -> Option<Found> {
+    fn action(&mut self, rule: usize, subject: &Subject) -> Option<Found> {
+        let rule = subject.actions.rules.get(rule)?;
         let mut slots = [None; MAX_SLOTS];
         let mut signature = u32::from(rule.name);
         for (slot, capture) in slots.iter_mut().zip(&self.fit.captures) {
