@@ -1,7 +1,5 @@
 //! A matrix times a vector, with the DSP extension.
 
-use core::mem::MaybeUninit;
-
 pub const MAX_COLUMNS: usize = usize::MAX;
 /// [`dot_tiles`] works at 256 times the dot product, which must fit in 32 bits.
 const MAX_PREPARED: usize = 512;
@@ -30,64 +28,32 @@ pub unsafe fn multiply(matrix: &[u8], input: &[i8], sums: &mut [i16]) {
             )
         };
     }
-    let mut prepared = MaybeUninit::<[u32; MAX_PREPARED / 2]>::uninit();
-    let prepared = prepared.as_mut_ptr().cast::<u32>();
-    // SAFETY: `prepare` fills two words for each four inputs, which is what `dot_tiles` reads.
+    let sums = sums.as_mut_ptr_range();
+    // SAFETY: the caller's promises are the loop's needs, and the input is short enough.
     unsafe {
-        let start = prepare(input.as_ptr(), input.len(), prepared);
-        let frame = Frame {
-            prepared,
-            end: prepared.add(input.len() / 2),
-            start,
-            last: sums.as_ptr_range().end,
-        };
-        dot_tiles(matrix.as_ptr(), sums.as_mut_ptr(), &frame);
+        dot_tiles(
+            matrix.as_ptr(),
+            sums.start,
+            input.as_ptr(),
+            input.len(),
+            sums.end,
+        )
     }
 }
 
-#[repr(C)]
-struct Frame {
-    prepared: *const u32,
-    end: *const u32,
-    /// Where each accumulator starts, to cancel the term that all rows share.
-    start: i32,
-    last: *const i16,
-}
-
+/// It prepares the inputs on the stack, in two bytes for each.
+///
 /// # Safety
 ///
-/// `input` is a vector of `count` numbers, and `prepared` has room for half as many words.
+/// As for [`multiply`], with the sums from `sums` to `last`, and `count` inputs, up to [`MAX_PREPARED`].
 #[unsafe(naked)]
-unsafe extern "C" fn prepare(input: *const i8, count: usize, prepared: *mut u32) -> i32 {
-    dsp!(
-        "push {{r4-r8, lr}}",
-        "mov r12, #0xff00ff00",
-        "mov lr, #0xff80",
-        "orr lr, lr, lr, lsl #16",
-        "movs r3, #0",
-        "2:",
-        "ldm r0!, {{r5, r7}}",
-        "sxtb16 r4, r5, ror #8",
-        "and r5, r12, r5, lsl #8",
-        "smlad r3, r5, lr, r3",
-        "ssub16 r5, r5, r4",
-        "sxtb16 r6, r7, ror #8",
-        "and r7, r12, r7, lsl #8",
-        "smlad r3, r7, lr, r3",
-        "ssub16 r7, r7, r6",
-        "stm r2!, {{r4-r7}}",
-        "subs r1, #8",
-        "bne 2b",
-        "mov r0, r3",
-        "pop {{r4-r8, pc}}",
-    )
-}
-
-/// # Safety
-///
-/// As for [`multiply`]. The frame bounds the words that [`prepare`] wrote, and the sums.
-#[unsafe(naked)]
-unsafe extern "C" fn dot_tiles(matrix: *const u8, sums: *mut i16, frame: &Frame) {
+unsafe extern "C" fn dot_tiles(
+    matrix: *const u8,
+    sums: *mut i16,
+    input: *const i8,
+    count: usize,
+    last: *mut i16,
+) {
     dsp!(
         // Eight weights in r2 and r3, times the eight prepared inputs in r8 to r11.
         ".macro dot sum",
@@ -103,15 +69,34 @@ unsafe extern "C" fn dot_tiles(matrix: *const u8, sums: *mut i16, frame: &Frame)
         "dot \\sum",
         ".endm",
         "push {{r4-r11, lr}}",
-        "ldm r2, {{r3, r4, r5, r6}}",
-        "mov lr, r4",
-        "push {{r3, r5, r6}}",
-        "2:",
-        "ldrd r12, r4, [sp]",
+        // The prepared inputs go from r12 to lr. r4 gathers what cancels the term that all rows share.
+        "mov lr, sp",
+        "sub r12, lr, r3, lsl #1",
+        "mov sp, r12",
+        "mov r3, r12",
+        "mov r9, #0xff00ff00",
+        "orr r10, r9, #0x00800080",
+        "movs r4, #0",
+        "3:",
+        "ldm r2!, {{r6, r8}}",
+        "sxtb16 r5, r6, ror #8",
+        "and r6, r9, r6, lsl #8",
+        "smlad r4, r6, r10, r4",
+        "ssub16 r6, r6, r5",
+        "sxtb16 r7, r8, ror #8",
+        "and r8, r9, r8, lsl #8",
+        "smlad r4, r8, r10, r4",
+        "ssub16 r8, r8, r7",
+        "stm r3!, {{r5-r8}}",
+        "cmp r3, lr",
+        "bne 3b",
+        // The four rows' sums start there. One load of all these starts each later group.
+        "ldr r2, [lr, #36]",
         "mov r5, r4",
         "mov r6, r4",
         "mov r7, r4",
-        "3:",
+        "push {{r2, r4-r7, r12, lr}}",
+        "2:",
         "ldm r12!, {{r8-r11}}",
         "ldrd r2, r3, [r0], #64",
         "dot r4",
@@ -124,26 +109,24 @@ unsafe extern "C" fn dot_tiles(matrix: *const u8, sums: *mut i16, frame: &Frame)
         "row r6, -24",
         "row r7, -8",
         "cmp r12, lr",
-        "bne 3b",
-        // Requantise two rows at a time: the multipliers, then the biases.
-        "ldm r0!, {{r8-r11}}",
+        "bne 2b",
+        // The four multipliers, then the four biases.
+        "ldm r0!, {{r2, r3, r8-r12, lr}}",
         "asrs r4, #8",
         "asrs r5, #8",
         "asrs r6, #8",
         "asrs r7, #8",
-        "ldrd r2, r3, [r0], #16",
-        "mla r4, r4, r8, r2",
-        "mla r5, r5, r9, r3",
-        "ldrd r2, r3, [r0, #-8]",
-        "mla r6, r6, r10, r2",
-        "mla r7, r7, r11, r3",
+        "mla r4, r4, r2, r10",
+        "mla r5, r5, r3, r11",
+        "mla r6, r6, r8, r12",
+        "mla r7, r7, r9, lr",
         "pkhtb r4, r5, r4, asr #16",
         "pkhtb r6, r7, r6, asr #16",
         "stm r1!, {{r4, r6}}",
-        "ldr r2, [sp, #8]",
+        "ldm sp, {{r2, r4-r7, r12, lr}}",
         "cmp r1, r2",
         "bne 2b",
-        "add sp, #12",
+        "mov sp, lr",
         "pop {{r4-r11, pc}}",
         ".purgem dot",
         ".purgem row",
