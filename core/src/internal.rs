@@ -16,7 +16,8 @@ pub use crate::parsers::greedy::lookup::{Found, exact_hash};
 pub use crate::parsers::greedy::transition::{Action, Arc, Configuration, Cursor};
 pub use crate::rules::MAX_STEPS;
 pub use crate::words::node::{NONE, Node, Position, ROOT, ROOT_LABEL};
-pub use crate::words::window::{REACH, WINDOW, shortcut_key, window_key};
+pub use crate::words::shortcuts::shortcut_key;
+pub use crate::words::window::{REACH, WINDOW, window_key};
 
 /// The blob, and its sections as structs.
 pub mod format {

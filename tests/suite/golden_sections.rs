@@ -1,6 +1,9 @@
 //! A blob, a checkpoint and a rules file with all that format 1 has gained since its first release. Like
 //! those of [`golden`](crate::golden), they are never to change.
 
+use arclet::internal::BlobBuilder;
+use arclet_core::internal::format::{Features, Orthography, Section, Window};
+
 use crate::morphology::declined_treebank;
 use crate::support::{Folder, TOY, data};
 
@@ -89,8 +92,6 @@ const NEW_WORDS: &str =
 
 #[test]
 fn the_trailing_fields_give_what_they_gave() {
-    use arclet_core::internal::format::{Features, Orthography, Window};
-
     let folder = golden_folder();
     let model = arclet::Model::from_bytes(&folder.read("trailing.arclet")).unwrap();
     let blob = model.core().blob();
@@ -120,6 +121,22 @@ fn write_the_golden_files_with_trailing_fields() {
     let folder = folder.with("trailing.arclet", work.read("blob"));
     let output = folder.output("parse --model trailing.arclet --to json", NEW_WORDS);
     folder.with("trailing.jsonl", output);
+}
+
+/// The blob is the checkpoint, converted for 29 KiB and calibrated on `commands.txt`.
+#[test]
+fn embeddings_without_rows_give_what_the_spellings_do() {
+    let folder = golden_folder();
+    let model = arclet::Model::from_bytes(&folder.read("embeddings.arclet")).unwrap();
+    let window: Window = model.core().blob().read().unwrap().unwrap();
+    assert!(window.weights.is_empty() && !window.shortcuts.0.unwrap().embeddings.is_empty());
+    let mut spelling = BlobBuilder::copy_of(model.core());
+    spelling.remove(Window::TAG);
+    let work = Folder::new()
+        .with("embeddings", model.core().as_bytes())
+        .with("spelling", spelling.finish().unwrap());
+    let trees = |name| work.output(&format!("parse --model {name} --to json"), TEXT);
+    assert_eq!(trees("embeddings"), trees("spelling"));
 }
 
 /// Made-up stems. Every other one is feminine.

@@ -3,7 +3,7 @@
 use arclet::{Input, Model};
 use xtask::board::Cpu;
 
-use crate::support::Folder;
+use crate::support::{Folder, data};
 use crate::{device, golden};
 
 const TEXT: &str =
@@ -35,6 +35,36 @@ fn more_flash_takes_fewer_instructions_and_no_more_ram_or_features() {
         let [before, after] = [before, after].map(|run| run.sentences[0].heads().unwrap());
         assert_eq!(before, after);
     }
+}
+
+/// Capitals and new words are among them, and those are still spelt.
+#[test]
+fn too_little_flash_for_rows_buys_embeddings_that_change_no_tree() {
+    let commands = std::fs::read_to_string(data("commands.txt")).unwrap();
+    let text = commands.replace(['*', '[', ']'], "") + TEXT;
+    let folder = Folder::new();
+    let [plain, with_embeddings] = ["256KiB", "262KiB"].map(|flash| {
+        let model = converted(&folder, &format!("en --flash {flash}"));
+        let trees = folder.output("parse --model blob --from lines --to json", &text);
+        let run = device::run(Cpu::M4, &model, TEXT, Input::Lines);
+        (trees, run.usage.instructions)
+    });
+    assert!(plain.0 == with_embeddings.0);
+    assert!(
+        with_embeddings.1 < plain.1 * 99 / 100,
+        "{}",
+        with_embeddings.1
+    );
+}
+
+#[test]
+fn no_word_is_dropped_from_a_model_that_fits() {
+    let checkpoint = std::fs::read(data("format-1-sections").join("float.safetensors")).unwrap();
+    let folder = Folder::new().with("float", checkpoint);
+    let whole = converted(&folder, "float");
+    let bytes = whole.core().as_bytes();
+    let fitted = converted(&folder, &format!("float --flash {}", bytes.len()));
+    assert!(fitted.core().as_bytes() == bytes);
 }
 
 /// The first release's checkpoint has no spellings, so its words come from `--calibrate`.

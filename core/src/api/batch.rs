@@ -1,11 +1,14 @@
-//! How the std shim reaches the [desktop's parser](crate::batch).
+//! How the std shim reaches the [desktop's parser](crate::batch), and the converter an embedding.
+
+use alloc::vec::Vec;
 
 use super::architecture::AnyDriver;
 use super::job::Job;
 use super::model::Model;
 use super::tree::Tree;
 use crate::batch::{Plan, Room};
-use crate::format::{Frequent, Greedy, Precision, Result, Section};
+use crate::format::{Frequent, Greedy, Precision, Result, Section, require};
+use crate::network::arithmetic::int8::Int8;
 use crate::text::character::MAX_WORD_BYTES;
 use crate::words::Milestone;
 
@@ -21,6 +24,21 @@ impl Model<'_> {
             }
             _ => None,
         }
+    }
+
+    /// What the tagger makes of these rows of its embeddings, if the model is in fixed point.
+    #[doc(hidden)]
+    pub fn fixed_point_embedding(&self, rows: &[u32]) -> Option<Vec<i8>> {
+        require(self.precision() == Precision::Int8)?;
+        let table = &self.preprocessor.tagger.as_ref()?.embeddings;
+        let mut aligned_sums = alloc::vec![0u32; table.width];
+        let mut embedding = alloc::vec![0; table.width];
+        table.apply::<Int8>(
+            rows,
+            bytemuck::cast_slice_mut(&mut aligned_sums),
+            &mut embedding,
+        )?;
+        Some(embedding)
     }
 }
 

@@ -6,6 +6,7 @@ pub(crate) mod node;
 mod preprocessor;
 pub(crate) mod segmenter;
 mod sentence;
+pub(crate) mod shortcuts;
 pub(crate) mod tagger;
 pub(crate) mod window;
 

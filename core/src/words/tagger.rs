@@ -5,7 +5,7 @@
 //! first fills the rest, and so tells a greedy parser what is still to come.
 
 use super::window::{Known, Precomputed, RARE, REACH, WINDOW};
-use crate::format::{self, Lexicon, Names, Precision, TILE_COLUMNS, Variant, require};
+use crate::format::{self, Lexicon, Names, Precision, Shortcuts, TILE_COLUMNS, Variant, require};
 use crate::network::slices::{clear, copy_aligned, row, row_mut, slide};
 use crate::network::{Arithmetic, Dense, Lstm, Matrix, Needs, Picked, Ram, Scratch, Table};
 use crate::text::spelling::{Ignore, Speller};
@@ -15,6 +15,7 @@ pub(crate) struct Tagger<'a> {
     pub tags: Names<'a>,
     speller: Speller<'a>,
     pub embeddings: Table<'a>,
+    shortcuts: Shortcuts<'a>,
     pub hidden: Dense<'a>,
     /// If there is one, it stands in for `hidden`.
     pub precomputed: Option<Precomputed<'a>>,
@@ -42,15 +43,20 @@ impl<'a> Tagger<'a> {
         };
         let embeddings = Table::new(&stored.embeddings, precision)?;
         let hidden = Dense::new(&stored.hidden, precision, WINDOW * embeddings.width)?;
-        let precomputed = match window {
-            Some(window) => Some(Precomputed::new(
-                window,
-                precision,
-                embeddings.width,
-                hidden.outputs(),
-            )?),
-            None => None,
-        };
+        let mut shortcuts = Shortcuts::default();
+        let mut precomputed = None;
+        if let Some(window) = window {
+            let inputs = embeddings.width;
+            shortcuts = Shortcuts::of(window, precision, inputs)?;
+            if !window.weights.is_empty() {
+                precomputed = Some(Precomputed::new(
+                    window,
+                    precision,
+                    inputs,
+                    hidden.outputs(),
+                )?);
+            }
+        }
         let output = Matrix::new(&stored.output, precision, hidden.outputs())?;
         let projection = match &stored.projection {
             Some(stored) => Some(Dense::new(
@@ -73,6 +79,7 @@ impl<'a> Tagger<'a> {
             tags,
             speller,
             embeddings,
+            shortcuts,
             hidden,
             precomputed,
             output,
@@ -137,8 +144,8 @@ impl<'a> Tagger<'a> {
         sums: &mut [A::Sum],
         embedding: &mut [A::Value],
     ) -> Option<u32> {
-        if let (Some(precomputed), Some((form, _))) = (&self.precomputed, word)
-            && let Some(number) = precomputed.take_shortcut::<A>(form, embedding)
+        if let Some((form, _)) = word
+            && let Some(number) = self.shortcuts.take::<A>(form, embedding)
         {
             return Some(number);
         }

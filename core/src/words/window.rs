@@ -2,9 +2,8 @@
 //!
 //! That layer is a sum with a term for each place of the window. A frequent word's terms are
 //! precomputed, so they cost an addition for each unit. Any other word is multiplied as usual.
-//! Most frequent words have their embeddings precomputed too.
 
-use crate::format::{self, Activation, Lexicon, Precision, Shortcuts, TILE_COLUMNS, require};
+use crate::format::{self, Activation, Lexicon, Precision, TILE_COLUMNS, require};
 use crate::network::slices::row;
 use crate::network::{Arithmetic, Picked, Table};
 use crate::text::character::{SEED, mix};
@@ -25,16 +24,9 @@ pub fn window_key(rows: &[u32]) -> u32 {
     rows.iter().fold(SEED, |key, &row| mix(key, row))
 }
 
-/// What stands for a word among the [`Shortcuts`].
-#[inline(always)]
-pub fn shortcut_key(form: &str) -> u32 {
-    form.bytes().fold(SEED, |key, byte| mix(key, byte.into()))
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Precomputed<'a> {
     words: Lexicon<'a>,
-    shortcuts: Shortcuts<'a>,
     table: Table<'a>,
     weights: &'a [u8],
 }
@@ -53,18 +45,7 @@ impl<'a> Precomputed<'a> {
         require(table.packing == 0)?;
         require(table.width == outputs && table.count == WINDOW * stored.words.len())?;
         require(matrix.checked_mul(WINDOW)? == stored.weights.len())?;
-        let shortcuts = stored.shortcuts.0.unwrap_or_default();
-        let count = shortcuts.forms.len();
-        let bytes = count.checked_mul(inputs * precision.weight_bytes())?;
-        require(shortcuts.numbers.len() == count && shortcuts.embeddings.len() == bytes)?;
-        require(
-            shortcuts
-                .numbers
-                .iter()
-                .all(|&it| usize::from(it) < stored.words.len()),
-        )?;
         Some(Self {
-            shortcuts,
             words: stored.words,
             table,
             weights: stored.weights,
@@ -76,19 +57,6 @@ impl<'a> Precomputed<'a> {
     pub fn find(&self, rows: &[u32]) -> u32 {
         let rank = self.words.find(window_key(rows));
         rank.map_or(RARE, |rank| rank as u32)
-    }
-
-    /// If this word has a shortcut, fills in its `embedding` and returns its number.
-    #[inline(always)]
-    pub fn take_shortcut<A: Arithmetic>(
-        &self,
-        form: &str,
-        embedding: &mut [A::Value],
-    ) -> Option<u32> {
-        let rank = self.shortcuts.forms.find(shortcut_key(form))?;
-        let bytes = embedding.len() * A::PRECISION.weight_bytes();
-        A::load(row(self.shortcuts.embeddings, rank, bytes)?, embedding)?;
-        self.shortcuts.numbers.get(rank).map(|&it| it.into())
     }
 
     pub fn activation(&self) -> &Activation<'a> {

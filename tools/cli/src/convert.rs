@@ -300,6 +300,12 @@ fn report(conversion: &Conversion) {
             conversion.tagger_words
         );
     }
+    if conversion.embedded_words > 0 {
+        say!(
+            "Precomputed: the embeddings of {} words",
+            conversion.embedded_words
+        );
+    }
     if conversion.dropped_words > 0 {
         say!(
             "warning: the {} rarest words are dropped to fit the flash",

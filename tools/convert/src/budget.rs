@@ -7,10 +7,11 @@ use arclet_float::{Model, TensorName};
 
 use crate::options::{Conversion, Options};
 use crate::slots::{self, FEW_VALUES};
-use crate::window::{self, Spelt};
+use crate::window::{self, Precomputed, Spelt};
 use crate::{sections, vocabulary};
 
-/// A word without rows costs the tagger more once others have them. Fewer than this do not make up for it.
+/// A word without rows costs the tagger more once others have them, and so does one without a
+/// precomputed embedding. Fewer than this do not make up for it.
 const FEWEST_TAGGER_WORDS: usize = 32;
 
 /// A row that could be precomputed.
@@ -74,7 +75,7 @@ fn candidate_rows(model: &Model) -> Vec<Row> {
     rows
 }
 
-fn build(model: &Model, options: &Options, rows: &[Row], tagged: &[Spelt]) -> Result<Vec<u8>> {
+fn build(model: &Model, options: &Options, rows: &[Row], tagged: Precomputed) -> Result<Vec<u8>> {
     let mut precomputed = vec![Vec::new(); model.parser.slots().len()];
     for row in rows {
         precomputed[row.slot].push(row.value);
@@ -107,12 +108,18 @@ fn free_rows(rows: &[Row]) -> usize {
     rows.partition_point(|row| row.rank == Rank::Free)
 }
 
-/// How many of its words a model can keep in `flash` bytes, with no rows but the free ones.
+/// How many of its words a model can keep in `flash` bytes, with the rows that make it smallest.
 fn affordable_words(whole: &Model, options: &Options, flash: usize) -> Result<usize> {
     let size_with = |words| {
         let model = vocabulary::keep(whole, words)?;
         let rows = candidate_rows(&model);
-        anyhow::Ok(build(&model, options, &rows[..free_rows(&rows)], &[])?.len())
+        let size = |rows| anyhow::Ok(build(&model, options, rows, Precomputed::Nothing)?.len());
+        let with_free_rows = size(&rows[..free_rows(&rows)])?;
+        // A slot with all its rows sheds its weights and its embeddings, which may take more room.
+        if rows.iter().any(|row| row.rank == Rank::Lexical) {
+            return Ok(with_free_rows);
+        }
+        anyhow::Ok(with_free_rows.min(size(&rows)?))
     };
     let least = size_with(0)?;
     ensure!(
@@ -135,30 +142,37 @@ fn affordable_rows(model: &Model, options: &Options, rows: &[Row], flash: usize)
     let row_bytes = width * options.precision.weight_bytes();
     let most = (rows.len() - free).min(flash / row_bytes.max(1));
     let bought = largest_that_fits(most, |count| {
-        Ok(build(model, options, &rows[..free + count], &[])?.len() <= flash)
+        Ok(build(model, options, &rows[..free + count], Precomputed::Nothing)?.len() <= flash)
     })?;
     Ok(free + bought)
 }
 
-/// The words that get rows in the tagger, with what the model and the parser's `rows` leave of `flash`.
-fn affordable_tagger_words(
+/// What the tagger precomputes of `words`, with what the model and the parser's `rows` leave of `flash`.
+/// Too little for rows still buys embeddings.
+fn affordable_tagger_words<'w>(
     model: &Model,
     options: &Options,
     rows: &[Row],
+    words: &'w mut Vec<Spelt>,
     flash: usize,
-) -> Result<Vec<Spelt>> {
-    let mut words = window::candidates(model, options.calibration);
-    let spare = flash.saturating_sub(build(model, options, rows, &[])?.len());
-    let most = spare / window::bytes_a_word(model, options.precision).max(1);
-    let bought = largest_that_fits(most.min(words.len()), |count| {
-        Ok(build(model, options, rows, &words[..count])?.len() <= flash)
+) -> Result<Precomputed<'w>> {
+    let fits = |tagged: Precomputed| Ok(build(model, options, rows, tagged)?.len() <= flash);
+    let spare = flash.saturating_sub(build(model, options, rows, Precomputed::Nothing)?.len());
+    let most = words
+        .len()
+        .min(spare / window::bytes_a_word(model, options.precision).max(1));
+    let with_rows = largest_that_fits(most, |count| fits(Precomputed::Rows(&words[..count])))?;
+    if with_rows >= FEWEST_TAGGER_WORDS {
+        return Ok(Precomputed::Rows(&words[..with_rows]));
+    }
+    words.retain(Spelt::has_shortcut);
+    let count = largest_that_fits(words.len(), |count| {
+        fits(Precomputed::Embeddings(&words[..count]))
     })?;
-    words.truncate(if bought < FEWEST_TAGGER_WORDS {
-        0
-    } else {
-        bought
-    });
-    Ok(words)
+    Ok(match count {
+        ..FEWEST_TAGGER_WORDS => Precomputed::Nothing,
+        _ => Precomputed::Embeddings(&words[..count]),
+    })
 }
 
 fn saving(rows: &[Row]) -> f32 {
@@ -182,12 +196,24 @@ pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
         None => rows.retain(|row| row.rank != Rank::Lexical),
     }
 
-    let tagged = match options.flash {
-        Some(flash) => affordable_tagger_words(&model, options, &rows, flash)?,
-        None => Vec::new(),
+    let open = |tagged: Precomputed| {
+        let blob = build(&model, options, &rows, tagged)?;
+        arclet::Model::from_bytes(&blob).context("the model's parts do not fit together")
+    };
+    let mut blob = open(Precomputed::Nothing)?;
+    let mut candidates;
+    let mut tagged = Precomputed::Nothing;
+    if let Some(flash) = options.flash {
+        candidates = window::candidates(&model, &blob, options.calibration)?;
+        tagged = affordable_tagger_words(&model, options, &rows, &mut candidates, flash)?;
+        blob = open(tagged)?;
+    }
+    let [tagger_words, embedded_words] = match tagged {
+        Precomputed::Nothing => [0, 0],
+        Precomputed::Embeddings(words) => [0, words.len()],
+        Precomputed::Rows(words) => [words.len(), 0],
     };
 
-    let blob = build(&model, options, &rows, &tagged)?;
     let is_stored = |row: &&Row| {
         model.parser.slots()[row.slot]
             .stored
@@ -201,7 +227,7 @@ pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
         .map(|slot| slot.stored.len())
         .sum();
     Ok(Conversion {
-        model: arclet::Model::from_bytes(&blob).context("the model's parts do not fit together")?,
+        model: blob,
         rows: rows.len(),
         possible_rows,
         saving: if possible_saving > 0.0 {
@@ -209,7 +235,8 @@ pub(crate) fn fit(whole: &Model, options: &Options) -> Result<Conversion> {
         } else {
             1.0
         },
-        tagger_words: tagged.len(),
+        tagger_words,
+        embedded_words,
         dropped_words: all_words - words,
         dropped_stored_rows: stored.saturating_sub(rows.iter().filter(is_stored).count()),
     })

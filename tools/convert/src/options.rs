@@ -41,6 +41,8 @@ pub struct Conversion {
     pub saving: f32,
     /// How many words have precomputed rows in the tagger.
     pub tagger_words: usize,
+    /// How many have only their embeddings precomputed.
+    pub embedded_words: usize,
     /// How many rare words had to go.
     pub dropped_words: usize,
     /// How many rows had to go that the model stored because they differ from its products.

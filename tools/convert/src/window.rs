@@ -1,4 +1,4 @@
-//! Precomputes what the most frequent words add to the tagger's hidden layer.
+//! Precomputes the most frequent words' embeddings, and what those add to the tagger's hidden layer.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
@@ -20,13 +20,36 @@ pub(crate) struct Spelt {
     rows: Vec<u32>,
     /// A way to write it that has no capitals, if one was met.
     plain_form: Option<String>,
+    embedding: Vec<f32>,
+}
+
+/// The words that are precomputed, and how far.
+#[derive(Clone, Copy)]
+pub(crate) enum Precomputed<'w> {
+    Nothing,
+    /// These take little flash, and change no tree.
+    Embeddings(&'w [Spelt]),
+    /// The embeddings, and the rows that they add to the hidden layer, which are rounded.
+    Rows(&'w [Spelt]),
+}
+
+impl Spelt {
+    /// Whether its embedding can be found without spelling it.
+    pub fn has_shortcut(&self) -> bool {
+        self.plain_form.is_some()
+    }
 }
 
 /// The words that are worth precomputing, the best first: the padding around a sentence, then those
-/// of the `calibration` sentences and those that training met most often.
-pub(crate) fn candidates(model: &Model, calibration: &[Sentence]) -> Vec<Spelt> {
+/// of the `calibration` sentences and those that training met most often. `blob` is the model, with
+/// none precomputed.
+pub(crate) fn candidates(
+    model: &Model,
+    blob: &arclet::Model,
+    calibration: &[Sentence],
+) -> Result<Vec<Spelt>> {
     let Some(tagger) = &model.tagger else {
-        return Vec::new();
+        return Ok(Vec::new());
     };
     let lexicon = model.lexicon();
     let speller = Speller {
@@ -67,33 +90,65 @@ pub(crate) fn candidates(model: &Model, calibration: &[Sentence]) -> Vec<Spelt> 
         *counts.entry(spell(form, Ignore::Nothing)).or_default() += sample / (10 * rank);
     }
     if counts.is_empty() {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     counts.insert(vec![speller.padding_row()], usize::MAX);
     let mut words = Vec::from_iter(counts);
     words.sort_by_cached_key(|(rows, count)| (Reverse(*count), rows.clone()));
     words.truncate(NO_ROW.into());
-    let spelt = |(rows, _)| Spelt {
+    let table = model.weights.layer(Layer::TaggerEmbeddings)?;
+    let spelt = |(rows, _): (Vec<u32>, _)| Spelt {
         plain_form: plain_forms.remove(&rows),
+        embedding: embed(&table, blob, &rows),
         rows,
     };
-    words.into_iter().map(spelt).collect()
+    Ok(words.into_iter().map(spelt).collect())
 }
 
-/// The flash that one more word takes, at least.
+/// The flash that one more word's rows take.
 pub(crate) fn bytes_a_word(model: &Model, precision: Precision) -> usize {
     let bias = model.weights.get(Layer::TaggerHidden.bias());
     WINDOW * bias.map_or(0, |bias| bias.columns) * precision.weight_bytes()
 }
 
-/// The section for these words.
+/// The section for these words, if there are any.
 pub(crate) fn section<'a>(
     quantiser: &Quantiser<'a>,
-    words: &[Spelt],
-) -> Result<format::Window<'a>> {
-    let embeddings = quantiser.weights.layer(Layer::TaggerEmbeddings)?;
+    precomputed: Precomputed,
+) -> Result<Option<format::Window<'a>>> {
+    Ok(match precomputed {
+        Precomputed::Nothing | Precomputed::Embeddings([]) | Precomputed::Rows([]) => None,
+        Precomputed::Embeddings(words) => Some(with_embeddings(quantiser, words)),
+        Precomputed::Rows(words) => Some(with_rows(quantiser, words)?),
+    })
+}
+
+fn with_embeddings<'a>(quantiser: &Quantiser<'a>, words: &[Spelt]) -> format::Window<'a> {
+    let no_rows = format::Table {
+        width: 0,
+        packing: 0,
+        rows: &[],
+        bias: &[],
+        activation: format::Activation {
+            function: RELU,
+            sum_unit: 0.0,
+            table: &[],
+        },
+    };
+    format::Window {
+        words: format::Lexicon(&[]),
+        table: no_rows,
+        weights: &[],
+        shortcuts: format::Trailing(Some(format::Shortcuts {
+            numbers: &[],
+            ..shortcuts(quantiser, words.iter())
+        })),
+    }
+}
+
+fn with_rows<'a>(quantiser: &Quantiser<'a>, words: &[Spelt]) -> Result<format::Window<'a>> {
     let Linear { weight, bias } = quantiser.weights.layer(Layer::TaggerHidden)?;
-    let width = embeddings.bias.len();
+    let width = weight.height() / WINDOW;
     let places: Vec<_> = (0..WINDOW)
         .map(|place| weight.select_rows(place * width..(place + 1) * width))
         .collect();
@@ -106,13 +161,8 @@ pub(crate) fn section<'a>(
         .map(|it| (window_key(&it.rows), it))
         .collect();
     let mut values = Vec::new();
-    let mut by_form = BTreeMap::new();
-    for (number, word) in (0..).zip(by_key.values()) {
-        let embedding = embed(&embeddings, &word.rows);
-        values.extend(places.iter().flat_map(|place| product(&embedding, place)));
-        if let Some(form) = &word.plain_form {
-            by_form.insert(shortcut_key(form), (number, embedding));
-        }
+    for Spelt { embedding, .. } in by_key.values() {
+        values.extend(places.iter().flat_map(|place| product(embedding, place)));
     }
     let units = Units::for_table(RELU, &values);
     let columns = bias.len();
@@ -133,19 +183,30 @@ pub(crate) fn section<'a>(
         )?);
     }
     Ok(format::Window {
+        shortcuts: format::Trailing(Some(shortcuts(quantiser, by_key.values().copied()))),
         words: format::Lexicon(quantiser.array(&Vec::from_iter(by_key.into_keys()))),
         table: quantiser.rows(&table, RELU, units, 0)?,
         weights: quantiser.array(&weights),
-        shortcuts: format::Trailing(Some(shortcuts(quantiser, by_form))),
     })
 }
 
-/// From each word's key, its number and its embedding.
-fn shortcuts<'a>(
+/// For those of the words that can have one. Their numbers are their places among all the words.
+fn shortcuts<'a, 'w>(
     quantiser: &Quantiser<'a>,
-    words: BTreeMap<u32, (u16, Vec<f32>)>,
+    all: impl Iterator<Item = &'w Spelt>,
 ) -> format::Shortcuts<'a> {
-    let values = Vec::from_iter(words.values().flat_map(|(_, embedding)| embedding).copied());
+    let mut words = BTreeMap::new();
+    for (number, word) in (0..=u16::MAX).zip(all) {
+        if let Some(form) = &word.plain_form {
+            words.insert(shortcut_key(form), (number, &word.embedding));
+        }
+    }
+    let values = Vec::from_iter(
+        words
+            .values()
+            .flat_map(|&(_, embedding)| embedding)
+            .copied(),
+    );
     let bytes = numbers(quantiser.precision, &values, Units::of(EMBEDDING).value, 0);
     format::Shortcuts {
         numbers: quantiser.array(&Vec::from_iter(words.values().map(|&(number, _)| number))),
@@ -154,7 +215,12 @@ fn shortcuts<'a>(
     }
 }
 
-fn embed(table: &Linear, rows: &[u32]) -> Vec<f32> {
+/// In fixed point it is the blob's own result, rounding and all, so that a shortcut changes nothing.
+fn embed(table: &Linear, blob: &arclet::Model, rows: &[u32]) -> Vec<f32> {
+    if let Some(steps) = blob.core().fixed_point_embedding(rows) {
+        let unit = Units::of(EMBEDDING).value;
+        return steps.iter().map(|&it| f32::from(it) * unit).collect();
+    }
     let column_sum = |(column, bias): (usize, &f32)| {
         let picked = rows
             .iter()

@@ -119,7 +119,8 @@ impl<'a> Section<'a> for Tagger<'a> {
 }
 
 record! {
-    /// The tagger's hidden layer again, with the terms of frequent words precomputed.
+    /// The tagger's hidden layer again, with the terms of frequent words precomputed. If it has no
+    /// `weights`, only its `shortcuts` count.
     pub struct Window<'a> {
         /// For each such word, a hash of the numbers of its embedding's rows.
         pub words: Lexicon<'a>,
@@ -138,7 +139,7 @@ record! {
     pub struct Shortcuts<'a> {
         /// For each, a hash of its bytes.
         pub forms: Lexicon<'a>,
-        /// For each, its number among the [`Window::words`].
+        /// For each, its number among the [`Window::words`], if there are any.
         pub numbers: &'a [u16],
         /// For each, its embedding.
         pub embeddings: &'a [u8],

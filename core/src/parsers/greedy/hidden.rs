@@ -60,7 +60,7 @@ struct Picks<'p> {
 
 impl<'a> Hidden<'a> {
     /// `vector` is the width of the tagger's vectors, and `lookups` the number of the model's lookups.
-    #[inline(never)]
+    #[inline(always)]
     pub fn new(
         stored: &format::Hidden<'a>,
         precision: Precision,

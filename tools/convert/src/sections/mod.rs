@@ -14,15 +14,15 @@ use bumpalo::Bump;
 
 use crate::options::Options;
 use crate::quantise::Quantiser;
-use crate::window::{self, Spelt};
+use crate::window::{self, Precomputed};
 
-/// `precomputed` lists, for each of the parser's slots, the values that get rows. `tagged` lists
-/// the words that get rows in the tagger.
+/// `precomputed` lists, for each of the parser's slots, the values that get rows. `tagged` is
+/// the tagger's share.
 pub(crate) fn write(
     model: &Model,
     options: &Options,
     precomputed: &[Vec<u32>],
-    tagged: &[Spelt],
+    tagged: Precomputed,
 ) -> Result<Vec<u8>> {
     let quantiser = &Quantiser {
         precision: options.precision,
@@ -47,8 +47,8 @@ pub(crate) fn write(
         if !tagger.frequent.is_empty() {
             blob.set(&window::frequent_section(quantiser, tagger));
         }
-        if !tagged.is_empty() {
-            blob.set(&window::section(quantiser, tagged)?);
+        if let Some(section) = window::section(quantiser, tagged)? {
+            blob.set(&section);
         }
     }
     if !model.parser.lookups().is_empty() {
