@@ -294,7 +294,7 @@ fn assert_within(name: &str, text: &str, input: Input, budgets: [u64; 4]) {
 #[cfg_attr(not(treebanks), ignore = "needs ARCLET_TREEBANKS")]
 fn test_splits_from_words_equal_the_hosts_within_their_instructions() {
     let atis = ATIS.conllu("test").unwrap();
-    assert_within("atis", &atis, Input::Conllu, [33_500, 12_500, 6100, 29_000]);
+    assert_within("atis", &atis, Input::Conllu, [31_200, 11_000, 5400, 27_000]);
     let ewt = EWT.conllu("test").unwrap();
     assert_within("en", &ewt, Input::Conllu, [88_000, 30_700, 11_600, 80_000]);
 }
