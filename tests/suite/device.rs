@@ -296,14 +296,14 @@ fn test_splits_from_words_equal_the_hosts_within_their_instructions() {
     let atis = ATIS.conllu("test").unwrap();
     assert_within("atis", &atis, Input::Conllu, [31_200, 11_000, 5400, 27_000]);
     let ewt = EWT.conllu("test").unwrap();
-    assert_within("en", &ewt, Input::Conllu, [88_000, 30_700, 11_600, 80_000]);
+    assert_within("en", &ewt, Input::Conllu, [88_000, 30_100, 11_600, 80_000]);
 }
 
 #[test]
 #[cfg_attr(not(treebanks), ignore = "needs ARCLET_TREEBANKS")]
 fn test_splits_from_text_equal_the_hosts_within_their_instructions() {
     let ewt = EWT.text("test").unwrap();
-    assert_within("en", &ewt, Input::Text, [92_000, 33_500, 13_900, 83_500]);
+    assert_within("en", &ewt, Input::Text, [92_000, 32_900, 13_900, 83_500]);
     let on_m4 = run(Cpu::M4, &shipped("en"), &ewt, Input::Text);
     let for_morphology = on_m4.usage.morphology_instructions / on_m4.words() as u64;
     assert!((1..=4000).contains(&for_morphology), "{for_morphology}");
