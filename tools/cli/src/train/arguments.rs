@@ -85,6 +85,9 @@ pub struct Arguments {
     /// [default with no treebank: en-biaffine]
     #[arg(long, value_name = "MODEL")]
     pub(super) teacher: Vec<String>,
+    /// A larger greedy model of the same treebank, whose scores of each choice are learnt too
+    #[arg(long, value_name = "MODEL", conflicts_with = "only_morphology")]
+    pub(super) soft_labels: Option<String>,
     /// Text for the teacher to label
     #[arg(long, value_name = "FILE")]
     pub(super) text: Vec<PathBuf>,
@@ -111,7 +114,12 @@ impl Arguments {
         inputs.extend(self.grammar.clone());
         inputs.extend(self.clusters.clone());
         inputs.extend(self.vectors.clone());
-        inputs.extend(self.teacher.iter().chain(&self.init).map(PathBuf::from));
+        let models = self
+            .teacher
+            .iter()
+            .chain(&self.init)
+            .chain(&self.soft_labels);
+        inputs.extend(models.map(PathBuf::from));
         inputs
     }
 }

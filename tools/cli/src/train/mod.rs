@@ -72,6 +72,9 @@ fn train(arguments: &Arguments, output: &Path) -> Result<()> {
         narrowings: arguments.narrow.clone(),
     });
     let mut training = Training::new(corpus, &dev, &settings, initial)?;
+    if let Some(name) = &arguments.soft_labels {
+        training.distil(arclet_files::load(name)?.into_float()?)?;
+    }
 
     let is_resuming = arguments.resume && files.interrupted().is_some();
     let snapshot = is_resuming.then(|| files.read_snapshot()).transpose()?;

@@ -11,7 +11,7 @@ use arclet_float::{HasBias, Layer, TensorName, Weights};
 use candle_core::{DType, Tensor, Var};
 use fastrand::Rng;
 
-use crate::learning::loss::{Verdict, cross_entropy};
+use crate::learning::loss::{Verdict, cross_entropy, distil};
 use crate::learning::operations::{Activate, CPU, Picks, SumRows};
 use crate::learning::rounding::rounded;
 use crate::settings::Rounding;
@@ -39,6 +39,9 @@ impl Variables {
     }
 }
 
+/// For some layers, a teacher's score of each class of each choice, in the order that they are learnt.
+pub(crate) type SoftLabels = BTreeMap<Layer, Vec<f32>>;
+
 /// Is shown each choice: the layer that scored it, and the score and the verdict of each class.
 type Observer<'o> = &'o mut dyn FnMut(Layer, &[f32], &[Verdict]);
 
@@ -48,8 +51,9 @@ pub(crate) struct Graph<'v> {
     pub random: Rng,
     /// Whether known words are sometimes passed off as unknown, as training needs.
     pub drops_words: bool,
-    /// Lets a test hold the scores to the core's.
+    /// Gathers a teacher's scores, or lets a test hold the scores to the core's.
     pub observer: Option<Observer<'v>>,
+    pub soft_labels: SoftLabels,
     /// Scores, each times the loss's slope there. Their sum has the loss's gradient.
     terms: Vec<Tensor>,
     /// The cross-entropy so far, in nats.
@@ -88,6 +92,7 @@ impl<'v> Graph<'v> {
             random: Rng::with_seed(seed),
             drops_words: true,
             observer: None,
+            soft_labels: SoftLabels::new(),
             terms: Vec::new(),
             loss: 0.0,
         }
@@ -182,6 +187,8 @@ impl<'v> Graph<'v> {
     ) -> Result<()> {
         let classes = scores.dim(1)?;
         let mut numbers = values(scores)?;
+        let soft_labels = self.soft_labels.remove(&layer).unwrap_or_default();
+        let mut soft_labels = soft_labels.chunks(classes);
         let mut verdicts = Vec::new();
         for (row, numbers) in numbers.chunks_mut(classes).enumerate() {
             verdicts.clear();
@@ -189,7 +196,10 @@ impl<'v> Graph<'v> {
             if let Some(observer) = &mut self.observer {
                 observer(layer, numbers, &verdicts);
             }
-            self.loss += f64::from(cross_entropy(numbers, &verdicts));
+            self.loss += f64::from(match soft_labels.next() {
+                Some(teacher) => distil(numbers, teacher, &verdicts),
+                None => cross_entropy(numbers, &verdicts),
+            });
         }
         let slopes = Tensor::from_vec(numbers, (scores.elem_count(), 1), CPU)?;
         self.terms.push(scores.reshape((1, ()))?.matmul(&slopes)?);

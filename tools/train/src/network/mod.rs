@@ -21,7 +21,7 @@ use crate::parsers::{biaffine, greedy, joint};
 use crate::settings::{Architecture, Oracle, Part, Rounding, Settings};
 use crate::words::{segmenter, tagger};
 
-const FOREIGN: &str = "only a model that Arclet trained can be trained further";
+const FOREIGN: &str = "only a model that Arclet trained can take part in a training";
 
 /// A model to go on training.
 pub struct Initial {
@@ -107,9 +107,7 @@ pub(crate) fn extend(
     settings: &Settings,
     random: &mut Rng,
 ) -> Result<Model> {
-    // This also holds a model from a file to the shapes that training counts on.
-    arclet_convert::reference(&model)?;
-    ensure!(model.parser.greedy().is_none_or(is_native), FOREIGN);
+    check_trainable(&model)?;
     let vocabulary = &mut model.vocabulary;
     let new = &mut Initialiser {
         weights: &mut model.weights,
@@ -158,6 +156,13 @@ pub(crate) fn extend(
     };
     model.is_packed = settings.rounding == Rounding::Int4;
     Ok(model)
+}
+
+/// Holds a model from a file to the shapes that training counts on.
+pub(crate) fn check_trainable(model: &Model) -> Result<()> {
+    arclet_convert::reference(model)?;
+    ensure!(model.parser.greedy().is_none_or(is_native), FOREIGN);
+    Ok(())
 }
 
 fn is_native(parser: &Greedy) -> bool {

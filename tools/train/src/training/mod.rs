@@ -2,6 +2,7 @@
 
 mod augmentation;
 mod batches;
+mod distillation;
 mod evaluation;
 mod grafting;
 pub(crate) mod morphology;
@@ -84,6 +85,7 @@ pub struct Training<'d> {
     dev: &'d [Sentence],
     settings: Settings,
     initial: Option<Initial>,
+    soft_teacher: Option<Model>,
     fingerprint: u64,
     /// How many sentences were too long to learn from.
     dropped: usize,
@@ -118,8 +120,18 @@ impl<'d> Training<'d> {
             dev,
             settings,
             initial,
+            soft_teacher: None,
             dropped,
         })
+    }
+
+    /// Learns a greedy `teacher`'s scores of each choice, beside the right answers.
+    pub fn distil(&mut self, teacher: Model) -> Result<()> {
+        let mut hasher = DefaultHasher::new();
+        (self.fingerprint, teacher.to_checkpoint()?).hash(&mut hasher);
+        self.fingerprint = hasher.finish();
+        self.soft_teacher = Some(teacher);
+        Ok(())
     }
 
     /// Takes other settings, if they are the ones that `snapshot` was made with. Returns whether it
@@ -128,7 +140,7 @@ impl<'d> Training<'d> {
         let settings = with_fitting_batch(settings, &self.corpus);
         let fingerprint = snapshot::fingerprint(&self.corpus, self.dev, &settings);
         let is_theirs = fingerprint == snapshot.progress.fingerprint;
-        if !is_theirs || fingerprint == self.fingerprint {
+        if !is_theirs || fingerprint == self.fingerprint || self.soft_teacher.is_some() {
             return false;
         }
         self.settings = settings;
@@ -204,6 +216,9 @@ impl<'d> Training<'d> {
                 trainer
             }
         };
+        if let Some(teacher) = &self.soft_teacher {
+            trainer.distil(teacher)?;
+        }
 
         let mut batcher = Batcher::new(&self.corpus, settings);
         for epoch in 0..settings.epochs {

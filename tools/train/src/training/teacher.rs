@@ -1,4 +1,4 @@
-//! Distillation: other models label sentences for a new one to learn from.
+//! Silver data: other models label sentences for a new one to learn from.
 
 use anyhow::{Context, Result};
 use arclet::{Model, Parser, Sentence};

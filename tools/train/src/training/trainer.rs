@@ -8,6 +8,7 @@ use arclet_float::{Model, TensorName, Weights};
 use fastrand::Rng;
 
 use super::batches::Shard;
+use super::distillation::SoftTeacher;
 use super::evaluation::evaluate;
 use super::snapshot::{Progress, Snapshot};
 use super::{Best, Event};
@@ -29,6 +30,7 @@ pub(super) struct Trainer<'s> {
     /// These are trained by now, and each step would copy them for nothing.
     segmenter_weights: Weights,
     network: Network,
+    soft_teacher: Option<SoftTeacher>,
     optimiser: Optimiser,
     pub progress: Progress,
     best: Option<Best>,
@@ -52,12 +54,20 @@ impl<'s> Trainer<'s> {
             dev,
             best: None,
             network: Network::new(&model, settings)?,
+            soft_teacher: None,
             model,
             segmenter_weights,
             optimiser,
             progress,
             latest_blob,
         })
+    }
+
+    /// Learns this model's scores from now on, beside the right answers.
+    pub fn distil(&mut self, teacher: &Model) -> Result<()> {
+        let teacher = SoftTeacher::new(teacher, &self.model, self.settings);
+        self.soft_teacher = Some(teacher.context("cannot learn from those soft labels")?);
+        Ok(())
     }
 
     /// Finds the best model of an interrupted training, by the score that its snapshot records.
@@ -108,6 +118,9 @@ impl<'s> Trainer<'s> {
         tell: &mut impl FnMut(Event) -> Result<()>,
     ) -> Result<()> {
         let forward = |graph: &mut Graph, shard: &Shard| {
+            if let Some(teacher) = &self.soft_teacher {
+                graph.soft_labels = teacher.label(&shard.examples)?;
+            }
             self.network.forward(graph, &shard.examples)?;
             Ok(shard.weight / self.settings.batch as f32)
         };
