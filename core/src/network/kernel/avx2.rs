@@ -3,6 +3,8 @@
 #[cfg(feature = "std")]
 #[path = "avx2_bands.rs"]
 pub(super) mod bands;
+#[path = "avx2_curves.rs"]
+mod curves;
 #[path = "avx2_detect.rs"]
 mod extensions;
 #[path = "avx2_multiply.rs"]
@@ -12,13 +14,13 @@ mod rank;
 
 use core::arch::x86_64::*;
 
+pub use self::curves::{activate, update_cells};
 #[cfg(feature = "std")]
 pub use self::extensions::vectorised;
 pub use self::extensions::{detect, is_available};
 pub use self::product::{MAX_COLUMNS, multiply};
 pub(crate) use self::rank::top_two;
-use super::portable::{self, CELL_BOUND, Curves};
-use crate::format::ACTIVATION_ENTRIES;
+use super::portable;
 
 pub const NAME: &str = "avx2";
 
@@ -194,132 +196,4 @@ pub unsafe fn add(other: &[i16], sums: &mut [i16]) {
 pub fn stay_rolled() {
     // SAFETY: it is no instruction.
     unsafe { core::arch::asm!("", options(nomem, nostack, preserves_flags)) };
-}
-
-/// Clamps sixteen sums at once. The loads stay scalar: a gather is slower on most processors.
-///
-/// # Safety
-///
-/// `sums` and `output` are [vectors](super::dispatch) of one length.
-#[target_feature(enable = "avx2")]
-pub unsafe fn activate(table: &[i8; ACTIVATION_ENTRIES], sums: &[i16], output: &mut [i8]) {
-    const HALF: i16 = ACTIVATION_ENTRIES as i16 / 2;
-    let (sums, last_sums) = sums.as_chunks::<16>();
-    let (output, last_output) = output.as_chunks_mut::<16>();
-    for (values, &sums) in output.iter_mut().zip(sums) {
-        let shifted = _mm256_adds_epi16(bytemuck::cast(sums), _mm256_set1_epi16(HALF));
-        let places: [u16; 16] = bytemuck::cast(_mm256_min_epi16(
-            _mm256_max_epi16(shifted, _mm256_setzero_si256()),
-            _mm256_set1_epi16(2 * HALF - 1),
-        ));
-        // Reading them back from memory is quicker than taking them out of the vector.
-        let places = core::hint::black_box(&places);
-        let entry = |at: usize| {
-            // SAFETY: `at` is below 16, and each place was just clamped to the table.
-            i32::from(unsafe { *table.get_unchecked(usize::from(*places.get_unchecked(at))) })
-        };
-        // The entries are stored as one vector, since a load of it would wait for sixteen small stores.
-        let mut entries = _mm_setzero_si128();
-        macro_rules! insert {
-            ($($at:literal)+) => {$(entries = _mm_insert_epi8::<$at>(entries, entry($at));)+};
-        }
-        insert!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
-        *values = bytemuck::cast(entries);
-    }
-    if let (Some(sums), Some(output)) = (
-        last_sums.first_chunk::<8>(),
-        last_output.first_chunk_mut::<8>(),
-    ) {
-        portable::activate(table, sums, output);
-    }
-}
-
-#[inline(always)]
-pub fn update_cells(curves: Curves, gates: &[[i16; 4]], cells: &mut [i16], outputs: &mut [i8]) {
-    let units = gates.len().min(cells.len()).min(outputs.len());
-    if units.is_multiple_of(8) && is_available() {
-        // SAFETY: the processor has AVX2.
-        return unsafe { update_eights(curves, gates, cells, outputs) };
-    }
-    portable::update_cells(curves, gates, cells, outputs);
-}
-
-/// # Safety
-///
-/// The processor must have AVX2.
-#[target_feature(enable = "avx2")]
-fn update_eights(curves: Curves, gates: &[[i16; 4]], cells: &mut [i16], outputs: &mut [i8]) {
-    let all = |value| _mm256_set1_epi32(value);
-    let low = |pairs| _mm256_srai_epi32::<16>(_mm256_slli_epi32::<16>(pairs));
-    let high = |pairs| _mm256_srai_epi32::<16>(pairs);
-    let narrowed = |wide| {
-        _mm_packs_epi32(
-            _mm256_castsi256_si128(wide),
-            _mm256_extracti128_si256::<1>(wide),
-        )
-    };
-
-    let eights = gates
-        .as_chunks::<8>()
-        .0
-        .iter()
-        .zip(cells.as_chunks_mut::<8>().0);
-    for ((&gates, cells), outputs) in eights.zip(outputs.as_chunks_mut::<8>().0) {
-        // Each unit's first two gates in one vector, and its last two in another.
-        let [first, last]: [__m256; 2] = bytemuck::cast(gates);
-        let in_order =
-            |shuffled| _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_castps_si256(shuffled));
-        let early = in_order(_mm256_shuffle_ps::<0b10_00_10_00>(first, last));
-        let late = in_order(_mm256_shuffle_ps::<0b11_01_11_01>(first, last));
-
-        let kept = _mm256_mullo_epi32(
-            gather(curves.sigmoid, high(early)),
-            _mm256_cvtepi16_epi32(bytemuck::cast(*cells)),
-        );
-        let added = _mm256_mullo_epi32(
-            gather(curves.sigmoid, low(early)),
-            gather(curves.tanh, low(late)),
-        );
-        let whole = _mm256_add_epi32(
-            _mm256_add_epi32(kept, _mm256_slli_epi32::<4>(added)),
-            all(64),
-        );
-        let cell = _mm256_max_epi32(
-            _mm256_min_epi32(_mm256_srai_epi32::<7>(whole), all(CELL_BOUND)),
-            all(-CELL_BOUND),
-        );
-        *cells = bytemuck::cast(narrowed(cell));
-
-        let squashed = gather(
-            curves.tanh,
-            _mm256_srai_epi32::<5>(_mm256_add_epi32(cell, all(16))),
-        );
-        let output = _mm256_mullo_epi32(gather(curves.sigmoid, high(late)), squashed);
-        let output = narrowed(_mm256_srai_epi32::<7>(_mm256_add_epi32(output, all(64))));
-        // As `as` does, this keeps the low bytes.
-        let bytes = _mm_packus_epi16(_mm_and_si128(output, _mm_set1_epi16(0xff)), output);
-        *outputs = bytemuck::cast(_mm_cvtsi128_si64(bytes));
-    }
-}
-
-/// The entries of eight sums. A gather takes words, so each entry is shifted out of its own.
-///
-/// # Safety
-///
-/// The processor must have AVX2.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn gather(table: &[i8; ACTIVATION_ENTRIES], sums: __m256i) -> __m256i {
-    const LAST: i32 = ACTIVATION_ENTRIES as i32 - 1;
-    let shifted = _mm256_add_epi32(sums, _mm256_set1_epi32(ACTIVATION_ENTRIES as i32 / 2));
-    let places = _mm256_min_epi32(
-        _mm256_max_epi32(shifted, _mm256_setzero_si256()),
-        _mm256_set1_epi32(LAST),
-    );
-    // SAFETY: the places were just clamped to the table, which is whole words.
-    let words = unsafe {
-        _mm256_i32gather_epi32::<4>(table.as_ptr().cast(), _mm256_srli_epi32::<2>(places))
-    };
-    let bits_above = _mm256_slli_epi32::<3>(_mm256_andnot_si256(places, _mm256_set1_epi32(3)));
-    _mm256_srai_epi32::<24>(_mm256_sllv_epi32(words, bits_above))
 }
