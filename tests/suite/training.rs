@@ -41,6 +41,28 @@ fn each_option_learns_the_treebank() {
 }
 
 #[test]
+fn soft_labels_teach_what_the_teacher_believes() {
+    let alone =
+        |tag: &str, times| format!("1\tzap\t_\t{tag}\t_\t_\t0\troot\t_\t_\n\n").repeat(times);
+    let folder = Folder::with_treebank().with("train", toy_treebank(1, 40) + &alone("NOUN", 60));
+    folder.output(&format!("{TOY} --set epochs=30 -o teacher"), "");
+    let disputed = toy_treebank(1, 40) + &alone("NOUN", 20) + &alone("VERB", 40);
+    let folder = folder.with("train", disputed);
+    for (options, tag) in [("--seed 1", "VERB"), ("--soft-labels teacher", "NOUN")] {
+        folder.output(&format!("{TOY} --set epochs=30 -o student {options}"), "");
+        let tree = folder.output("parse --model student --from words", "zap");
+        assert!(tree.contains(tag), "{options}: {tree}");
+    }
+    for (options, cause) in [
+        ("--soft-labels en-biaffine", "greedy"),
+        ("--soft-labels en", "same tags and relations"),
+        ("--soft-labels en --system swap", "transition systems"),
+    ] {
+        folder.refuses(&format!("{TOY} -o student {options}"), "", &[cause]);
+    }
+}
+
+#[test]
 fn fine_tuning_takes_in_new_words_and_labels() {
     let new =
         conllu("1 zap 0 root / 2 the 3 det / 3 frob 1 target").repeat(60) + &toy_treebank(1, 40);

@@ -54,6 +54,7 @@ fn train_takes_its_flags_and_settings() {
             &format!("-o out --preset tiny --grammar grammar {settings}"),
             "-o out --init blob.arclet --relearn segmenter,parser,morphology --set optimiser=adam",
             "-o out --init int8.arclet --narrow tagger=8,projection=16,hidden=8,labels=2",
+            "-o out --init int8.arclet --soft-labels int8.arclet",
         ],
     );
 }
