@@ -112,14 +112,20 @@ impl Unit {
             rest = after.as_str();
         };
         let start = form.len() - rest.len();
+        // Treebanks have few pictures, so a parser takes one for a new word: often the subject.
+        let (tag, relation) = if rest.starts_with(is_picture) {
+            (Tag::Punctuation, Relation::Other)
+        } else {
+            (Tag::of(tree, from.word), Relation::of(tree, from.word))
+        };
         Some(Self {
             start: Place {
                 word: from.word,
                 byte: u16::try_from(start).ok()?,
             },
             end: u16::try_from(start + length).ok()?,
-            tag: Tag::of(tree, from.word),
-            relation: Relation::of(tree, from.word),
+            tag,
+            relation,
         })
     }
 
@@ -170,6 +176,15 @@ fn is_letter(character: char) -> bool {
         }
         Class::Number | Class::Other => false,
     }
+}
+
+/// Whether it is a bullet, an arrow, an emoji or the like, or joins or varies emoji.
+fn is_picture(character: char) -> bool {
+    let is_in_block = matches!(
+        character,
+        '•' | '\u{200d}' | '\u{fe0f}' | '\u{2190}'..='\u{2bff}' | '\u{1f000}'..='\u{1ffff}'
+    );
+    is_in_block && classify(character).class == Class::Other
 }
 
 /// The value of a digit, plain or of full width.
