@@ -105,7 +105,7 @@ impl<'c> Augmenter<'c> {
 
 /// Whether a change falls on this sentence. One that is turned off takes no random number, so that
 /// it leaves the rest of a training as it would be without it.
-fn draw(share: f32, random: &mut Rng) -> bool {
+pub(crate) fn draw(share: f32, random: &mut Rng) -> bool {
     share > 0.0 && random.f32() < share
 }
 

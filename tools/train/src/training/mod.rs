@@ -1,6 +1,6 @@
 //! The loop over epochs.
 
-mod augmentation;
+pub(crate) mod augmentation;
 mod batches;
 mod distillation;
 mod evaluation;

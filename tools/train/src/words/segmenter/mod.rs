@@ -21,8 +21,8 @@ use crate::learning::loss::Verdict;
 use crate::learning::operations::Picks;
 use crate::learning::optimiser::{Optimiser, SHARDS, share_done};
 use crate::settings::Settings;
+use crate::training::augmentation::draw;
 
-const SHARD_BOUNDARIES: usize = 512;
 /// A small treebank gets more epochs, to make up so many steps.
 const FEWEST_STEPS: usize = 600;
 const RATE: f32 = 0.02;
@@ -34,6 +34,10 @@ const SILVER_TURNS: usize = 3;
 /// How a segmenter learns a kind of script.
 struct Regime {
     epochs: usize,
+    /// How many boundaries a shard has.
+    shard: usize,
+    /// The share of paragraphs that are [remixed](text::remixed).
+    remixed: f32,
     /// The share of letters and numbers that pass for ones never seen. In other text those pick rows
     /// that belong to something else, and the segmenter must learn to decide from their neighbours.
     unseen: f32,
@@ -41,12 +45,16 @@ struct Regime {
 
 /// With spaces, an atom is a word, and the doubtful ends of sentences lie among names.
 const SPACED: Regime = Regime {
-    epochs: 64,
+    epochs: 160,
+    shard: 2048,
+    remixed: 0.7,
     unseen: 0.35,
 };
 /// Without, it is a character, and few of those are new.
 const UNSPACED: Regime = Regime {
     epochs: 32,
+    shard: 512,
+    remixed: 0.0,
     unseen: 0.15,
 };
 
@@ -80,21 +88,21 @@ pub(crate) fn train(
         },
         vocabulary,
         buckets: settings.segmenter_buckets,
-        unseen: regime.unseen,
+        regime: &regime,
     };
     let mut random = Rng::with_seed(settings.seed);
     let mut weights = initial_weights(settings, &mut random);
     let mut optimiser = Optimiser::new(RATE, DECAY, settings)?;
-    let forward = |graph: &mut Graph, shard: &&[Example]| forward(graph, shard);
+    let forward = |graph: &mut Graph, shard: &&[Example]| forward(graph, shard, &regime);
 
     let tokens = corpus.written.iter().flat_map(Sentence::tokens).count();
     let epochs = regime
         .epochs
-        .max(FEWEST_STEPS / tokens.div_ceil(SHARDS * SHARD_BOUNDARIES));
+        .max(FEWEST_STEPS / tokens.div_ceil(SHARDS * regime.shard));
     for epoch in 0..epochs {
         let examples =
             orthography.with_section(|section| source.epoch(epoch, section, &mut random));
-        let shards: Vec<_> = examples.chunks(SHARD_BOUNDARIES).collect();
+        let shards: Vec<_> = examples.chunks(regime.shard).collect();
         for (number, batch) in shards.chunks(SHARDS).enumerate() {
             let gradients = optimiser.gradients(&weights, batch, random.u64(..), forward)?;
             let done = share_done(epoch, epochs, number, shards.len());
@@ -134,7 +142,7 @@ struct Source<'s> {
     silver: &'s [Sentence],
     vocabulary: &'s [Form],
     buckets: u16,
-    unseen: f32,
+    regime: &'s Regime,
 }
 
 impl Source<'_> {
@@ -159,14 +167,19 @@ impl Source<'_> {
             vocabulary: Lexicon(&lexicon),
             variants: orthography.variants,
         };
-        let silver = self
-            .silver
-            .chunks(1)
-            .skip(epoch % SILVER_TURNS)
-            .step_by(SILVER_TURNS);
+        let silver = self.silver.iter().skip(epoch % SILVER_TURNS);
+        let silver = silver.step_by(SILVER_TURNS).map(|it| (vec![it], false));
+        let mut gold = Vec::new();
+        for (number, &sentences) in self.paragraphs.iter().enumerate() {
+            let sentences = if draw(self.regime.remixed, random) {
+                text::remixed(&self.paragraphs, number, random)
+            } else {
+                Vec::from_iter(sentences)
+            };
+            gold.push((sentences, true));
+        }
         let mut examples = Vec::new();
-        let gold = self.paragraphs.iter().map(|&sentences| (sentences, true));
-        for (sentences, is_gold) in gold.chain(silver.map(|sentences| (sentences, false))) {
+        for (sentences, is_gold) in gold.into_iter().chain(silver) {
             let casing: Casing = match random.u8(..20) {
                 0 => str::to_uppercase,
                 1 => str::to_lowercase,
@@ -195,7 +208,7 @@ impl Source<'_> {
     ) -> Vec<Example> {
         let mut examples = Vec::new();
         let disguise = |mut atom: Atom| {
-            if atom.first != Class::Other && random.f32() < self.unseen {
+            if atom.first != Class::Other && random.f32() < self.regime.unseen {
                 atom.hash = random.u32(..);
             }
             atom
@@ -225,7 +238,7 @@ impl Source<'_> {
 }
 
 /// Adds the loss of the boundaries, and returns what to scale it by.
-fn forward(graph: &mut Graph, examples: &[Example]) -> Result<f32> {
+fn forward(graph: &mut Graph, examples: &[Example], regime: &Regime) -> Result<f32> {
     let mut picks = Picks::default();
     for (number, example) in examples.iter().enumerate() {
         for &row in &example.rows {
@@ -247,5 +260,5 @@ fn forward(graph: &mut Graph, examples: &[Example]) -> Result<f32> {
             Verdict::Illegal
         }
     })?;
-    Ok(1.0 / (SHARDS * SHARD_BOUNDARIES) as f32)
+    Ok(1.0 / (SHARDS * regime.shard) as f32)
 }

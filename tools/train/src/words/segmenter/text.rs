@@ -6,6 +6,10 @@ use std::ops::Range;
 use arclet::{Sentence, Token};
 use arclet_core::internal::character::folded_hash;
 use arclet_core::internal::segmenter::{Atom, Atoms, Boundary, Context, Gap, Pairs, Variant};
+use fastrand::Rng;
+
+/// A remixed paragraph draws on so many others on each side. Near ones are mostly written in its style.
+const NEIGHBOURS: usize = 4;
 
 /// Sentences with no blank line between them.
 #[derive(Default)]
@@ -21,7 +25,11 @@ pub(super) type Casing = fn(&str) -> String;
 
 impl Paragraph {
     /// The words of `listed` tokens get no boundaries: the list splits those.
-    pub fn of(sentences: &[Sentence], casing: Casing, listed: &[(u32, Vec<String>)]) -> Self {
+    pub fn of<'s>(
+        sentences: impl IntoIterator<Item = &'s Sentence>,
+        casing: Casing,
+        listed: &[(u32, Vec<String>)],
+    ) -> Self {
         let mut paragraph = Self::default();
         for sentence in sentences {
             let start = paragraph.text.len();
@@ -110,6 +118,29 @@ pub(super) fn paragraphs(sentences: &[Sentence]) -> Vec<&[Sentence]> {
     sentences.chunk_by(stay_together).collect()
 }
 
+/// A paragraph whose sentences, after the first, come from those around it, so that the same ends meet
+/// new starts. Only a last sentence takes a last one's place: many of those have no closing punctuation.
+pub(super) fn remixed<'s>(
+    paragraphs: &[&'s [Sentence]],
+    number: usize,
+    random: &mut Rng,
+) -> Vec<&'s Sentence> {
+    let near = number.saturating_sub(NEIGHBOURS)..paragraphs.len().min(number + NEIGHBOURS + 1);
+    let mut sentences = Vec::from_iter(paragraphs[number]);
+    let count = sentences.len();
+    for (place, sentence) in sentences.iter_mut().enumerate().skip(1) {
+        if let [_, inner @ .., last] = paragraphs[random.usize(near.clone())] {
+            let is_last = place + 1 == count;
+            *sentence = if is_last {
+                last
+            } else {
+                random.choice(inner).unwrap_or(sentence)
+            };
+        }
+    }
+    sentences
+}
+
 /// Whether there is punctuation, and nothing to say that it ever touches a word.
 pub(crate) fn lacks_spacing(sentences: &[Sentence]) -> bool {
     let tokens = || sentences.iter().flat_map(Sentence::tokens);
@@ -139,4 +170,25 @@ fn spacing_in_text(sentence: &Sentence) -> Option<Vec<bool>> {
         spacing.push(next.map_or(token.space_after, char::is_whitespace));
     }
     Some(spacing)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn a_remixed_paragraph_keeps_its_start_and_ends_as_some_paragraph_does() {
+        let sentences =
+            ["a", "b", "c", "X", "Y", "Z", "alone"].map(|word| Sentence::from_words([word]));
+        let paragraphs = Vec::from_iter(sentences.chunks(3));
+        let mut random = Rng::with_seed(1);
+        let mut spell = || -> String {
+            let remixed = remixed(&paragraphs, 0, &mut random);
+            remixed.iter().map(|it| it.words()[0].form()).collect()
+        };
+        let found = BTreeSet::from_iter((0..100).map(|_| spell()));
+        assert_eq!(Vec::from_iter(found), ["aYZ", "aYc", "abZ", "abc"]);
+    }
 }
