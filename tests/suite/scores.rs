@@ -43,8 +43,8 @@ fn the_shipped_models_keep_their_accuracy() {
     // LAS from gold words; then Words, Sentences and LAS from raw text. These are the figures of
     // docs/performance.md, rounded down.
     for (name, treebank, floors) in [
-        ("atis", ATIS, [94.1, 100.0, 100.0, 94.1]),
-        ("en", EWT, [85.3, 99.0, 88.5, 83.2]),
+        ("atis", ATIS, [94.4, 100.0, 100.0, 94.4]),
+        ("en", EWT, [85.9, 99.0, 89.0, 83.9]),
         ("en-large", EWT, [87.8, 99.0, 89.5, 85.8]),
         ("en-biaffine", EWT, [89.7, 99.0, 89.6, 87.4]),
         ("zh", GSD, [77.2, 93.9, 98.7, 69.7]),

@@ -38,6 +38,12 @@ label() {
   mv "$work/$2.partial" "$work/$2.conllu"
 }
 
+# Prints the unlabelled English. Some of it has "do n't", which the segmenter has only seen joined.
+english_text() {
+  gzip -dc "${ARCLET_TEXT:?set it to the folder that holds the unlabelled text}"/en-{mixed.words,news,requests,assistant,imperatives,wikipedia.words,speeches}.txt.gz |
+    sed "s/ n't/n't/g"
+}
+
 # Makes $work/childes.conllu. EWT has since given CHILDES's `tmod` and `npmod` one name.
 prepare_childes() {
   sed -E 's/\t(obl|nmod):(tmod|npmod)\t/\t\1:unmarked\t/' "$childes-train.conllu" >"$work/childes.conllu"
@@ -59,12 +65,15 @@ start_from() {
 first_release=a4ed25a
 # Its English models had learned commands, and from another million words of the same teacher.
 second_english=897c623
-narrow_english=e6114ca
+# These two had been narrowed for speed.
+narrow_english=bffceba
+narrow_atis=01f3e99
 
 # train_english CHECKPOINT START [FLAG | NAME=VALUE]...
+# It reads the model-labelled text of en-silver.sh, or the file that $silver names.
 train_english() {
   prepare_childes
-  train "$ewt" "$1" --init "$work/$2" --silver "$work/en-silver.conllu" --silver "$work/childes.conllu" \
+  train "$ewt" "$1" --init "$work/$2" --silver "${silver:-$work/en-silver.conllu}" --silver "$work/childes.conllu" \
     --grammar "$recipes/en.grammar" --hold-out "$ewt-test.conllu" generated-share=0.3 nouns-as-verbs=0.15 \
     no-articles=0.1 stray-commas=0.04 spoken=0.15 words=0 morphology=0 "${@:3}"
 }

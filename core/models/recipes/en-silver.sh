@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# The model-labelled English that en, en-large and en-biaffine learn from.
+# The model-labelled English that en-large and en-biaffine learn from.
 . "$(dirname "$0")/common.sh"
-text=${ARCLET_TEXT:?set it to the folder that holds the unlabelled text}
+: "${ARCLET_TEXT:?set it to the folder that holds the unlabelled text}"
 
 if [[ ! -e $work/en-teacher.pt ]]; then
   prepare_childes
@@ -10,10 +10,8 @@ if [[ ! -e $work/en-teacher.pt ]]; then
     --encoder FacebookAI/roberta-base --layers 8 --frozen 2 --epochs 2 --rate 1.5e-4
 fi
 
-# The text is labelled in parts, so that an interruption loses little. Some of it has "do n't",
-# which the segmenter has only seen joined.
-gzip -dc "$text"/en-{mixed.words,news,requests,assistant,imperatives,wikipedia.words,speeches}.txt.gz |
-  sed "s/ n't/n't/g" | split --number=r/24 - "$work/en-part-"
+# The text is labelled in parts, so that an interruption loses little.
+english_text | split --number=r/24 - "$work/en-part-"
 
 label_part() {
   [[ ! -e $1.conllu ]] || return 0
