@@ -1,6 +1,7 @@
 //! Layers, the loss, gradients and the optimiser. Nothing here knows of words or trees.
 
 mod axes;
+pub(crate) mod chance;
 pub(crate) mod graph;
 pub(crate) mod initialiser;
 pub(crate) mod loss;

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use super::grafting::Grafter;
 use crate::corpus::Corpus;
 use crate::corpus::example::Example;
+use crate::learning::chance::draw;
 use crate::settings::Settings;
 
 /// Changes sentences as the settings ask. It knows only Universal Dependencies' tags and relations,
@@ -101,12 +102,6 @@ impl<'c> Augmenter<'c> {
             && matches!(example.heads[..], [_, head, ..] if head > 2)
             && (self.has_tag(example, 1, "DET") || self.has_tag(example, 1, "PRON"))
     }
-}
-
-/// Whether a change falls on this sentence. One that is turned off takes no random number, so that
-/// it leaves the rest of a training as it would be without it.
-pub(crate) fn draw(share: f32, random: &mut Rng) -> bool {
-    share > 0.0 && random.f32() < share
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The loop over epochs.
 
-pub(crate) mod augmentation;
+mod augmentation;
 mod batches;
 mod distillation;
 mod evaluation;

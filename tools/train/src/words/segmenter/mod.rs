@@ -15,13 +15,13 @@ use fastrand::Rng;
 
 use self::text::{Casing, Paragraph};
 use crate::corpus::Corpus;
+use crate::learning::chance::draw;
 use crate::learning::graph::Graph;
 use crate::learning::initialiser::Initialiser;
 use crate::learning::loss::Verdict;
 use crate::learning::operations::Picks;
 use crate::learning::optimiser::{Optimiser, SHARDS, share_done};
 use crate::settings::Settings;
-use crate::training::augmentation::draw;
 
 /// A small treebank gets more epochs, to make up so many steps.
 const FEWEST_STEPS: usize = 600;
