@@ -2,6 +2,7 @@
 //!
 //! AVX2 cannot look bytes up in so large a table but one at a time. ReLU and the cube are powers, which
 //! it computes eight at a time. A formula is used only if it gives every entry of the blob's table.
+//! AVX-512 reads the table sooner still.
 
 use crate::format::{ACTIVATION_ENTRIES, Activation, Curve};
 use crate::network::Arithmetic;
@@ -28,6 +29,14 @@ pub(super) enum Power {
 
 impl Power {
     pub fn of(activation: &Activation) -> Self {
+        if kernel::has_wide_vectors() {
+            Self::Table
+        } else {
+            Self::formula_for(activation)
+        }
+    }
+
+    fn formula_for(activation: &Activation) -> Self {
         let step = activation.sum_unit / activation.function.limit;
         let power = match activation.function.curve {
             Curve::Relu => Self::Relu(HIGHEST as f32 * step),
@@ -99,7 +108,7 @@ mod tests {
             (function.at(sum) * 127.0 / 8.0).round() as i8
         });
         let power_of = |table: &[i8]| {
-            Power::of(&Activation {
+            Power::formula_for(&Activation {
                 function,
                 sum_unit,
                 table,

@@ -32,6 +32,8 @@ pub(super) struct Terms {
     matrix: Columns,
     /// The width of an embedding.
     inputs: usize,
+    /// That of the hidden layer.
+    outputs: usize,
     /// By the hash of a key, the number of the most frequent word that has that hash.
     places: Vec<u16>,
     keys: Vec<u64>,
@@ -55,6 +57,7 @@ impl Terms {
         let mut terms = Self {
             matrix: Columns::new(&rows)?,
             inputs,
+            outputs: layer.rows,
             places: alloc::vec![u16::MAX; 1 << PLACE_BITS],
             keys: Vec::new(),
             embeddings: Vec::new(),
@@ -87,7 +90,7 @@ impl Terms {
 
     /// Turns the totals of some words into their sums.
     pub fn scale(&self, totals: &[i32], sums: &mut [i16]) -> Option<()> {
-        self.matrix.scale(self.matrix.rows() / WINDOW, totals, sums)
+        self.matrix.scale(self.outputs, totals, sums)
     }
 
     /// Puts a word's embedding in the front of `embedding`, and adds its terms to that of `totals`.

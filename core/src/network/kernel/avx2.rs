@@ -11,13 +11,18 @@ mod extensions;
 mod product;
 #[path = "avx2_rank.rs"]
 mod rank;
+#[cfg(feature = "std")]
+#[path = "avx512.rs"]
+mod wide;
 
 use core::arch::x86_64::*;
 
 pub use self::curves::{activate, update_cells};
-#[cfg(feature = "std")]
-pub use self::extensions::vectorised;
+#[cfg(all(test, feature = "std"))]
+pub use self::extensions::in_each_way;
 pub use self::extensions::{detect, is_available};
+#[cfg(feature = "std")]
+pub use self::extensions::{has_wide_vectors, vectorised};
 pub use self::product::{MAX_COLUMNS, multiply};
 pub(crate) use self::rank::top_two;
 use super::portable;

@@ -6,7 +6,7 @@ use core::mem::MaybeUninit;
 
 use super::extensions::{self, Accumulate, Products};
 use crate::format::TILE_COLUMNS;
-use crate::network::kernel::columns::{EIGHT, MAX_COLUMNS, Quad, Scales, TALLEST_BAND};
+use crate::network::kernel::columns::{EIGHT, MAX_COLUMNS, Quad, SIXTEEN, Scales, TALLEST_BAND};
 
 /// Where the dot products of each eight rows go, in turn.
 pub trait Sink {
@@ -80,18 +80,25 @@ pub(in crate::network::kernel) fn scale(
 /// # Safety
 ///
 /// The processor has AVX2. `input` is whole tiles, from one up to [`MAX_COLUMNS`]. No band is higher than
-/// [`TALLEST_BAND`]. For each of its eights there is a quad for each four inputs, and a place in `sink`.
+/// [`TALLEST_BAND`]. For each of its sixteens there is a quad for each four inputs, an offset, and two
+/// places in `sink`.
 #[inline(always)]
 pub(in crate::network::kernel) unsafe fn multiply(
     heights: &[usize],
     quads: &[Quad],
+    offsets: &[[i32; SIXTEEN]],
     input: &[i8],
     sink: impl Sink,
 ) {
+    let input = input.as_chunks().0;
+    if extensions::has_wide_vectors() {
+        // SAFETY: as the caller promises, and the processor has what that needs.
+        return unsafe { super::wide::multiply(heights, quads, offsets, input, sink) };
+    }
     let work = Bands {
         heights,
         next: quads.as_ptr().cast(),
-        input: input.as_chunks().0,
+        input,
         sink,
     };
     // SAFETY: as the caller promises.
@@ -143,12 +150,9 @@ impl<S: Sink> Products for Bands<'_, S> {
             let tiles = prepared.get_unchecked(..work.input.len()).assume_init_ref();
             for height in work.heights {
                 match height {
-                    1 => work.band::<1>(tiles, taken, accumulate),
-                    2 => work.band::<2>(tiles, taken, accumulate),
-                    3 => work.band::<3>(tiles, taken, accumulate),
-                    4 => work.band::<4>(tiles, taken, accumulate),
-                    5 => work.band::<5>(tiles, taken, accumulate),
-                    _ => work.band::<TALLEST_BAND>(tiles, taken, accumulate),
+                    1 => work.band::<2>(tiles, taken, accumulate),
+                    2 => work.band::<4>(tiles, taken, accumulate),
+                    _ => work.band::<{ 2 * TALLEST_BAND }>(tiles, taken, accumulate),
                 }
             }
         }
@@ -160,15 +164,15 @@ impl<S: Sink> Bands<'_, S> {
     ///
     /// # Safety
     ///
-    /// The processor has AVX2, and that band has `HEIGHT` eights, each with four quads for each tile.
+    /// The processor has AVX2, and that band has `EIGHTS` eights, each with half of four quads for each tile.
     #[inline(always)]
-    unsafe fn band<const HEIGHT: usize>(
+    unsafe fn band<const EIGHTS: usize>(
         &mut self,
         tiles: &[Prepared],
         taken: __m256i,
         accumulate: impl Accumulate,
     ) {
-        let mut dots = [taken; HEIGHT];
+        let mut dots = [taken; EIGHTS];
         for tile in tiles {
             for (&sizes, &flips) in tile.sizes.iter().zip(&tile.flips) {
                 // SAFETY: as the caller promises, and quads are aligned.

@@ -50,6 +50,11 @@ macro_rules! bytes {
 /// `sums` and `output` are [vectors](crate::network::kernel::dispatch) of one length.
 #[target_feature(enable = "avx2")]
 pub unsafe fn activate(table: &Table, sums: &[i16], output: &mut [i8]) {
+    #[cfg(feature = "std")]
+    if super::has_wide_vectors() {
+        // SAFETY: the processor has what that needs.
+        return unsafe { super::wide::activate(table, sums, output) };
+    }
     let (sums, last_sums) = sums.as_chunks::<16>();
     let (output, last_output) = output.as_chunks_mut::<16>();
     for (values, &sums) in output.iter_mut().zip(sums) {
@@ -69,6 +74,11 @@ pub unsafe fn activate(table: &Table, sums: &[i16], output: &mut [i8]) {
 
 #[inline(always)]
 pub fn update_cells(curves: Curves, gates: &[[i16; 4]], cells: &mut [i16], outputs: &mut [i8]) {
+    #[cfg(feature = "std")]
+    if super::has_wide_vectors() {
+        // SAFETY: the processor has what that needs.
+        return unsafe { super::wide::update_cells(curves, gates, cells, outputs) };
+    }
     let units = gates.len().min(cells.len()).min(outputs.len());
     if units.is_multiple_of(8) && is_available() {
         // SAFETY: the processor has AVX2.

@@ -11,6 +11,9 @@ const AVX_VNNI: u8 = 2;
 /// AVX2, and those dot products as part of AVX-512.
 #[cfg(feature = "std")]
 const AVX512_VNNI: u8 = 3;
+/// The same, and all that the [wide kernels](super::wide) need.
+#[cfg(feature = "std")]
+const WIDE: u8 = 4;
 
 /// The best of those that [`detect`] has found.
 static BEST: AtomicU8 = AtomicU8::new(NONE);
@@ -20,28 +23,67 @@ cpufeatures::new!(avx2, "avx2");
 /// Asks the processor. Every thread finds the same, so they need not wait for each other.
 pub fn detect() {
     if avx2::get() {
-        BEST.store(dot_products().unwrap_or(AVX2), Relaxed);
+        BEST.store(dot_products().next().unwrap_or(AVX2), Relaxed);
     }
 }
 
+/// The ways to take dot products that the processor has, the best first.
 #[cfg(feature = "std")]
-fn dot_products() -> Option<u8> {
+fn dot_products() -> impl Iterator<Item = u8> {
     use std::is_x86_feature_detected as has;
-    if has!("avxvnni") {
-        return Some(AVX_VNNI);
-    }
-    (has!("avx512vnni") && has!("avx512vl")).then_some(AVX512_VNNI)
+    let has_avx512_vnni = has!("avx512vnni") && has!("avx512vl");
+    let ways = [
+        (has_avx512_vnni && has!("avx512bw") && has!("avx512vbmi")).then_some(WIDE),
+        has!("avxvnni").then_some(AVX_VNNI),
+        has_avx512_vnni.then_some(AVX512_VNNI),
+    ];
+    ways.into_iter().flatten()
 }
 
 #[cfg(not(feature = "std"))]
-fn dot_products() -> Option<u8> {
-    None
+fn dot_products() -> impl Iterator<Item = u8> {
+    core::iter::empty()
+}
+
+#[inline(always)]
+fn best() -> u8 {
+    #[cfg(all(test, feature = "std"))]
+    if let Some(way) = ON_TRIAL.get() {
+        return way;
+    }
+    BEST.load(Relaxed)
+}
+
+#[cfg(all(test, feature = "std"))]
+std::thread_local! {
+    /// What this thread uses in place of the best.
+    static ON_TRIAL: core::cell::Cell<Option<u8>> = const { core::cell::Cell::new(None) };
+}
+
+/// Runs a test once for each set of extensions that the processor has. Otherwise a recent processor would
+/// never check the code for older ones.
+#[cfg(all(test, feature = "std"))]
+pub fn in_each_way(test: impl Fn()) {
+    assert!(avx2::get(), "this test needs AVX2");
+    for way in dot_products().chain([AVX2]) {
+        std::println!("with the extensions of level {way}");
+        ON_TRIAL.set(Some(way));
+        test();
+    }
+    ON_TRIAL.set(None);
 }
 
 /// Whether AVX2 has been found.
 #[inline(always)]
 pub fn is_available() -> bool {
-    BEST.load(Relaxed) != NONE
+    best() != NONE
+}
+
+/// Whether the [wide kernels](super::wide) can run.
+#[cfg(feature = "std")]
+#[inline(always)]
+pub fn has_wide_vectors() -> bool {
+    best() == WIDE
 }
 
 /// Adds to eight sums the products of 32 unsigned bytes and 32 signed ones, four to each.
@@ -67,11 +109,11 @@ pub trait Products {
 pub unsafe fn compute(work: impl Products) {
     // SAFETY: as the caller promises, and each extension is used only where the processor has it.
     unsafe {
-        match BEST.load(Relaxed) {
+        match best() {
             #[cfg(feature = "std")]
             AVX_VNNI => with_avx_vnni(work),
             #[cfg(feature = "std")]
-            AVX512_VNNI => with_avx512_vnni(work),
+            AVX512_VNNI | WIDE => with_avx512_vnni(work),
             _ => with_avx2(work),
         }
     }

@@ -152,3 +152,9 @@ fn the_back_end_equals_the_portable_kernels() {
         dispatch::name()
     );
 }
+
+#[cfg(all(feature = "std", kernel = "avx2"))]
+#[test]
+fn so_does_the_code_for_older_processors() {
+    super::back_end::in_each_way(the_back_end_equals_the_portable_kernels);
+}

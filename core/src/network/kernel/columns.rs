@@ -2,7 +2,7 @@
 //!
 //! A blob's tiles suit a chip, whose registers hold a few weights of one row. In a wide vector, the
 //! parts of a row must then be added up across it, which is slow. Here a vector holds four columns of
-//! eight rows, so each of its sums is a whole row's.
+//! eight rows, or with AVX-512 of sixteen, so each of its sums is a whole row's.
 
 use alloc::vec::Vec;
 
@@ -14,15 +14,17 @@ use crate::format::{TILE_COLUMNS, TILE_ROWS, require};
 
 /// How many rows a vector has.
 pub(crate) const EIGHT: usize = 8;
-/// The most eights of rows whose sums a kernel keeps in registers.
-pub(super) const TALLEST_BAND: usize = 6;
+/// And a wide one.
+pub(super) const SIXTEEN: usize = 16;
+/// The most sixteens of rows whose sums a kernel keeps in registers.
+pub(super) const TALLEST_BAND: usize = 3;
 /// For these, a kernel keeps two bytes each on the stack.
 pub(super) const MAX_COLUMNS: usize = 1024;
 
-/// Four columns of eight rows, row by row.
+/// Four columns of sixteen rows, row by row.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C, align(32))]
-pub(super) struct Quad([[i8; 4]; EIGHT]);
+#[repr(C, align(64))]
+pub(super) struct Quad([[i8; 4]; SIXTEEN]);
 
 /// What makes sums of eight rows' dot products: see [`portable::multiply`].
 #[derive(Clone, Copy, Debug)]
@@ -73,46 +75,50 @@ impl Row {
     }
 }
 
-/// The rows lie in *bands* of a few eights. A band has its first four columns, then its next four, and
+/// The rows lie in *bands* of a few sixteens. A band has its first four columns, then its next four, and
 /// so on.
 #[derive(Debug)]
 pub(crate) struct Columns {
     /// A multiple of [`TILE_COLUMNS`] other than 0, up to [`MAX_COLUMNS`].
     columns: usize,
-    /// How many eights each band has, from 1 to [`TALLEST_BAND`].
+    /// How many sixteens each band has, from 1 to [`TALLEST_BAND`].
     bands: Vec<usize>,
     quads: Vec<Quad>,
+    /// For each row, its weights' total times -128.
+    offsets: Vec<[i32; SIXTEEN]>,
     /// One for each eight.
     scales: Vec<Scales>,
 }
 
 impl Columns {
-    /// Rows and columns of zeros fill the last eight and the last tile. `None` if the processor has no AVX2.
+    /// Rows and columns of zeros fill the last sixteen and the last tile. `None` if the processor has no AVX2.
     pub fn new(rows: &[Row]) -> Option<Self> {
         let widest = rows.iter().map(|row| row.weights.len()).max()?;
         let columns = widest.next_multiple_of(TILE_COLUMNS);
         require(super::back_end::is_available() && (1..=MAX_COLUMNS).contains(&columns))?;
-        let eights = Vec::from_iter(rows.chunks(EIGHT));
-        let height = eights.len().div_ceil(eights.len().div_ceil(TALLEST_BAND));
-        let mut quads = Vec::with_capacity(eights.len() * columns / 4);
-        for band in eights.chunks(height) {
+        let mut rows = rows.to_vec();
+        rows.resize(rows.len().next_multiple_of(SIXTEEN), Row::default());
+        let sixteens = rows.as_chunks::<SIXTEEN>().0;
+        let height = sixteens
+            .len()
+            .div_ceil(sixteens.len().div_ceil(TALLEST_BAND));
+        let mut quads = Vec::with_capacity(sixteens.len() * columns / 4);
+        for band in sixteens.chunks(height) {
             for first in (0..columns).step_by(4) {
-                quads.extend(band.iter().map(|eight| quad_of(eight, first)));
+                quads.extend(band.iter().map(|sixteen| quad_of(sixteen, first)));
             }
         }
-        let scales_of = |eight: &&[Row]| {
-            let each =
-                |part: fn(&Row) -> i32| core::array::from_fn(|row| eight.get(row).map_or(0, part));
-            Scales {
-                multipliers: each(|row| row.multiplier),
-                biases: each(|row| row.bias),
-            }
+        let offset_of = |row: &Row| -128 * row.weights.iter().copied().map(i32::from).sum::<i32>();
+        let scales_of = |eight: &[Row; EIGHT]| Scales {
+            multipliers: eight.each_ref().map(|row| row.multiplier),
+            biases: eight.each_ref().map(|row| row.bias),
         };
         Some(Self {
             columns,
-            bands: eights.chunks(height).map(<[_]>::len).collect(),
+            bands: sixteens.chunks(height).map(<[_]>::len).collect(),
             quads,
-            scales: eights.iter().map(scales_of).collect(),
+            offsets: Vec::from_iter(sixteens.iter().map(|rows| rows.each_ref().map(offset_of))),
+            scales: rows.as_chunks().0.iter().map(scales_of).collect(),
         })
     }
 
@@ -129,9 +135,9 @@ impl Columns {
             scales: self.scales.as_ptr(),
             sums: sums.get_mut(..self.rows())?.as_mut_ptr().cast(),
         };
-        // SAFETY: `new` has found AVX2, and has made the bands and the quads fit the input. There are
-        // scales and sums for each eight.
-        unsafe { bands::multiply(&self.bands, &self.quads, input, sink) };
+        // SAFETY: `new` has found AVX2, and has made the bands, quads and offsets fit the input. There
+        // are scales and sums for each eight.
+        unsafe { bands::multiply(&self.bands, &self.quads, &self.offsets, input, sink) };
         Some(())
     }
 
@@ -141,7 +147,7 @@ impl Columns {
         let input = input.get(..self.columns)?;
         let sink = Added(totals.get_mut(..self.rows())?.as_mut_ptr().cast());
         // SAFETY: as in `multiply`, with totals for each eight.
-        unsafe { bands::multiply(&self.bands, &self.quads, input, sink) };
+        unsafe { bands::multiply(&self.bands, &self.quads, &self.offsets, input, sink) };
         Some(())
     }
 
@@ -154,9 +160,9 @@ impl Columns {
     }
 }
 
-fn quad_of(eight: &[Row], first: usize) -> Quad {
+fn quad_of(sixteen: &[Row], first: usize) -> Quad {
     let mut quad = Quad::zeroed();
-    for (four, row) in quad.0.iter_mut().zip(eight) {
+    for (four, row) in quad.0.iter_mut().zip(sixteen) {
         if let Some(own) = row.weights.as_chunks().0.get(first / 4) {
             *four = *own;
         }
@@ -170,11 +176,10 @@ mod tests {
 
     #[test]
     fn the_columns_give_what_the_portable_kernel_does() {
-        super::super::detect();
-        assert!(
-            super::super::back_end::is_available(),
-            "this test needs AVX2"
-        );
+        super::super::back_end::in_each_way(compare_with_the_portable_kernel);
+    }
+
+    fn compare_with_the_portable_kernel() {
         let mut random = fastrand::Rng::with_seed(1);
         for round in 0..600 {
             let rows = TILE_ROWS * random.usize(1..=50);
@@ -186,7 +191,7 @@ mod tests {
             };
             let matrix = Vec::from_iter((0..rows * (columns + 8)).map(|_| byte()));
             let input = Vec::from_iter((0..columns).map(|_| byte().cast_signed().max(-127)));
-            let mut expected = vec![0; rows.next_multiple_of(EIGHT)];
+            let mut expected = vec![0; rows.next_multiple_of(SIXTEEN)];
             portable::multiply(&matrix, &input, &mut expected[..rows]);
 
             let laid_out = Columns::new(&Row::all_of(&matrix, rows, columns).unwrap()).unwrap();

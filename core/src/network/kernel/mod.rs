@@ -29,7 +29,7 @@ pub(crate) mod ranking;
 mod back_end;
 
 #[cfg(all(feature = "std", kernel = "avx2"))]
-pub(crate) use back_end::{stay_rolled, vectorised};
+pub(crate) use back_end::{has_wide_vectors, stay_rolled, vectorised};
 pub(crate) use dispatch::{
     activate, add, add_packed_rows, add_rows, detect, top_two, update_cells,
 };
