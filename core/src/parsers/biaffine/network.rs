@@ -176,7 +176,9 @@ impl<'a> Parser<'a> {
         if (self.layers.len() - number).is_multiple_of(2) {
             core::mem::swap(&mut output, &mut below);
         }
-        row_mut(output, words, self.width)?.fill(Zeroable::zeroed());
+        if step == 0 {
+            row_mut(output, words, self.width)?.fill(Zeroable::zeroed());
+        }
         let input = |index, scratch: &mut Scratch<A>| {
             let inputs = if number == 0 {
                 &*scratch.vectors
