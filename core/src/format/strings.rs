@@ -2,6 +2,9 @@
 
 use super::wire::{Reader, Stored, Writer, require};
 
+/// How many hashes a search of a [`Lexicon`] usually comes down to.
+const FEW: usize = 32;
+
 /// A set of strings, kept as their sorted hashes. An entry's number is its rank.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Lexicon<'a>(pub &'a [u32]);
@@ -11,6 +14,11 @@ impl Lexicon<'_> {
     #[inline(never)]
     pub fn find(&self, hash: u32) -> Option<usize> {
         let (start, near) = self.near(hash).unwrap_or((0, self.0));
+        // A desktop compares with all of a few hashes sooner than it halves them, step after step.
+        if cfg!(feature = "std") && near.len() <= FEW {
+            let below: u32 = near.iter().map(|&known| u32::from(known < hash)).sum();
+            return (*near.get(below as usize)? == hash).then_some(start + below as usize);
+        }
         Some(start + near.binary_search(&hash).ok()?)
     }
 
@@ -18,7 +26,6 @@ impl Lexicon<'_> {
     /// spread evenly, so how far apart two are tells roughly how many lie between them.
     #[inline(always)]
     fn near(&self, hash: u32) -> Option<(usize, &[u32])> {
-        const FEW: usize = 32;
         let last_start = self.0.len().checked_sub(FEW)?;
         // In 32 bits, as a Cortex-M0 multiplies. A lexicon too long for that only gets a bad guess.
         let rank_of = |hash: u32| ((hash >> 16).wrapping_mul(self.0.len() as u32) >> 16) as usize;
