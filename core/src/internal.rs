@@ -15,6 +15,8 @@ pub use crate::parsers::greedy::feature::{BINS, select};
 pub use crate::parsers::greedy::lookup::{Found, exact_hash};
 pub use crate::parsers::greedy::transition::{Action, Arc, Configuration, Cursor};
 pub use crate::rules::MAX_STEPS;
+#[cfg(feature = "std")]
+pub use crate::words::morphology::{bundle_table::BundleTable, context::Spellings};
 pub use crate::words::node::{NONE, Node, Position, ROOT, ROOT_LABEL};
 pub use crate::words::shortcuts::shortcut_key;
 pub use crate::words::window::{REACH, WINDOW, window_key};

@@ -23,6 +23,7 @@ mod constants;
 mod error;
 mod matching;
 mod model;
+mod morphology;
 mod parser;
 mod pipeline;
 mod read;

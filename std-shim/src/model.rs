@@ -7,6 +7,7 @@ use arclet_core::Model as View;
 use arclet_core::internal::Plan;
 use compact_str::CompactString;
 
+use crate::morphology::Bundles;
 use crate::{Input, Parser, Result, Sentence};
 
 enum Blob {
@@ -31,6 +32,8 @@ pub struct Model {
     loaded: Loaded,
     /// Made by the first parse, since many tools only look at a model.
     prepared: OnceLock<Option<Prepared>>,
+    /// Made when features are first asked for.
+    bundles: OnceLock<Option<Bundles>>,
 }
 
 /// What parses a model of the usual kind faster than a chip's way does.
@@ -70,6 +73,7 @@ impl Model {
         Ok(Self {
             loaded: loaded?,
             prepared: OnceLock::new(),
+            bundles: OnceLock::new(),
         })
     }
 
@@ -96,6 +100,11 @@ impl Model {
             })
         };
         self.prepared.get_or_init(prepare).as_ref()
+    }
+
+    pub(crate) fn bundles(&self) -> Option<&Bundles> {
+        let bundles = self.bundles.get_or_init(|| Bundles::of(self.core()));
+        bundles.as_ref()
     }
 
     /// A parser, for one thread.

@@ -3,6 +3,7 @@
 use arclet_core::internal::Room;
 
 use crate::columns::Columns;
+use crate::morphology::Analyser;
 use crate::word::Prediction;
 use crate::{Action, Decoder, Error, Input, Match, Model, Reader, Result, Sentence};
 
@@ -15,6 +16,7 @@ pub struct Parser<'m> {
     model: &'m Model,
     workspace: Vec<u32>,
     room: Room,
+    analyser: Analyser,
     beam: u8,
     decoder: Option<Decoder>,
     extras: Extras,
@@ -37,6 +39,7 @@ impl<'m> Parser<'m> {
             model,
             workspace: Vec::new(),
             room: Room::default(),
+            analyser: Analyser::default(),
             beam: 0,
             decoder: None,
             extras: Extras::default(),
@@ -81,11 +84,13 @@ impl<'m> Parser<'m> {
             return Ok(());
         }
         let columns = Columns::new(sentence, false, self.model.core());
-        let mut parser = self.core(sentence.words.len())?;
+        let model = self.model;
+        let (mut parser, _, analyser) = self.parts(sentence.words.len())?;
         let tree = parser
             .start(&columns)
             .finish_as(bytemuck::cast_slice(&nodes))?;
-        let predictions = Vec::from_iter(tree.words().map(|word| Prediction::of(word, true, None)));
+        let mut predictions = Vec::from_iter(tree.words().map(|word| Prediction::of(word, None)));
+        analyser.analyse(&tree, model, &mut predictions);
         for (word, Prediction { lemma, feats, .. }) in sentence.words.iter_mut().zip(predictions) {
             word.accept_morphology(lemma, feats);
         }
@@ -153,14 +158,15 @@ impl<'m> Parser<'m> {
         sentence: &Sentence,
         visit: impl FnOnce(&arclet_core::Tree) -> T,
     ) -> Result<T> {
-        self.visit_tree(sentence, false, visit)
+        self.visit_tree(sentence, false, |tree, _| visit(tree))
     }
 
     pub(crate) fn annotate(&mut self, sentence: &mut Sentence, keep_tags: bool) -> Result<()> {
         let model = self.model;
         let extras = self.extras;
-        let analyse = |tree: &arclet_core::Tree| Analysis::of(tree, sentence, model, extras);
-        let analysis = self.visit_tree(sentence, keep_tags, analyse)??;
+        let analysis = self.visit_tree(sentence, keep_tags, |tree, analyser| {
+            Analysis::of(tree, sentence, model, extras, analyser)
+        })??;
         analysis.apply_to(sentence);
         Ok(())
     }
@@ -169,17 +175,20 @@ impl<'m> Parser<'m> {
         &mut self,
         sentence: &Sentence,
         keep_tags: bool,
-        visit: impl FnOnce(&arclet_core::Tree) -> T,
+        visit: impl FnOnce(&arclet_core::Tree, &mut Analyser) -> T,
     ) -> Result<T> {
         let columns = Columns::new(sentence, keep_tags, self.model.core());
         let plan = self.model.prepared().map(|prepared| &prepared.plan);
-        let (mut parser, room) = self.core_and_room(sentence.words.len())?;
+        let (mut parser, room, analyser) = self.parts(sentence.words.len())?;
         let job = parser.start(&columns);
         let tree = match plan {
             Some(plan) => job.finish_by(plan, room),
             None => job.finish(),
         };
-        Ok(visit(&tree.map_err(Error::in_sentence(sentence.line))?))
+        Ok(visit(
+            &tree.map_err(Error::in_sentence(sentence.line))?,
+            analyser,
+        ))
     }
 
     pub(crate) fn model(&self) -> &'m Model {
@@ -192,10 +201,14 @@ impl<'m> Parser<'m> {
 
     /// The core's parser, with room for `words` words or the most allowed.
     pub(crate) fn core(&mut self, words: usize) -> Result<arclet_core::Parser<'_>> {
-        Ok(self.core_and_room(words)?.0)
+        Ok(self.parts(words)?.0)
     }
 
-    fn core_and_room(&mut self, words: usize) -> Result<(arclet_core::Parser<'_>, &mut Room)> {
+    /// The same, and what else it takes to parse and analyse a sentence.
+    pub(crate) fn parts(
+        &mut self,
+        words: usize,
+    ) -> Result<(arclet_core::Parser<'_>, &mut Room, &mut Analyser)> {
         let model = self.model.core();
         let bytes = model.beam_workspace_bytes(words.clamp(1, MAX_WORDS), self.beam);
         let length = bytes.div_ceil(size_of::<u32>());
@@ -207,7 +220,7 @@ impl<'m> Parser<'m> {
         if let Some(decoder) = self.decoder {
             parser.set_decoder(decoder);
         }
-        Ok((parser, &mut self.room))
+        Ok((parser, &mut self.room, &mut self.analyser))
     }
 }
 
@@ -227,14 +240,17 @@ impl Analysis {
         sentence: &Sentence,
         model: &Model,
         extras: Extras,
+        analyser: &mut Analyser,
     ) -> Result<Self> {
         let with_morphology = extras.morphology.unwrap_or(!sentence.is_from_conllu);
         let is_put_off = with_morphology && extras.puts_off;
         let prepared = model.prepared();
-        let predict = |word| Prediction::of(word, with_morphology && !is_put_off, prepared);
         let mut predictions = Vec::with_capacity(tree.len());
         for word in tree.words() {
-            predictions.push(predict(word));
+            predictions.push(Prediction::of(word, prepared));
+        }
+        if with_morphology && !is_put_off {
+            analyser.analyse(tree, model, &mut predictions);
         }
         let mut analysis = Self {
             predictions,

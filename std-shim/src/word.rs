@@ -7,7 +7,7 @@ use std::sync::Arc;
 use arclet_core::Column;
 use compact_str::CompactString;
 
-use crate::cell::{Cell, as_column};
+use crate::cell::Cell;
 use crate::model::Prepared;
 
 /// A word. Columns that are not known are `_`, as in CoNLL-U.
@@ -74,7 +74,7 @@ impl Word {
         feats: Option<CompactString>,
     ) {
         if let Some(lemma) = lemma {
-            self.lemma = Cell::Own(as_column(lemma));
+            self.lemma = Cell::Own(lemma);
         }
         if let Some(feats) = feats {
             self.feats = Cell::Own(feats);
@@ -206,49 +206,21 @@ pub struct Prediction {
 }
 
 impl Prediction {
-    /// The lemma and the features are worked out only `with_morphology`.
+    /// With no lemma and no features as yet.
     #[inline(always)]
-    pub(crate) fn of(
-        word: arclet_core::Word,
-        with_morphology: bool,
-        prepared: Option<&Prepared>,
-    ) -> Self {
+    pub(crate) fn of(word: arclet_core::Word, prepared: Option<&Prepared>) -> Self {
         let node = word.node();
         let upos = prepared.and_then(|it| it.tags.get(usize::from(node.tag)));
         let deprel = prepared.and_then(|it| it.labels.get(usize::from(node.label)));
-        let (lemma, feats) = if with_morphology {
-            word.morphology()
-        } else {
-            (None, None)
-        };
         Self {
             upos: upos.map_or_else(|| word.upos().into(), Clone::clone),
             head: word.head(),
             deprel: deprel.map_or_else(|| word.deprel().into(), Clone::clone),
             confidence: word.confidence(),
-            lemma: lemma.map(text_of_lemma),
-            feats: feats.map(text_of_feats),
+            lemma: None,
+            feats: None,
         }
     }
-}
-
-fn text_of_lemma(lemma: arclet_core::Lemma) -> CompactString {
-    match lemma.as_str() {
-        Some(text) => text.into(),
-        None => lemma.chars().collect(),
-    }
-}
-
-fn text_of_feats(feats: arclet_core::Feats) -> CompactString {
-    let length: usize = feats.iter().map(|feature| feature.len() + 1).sum();
-    let mut text = CompactString::with_capacity(length.saturating_sub(1));
-    let mut features = feats.iter();
-    text.push_str(features.next().unwrap_or("_"));
-    for feature in features {
-        text.push('|');
-        text.push_str(feature);
-    }
-    text
 }
 
 #[cfg(test)]

@@ -65,6 +65,25 @@ fn assert_as_on_a_chip(model: &Model, sentences: &[Sentence]) {
     }
 }
 
+/// One parser takes all the sentences, so that it has lemmas to remember.
+fn assert_morphology_as_on_a_chip(model: &Model, sentences: &[Sentence]) {
+    assert!(model.core().bundle_table().is_some(), "{model:?}");
+    let mut desktop = model.parser().morphology(true);
+    for sentence in sentences {
+        let expected = desktop.with_tree(sentence, |tree| {
+            Vec::from_iter(tree.words().map(|word| {
+                let (lemma, features) = (word.lemma().unwrap(), word.features().unwrap());
+                format!("{lemma} {features}")
+            }))
+        });
+        let mut parsed = sentence.clone();
+        desktop.parse(&mut parsed).unwrap();
+        let words = parsed.words().iter();
+        let found = Vec::from_iter(words.map(|it| format!("{} {}", it.lemma(), it.features())));
+        assert_eq!(found, expected.unwrap(), "{model:?}: {}", sentence.text());
+    }
+}
+
 fn awkward_sentences() -> Vec<Sentence> {
     let text = awkward_text();
     let lines = text.lines().filter(|line| !line.trim().is_empty());
@@ -82,6 +101,7 @@ fn awkward_sentences() -> Vec<Sentence> {
 fn the_shipped_models_give_a_chips_trees() {
     for name in ["atis", "en", "en-large", "zh"] {
         assert_as_on_a_chip(&shipped(name), &awkward_sentences());
+        assert_morphology_as_on_a_chip(&shipped(name), &awkward_sentences());
     }
 }
 
@@ -113,8 +133,9 @@ fn models_of_odd_shapes_give_a_chips_trees() {
 fn real_sentences_get_a_chips_trees() {
     for (name, treebank) in [("en", EWT), ("en-large", EWT), ("zh", GSD)] {
         let conllu = treebank.conllu("dev").unwrap();
-        let sentences = Reader::conllu(conllu.as_bytes()).map(Result::unwrap);
-        assert_as_on_a_chip(&shipped(name), &Vec::from_iter(sentences));
+        let sentences = Vec::from_iter(Reader::conllu(conllu.as_bytes()).map(Result::unwrap));
+        assert_as_on_a_chip(&shipped(name), &sentences);
+        assert_morphology_as_on_a_chip(&shipped(name), &sentences);
     }
 }
 

@@ -5,14 +5,17 @@ use alloc::vec::Vec;
 use super::architecture::AnyDriver;
 use super::job::Job;
 use super::model::Model;
-use super::tree::Tree;
+use super::tree::{Tree, Word};
 use crate::batch::{Plan, Room};
 use crate::format::{Frequent, Greedy, Precision, Result, Section, require};
 use crate::network::arithmetic::int8::Int8;
 use crate::text::character::MAX_WORD_BYTES;
 use crate::words::Milestone;
+use crate::words::morphology::Feats;
+use crate::words::morphology::bundle_table::BundleTable;
+use crate::words::morphology::context::{Context, Spellings, lemma_signature};
 
-impl Model<'_> {
+impl<'a> Model<'a> {
     /// What [`Job::finish_by`] needs, if this kind of model can be parsed so.
     #[doc(hidden)]
     pub fn plan(&self) -> Option<Plan> {
@@ -24,6 +27,12 @@ impl Model<'_> {
             }
             _ => None,
         }
+    }
+
+    /// What [`Word::bundle`] needs, and the bundles by their numbers there.
+    #[doc(hidden)]
+    pub fn bundle_table(&self) -> Option<(BundleTable, Vec<Feats<'a>>)> {
+        BundleTable::new(self.morphology.features.as_ref()?)
     }
 
     /// What the tagger makes of these rows of its embeddings, if the model is in fixed point.
@@ -62,5 +71,30 @@ impl<'p> Job<'p, '_> {
             }
         }
         self.finish()
+    }
+}
+
+impl Tree<'_> {
+    /// Fills in what [`Word::bundle`] needs of this sentence.
+    #[doc(hidden)]
+    pub fn spell(&self, spellings: &mut Spellings) {
+        spellings.fill(self.analysis.source, self.len());
+    }
+}
+
+impl Word<'_, '_> {
+    /// The number of its [features](Self::features) in its model's table, if they are there.
+    #[doc(hidden)]
+    pub fn bundle(&self, table: &BundleTable, spellings: &Spellings) -> Option<usize> {
+        let analysis = &self.tree.analysis;
+        let context = Context::among(spellings, analysis.source, analysis.nodes, self.position);
+        table.choose(analysis.morphology.features.as_ref()?, &context)
+    }
+
+    /// Two words that have the same signature get the same [lemma](Self::lemma) from one model.
+    #[doc(hidden)]
+    #[inline]
+    pub fn lemma_signature(&self) -> Option<u128> {
+        lemma_signature(self.form(), self.node(), self.position)
     }
 }

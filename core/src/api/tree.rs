@@ -88,8 +88,8 @@ impl<'a> Tree<'a> {
 /// A word of a [`Tree`].
 #[derive(Clone, Copy)]
 pub struct Word<'t, 'a> {
-    tree: &'t Tree<'a>,
-    position: Position,
+    pub(super) tree: &'t Tree<'a>,
+    pub(super) position: Position,
     node: &'a Node,
 }
 
@@ -187,14 +187,6 @@ impl<'a> Word<'_, 'a> {
     /// The grammatical features, if the model has such. Each call works them out anew.
     pub fn features(&self) -> Option<Feats<'a>> {
         self.tree.analysis.feats(self.position)
-    }
-
-    /// Both of those, in less time than each alone takes.
-    #[doc(hidden)]
-    pub fn morphology(&self) -> (Option<Lemma<'a>>, Option<Feats<'a>>) {
-        let morphology = self.tree.analysis.morphology;
-        let context = self.context();
-        (morphology.lemma(&context), morphology.feats(&context))
     }
 
     /// What the classifiers of those see.

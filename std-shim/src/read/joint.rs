@@ -109,7 +109,7 @@ struct Parsed {
 fn parse(parser: &mut Parser, input: Input, text: &str, place: Place) -> Result<Parsed> {
     let extras = parser.extras();
     let model = parser.model();
-    let mut core = parser.core(most_words_in(text))?;
+    let (mut core, _, analyser) = parser.parts(most_words_in(text))?;
     let tree = core.parse(input).map_err(Error::in_sentence(place.line))?;
     let end = tree.end();
     let mut sentence = sentence_of_tree(&tree, text, place);
@@ -119,7 +119,7 @@ fn parse(parser: &mut Parser, input: Input, text: &str, place: Place) -> Result<
         found.form() == composed(word.form()) && found.form().len() <= MAX_WORD_BYTES
     });
     if is_same_as_given {
-        Analysis::of(&tree, &sentence, model, extras)?.apply_to(&mut sentence);
+        Analysis::of(&tree, &sentence, model, extras, analyser)?.apply_to(&mut sentence);
     } else {
         parser.parse(&mut sentence)?;
     }

@@ -42,7 +42,7 @@ impl Explainer {
         keep_tags: bool,
         name: &str,
     ) -> Result<String> {
-        let trials = parser.visit_tree(sentence, keep_tags, trials)?;
+        let trials = parser.visit_tree(sentence, keep_tags, |tree, _| trials(tree))?;
         let trials = trials.map_err(Error::in_sentence(sentence.line))?;
         let mut out = String::new();
         for of_a_clause in trials.chunk_by(|first, second| first.rule < second.rule) {

@@ -101,6 +101,8 @@ pub struct Vote(u32);
 impl Vote {
     /// How many things can be voted for.
     pub const OUTPUTS: usize = 1 << 11;
+    /// How many values the part of a key that a vote keeps can have.
+    pub const FINGERPRINTS: usize = 1 << 15;
     /// The greatest weight. The least is as far below 0.
     pub const HEAVIEST: i8 = 31;
 
@@ -113,6 +115,11 @@ impl Vote {
     #[inline(always)]
     pub fn is_of(self, key: u32) -> bool {
         self.0 ^ key << 17 < 1 << 17
+    }
+
+    /// Its key's low bits.
+    pub fn fingerprint(self) -> usize {
+        (self.0 >> 17) as usize
     }
 
     /// What it is for.

@@ -39,7 +39,7 @@ enum Template {
 }
 
 /// Hashes of a word's end. Characters are taken from the last, so that each hash leads to the next.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Spelling<const ENDINGS: usize> {
     /// Of its last character, its last two, and so on.
     endings: [u32; ENDINGS],
@@ -81,6 +81,29 @@ fn hash_from_end(form: &str, endings: &mut [u32]) -> (u32, usize) {
     (hash, length)
 }
 
+/// The spelling of each node of a sentence. Where there is room for them, a word need not be hashed again
+/// for each of its neighbours and relatives.
+#[cfg(feature = "std")]
+#[derive(Clone, Debug, Default)]
+pub struct Spellings(alloc::vec::Vec<Spelling<{ Script::LONGEST_ENDING }>>);
+
+#[cfg(feature = "std")]
+impl Spellings {
+    pub(crate) fn fill(&mut self, source: Source, words: usize) {
+        self.0.clear();
+        self.0.push(Spelling::EMPTY);
+        self.0
+            .extend((0..words).map(|index| Spelling::of(source.form(index))));
+    }
+
+    #[inline(always)]
+    fn at(&self, position: Position) -> &Spelling<{ Script::LONGEST_ENDING }> {
+        self.0
+            .get(usize::from(position))
+            .unwrap_or(&Spelling::EMPTY)
+    }
+}
+
 /// A word in its tree.
 #[allow(missing_debug_implementations, reason = "only the trainer meets it")]
 pub struct Context<'a> {
@@ -92,11 +115,38 @@ pub struct Context<'a> {
     tag: u32,
     form: &'a str,
     spelling: Spelling<{ Script::LONGEST_ENDING }>,
+    #[cfg(feature = "std")]
+    spellings: Option<&'a Spellings>,
 }
 
 impl<'a> Context<'a> {
     #[inline(always)]
     pub(crate) fn new(source: Source<'a>, nodes: &'a [Node], position: Position) -> Self {
+        Self::spelt_by(Spelling::of, source, nodes, position)
+    }
+
+    /// The same, given the sentence's spellings.
+    #[cfg(feature = "std")]
+    #[inline(always)]
+    pub(crate) fn among(
+        spellings: &'a Spellings,
+        source: Source<'a>,
+        nodes: &'a [Node],
+        position: Position,
+    ) -> Self {
+        Self {
+            spellings: Some(spellings),
+            ..Self::spelt_by(|_| *spellings.at(position), source, nodes, position)
+        }
+    }
+
+    #[inline(always)]
+    fn spelt_by(
+        spell: impl FnOnce(&str) -> Spelling<{ Script::LONGEST_ENDING }>,
+        source: Source<'a>,
+        nodes: &'a [Node],
+        position: Position,
+    ) -> Self {
         let form = source.form(usize::from(position).wrapping_sub(1));
         let node = nodes.get(usize::from(position));
         let node = node.unwrap_or(&Node::UNATTACHED);
@@ -107,7 +157,9 @@ impl<'a> Context<'a> {
             node,
             tag: node.tag.into(),
             form,
-            spelling: Spelling::of(form),
+            spelling: spell(form),
+            #[cfg(feature = "std")]
+            spellings: None,
         }
     }
 
@@ -133,7 +185,7 @@ impl<'a> Context<'a> {
         visit(self.key(Template::Form, self.spelling.whole), Script::WHOLE);
     }
 
-    /// The other keys that bear on its lemma.
+    /// The other keys that bear on its lemma. What they read must be in its [signature](lemma_signature).
     pub fn lemma_keys(&self) -> [u32; 3] {
         let label = self.node.label.into();
         [
@@ -284,9 +336,33 @@ impl<'a> Context<'a> {
     }
 
     /// That of the empty string, if no word is there.
+    #[cfg_attr(feature = "std", inline(always))]
     fn spelling_at(&self, position: Position) -> Spelling<2> {
+        #[cfg(feature = "std")]
+        if let Some(spellings) = self.spellings {
+            let known = spellings.at(position);
+            let [last, last_two, ..] = known.endings;
+            return Spelling {
+                endings: [last, last_two],
+                whole: known.whole,
+                length: known.length,
+            };
+        }
         let index = usize::from(position).wrapping_sub(1);
         let is_word = index < self.nodes.len().saturating_sub(1);
         Spelling::of(if is_word { self.source.form(index) } else { "" })
     }
+}
+
+/// All that a word's lemma depends on, as one number, unless its form is too long for that.
+#[cfg(feature = "std")]
+#[inline(always)]
+pub(crate) fn lemma_signature(form: &str, node: &Node, position: Position) -> Option<u128> {
+    const LONGEST_FORM: usize = 12;
+    let form = Some(form.as_bytes()).filter(|form| form.len() <= LONGEST_FORM)?;
+    let length_and_place = (form.len() as u8) << 1 | u8::from(position == 1);
+    let [low, high] = node.label.to_le_bytes();
+    let rest = u32::from_le_bytes([low, high, node.tag, length_and_place]);
+    let append = |bytes: u128, &byte: &u8| bytes << 8 | u128::from(byte);
+    Some(form.iter().fold(0, append) << 32 | u128::from(rest))
 }

@@ -28,6 +28,11 @@ impl<'a> Feats<'a> {
         self.iter()
             .find_map(|feature| feature.strip_prefix(name)?.strip_prefix('='))
     }
+
+    #[cfg(feature = "std")]
+    pub(super) fn numbers(&self) -> &'a [u8] {
+        self.bundle
+    }
 }
 
 impl fmt::Display for Feats<'_> {
@@ -73,6 +78,16 @@ fn bundles_of<'a>(model: &Features<'a>, tag: usize) -> Option<&'a [u8]> {
     model.bundles.get(start as usize..end as usize)
 }
 
+/// What [`choose`] chooses among for a tag. If the tag has no bundle, that is the empty one.
+#[cfg(feature = "std")]
+pub(super) fn allowed<'a>(model: &Features<'a>, tag: usize) -> impl Iterator<Item = Feats<'a>> {
+    let mut list = bundles_of(model, tag).unwrap_or_default();
+    let first = next_bundle(&mut list).unwrap_or_default();
+    let names = model.names;
+    core::iter::successors(Some(first), move |_| next_bundle(&mut list))
+        .map(move |bundle| Feats { names, bundle })
+}
+
 pub(super) fn check<'a>(stored: &Features<'a>) -> Option<Features<'a>> {
     for tag in 0..stored.starts.len().saturating_sub(1) {
         let mut list = bundles_of(stored, tag)?;
@@ -91,16 +106,7 @@ pub(super) fn choose<'a>(model: &Features<'a>, word: &Context) -> Feats<'a> {
     let mut best = next_bundle(&mut list).unwrap_or_default();
     if !list.is_empty() {
         let mut scores = [0; MAX_FEATURES];
-        word.each_word_key(|key| count(model, key, &mut scores));
-        if model.expects_new_words.0 == Some(true) {
-            word.each_new_word_key(&mut |key| count(model, key, &mut scores));
-        }
-        let is_telling = |label: u16| {
-            let bit = usize::from(label).wrapping_sub(1);
-            let byte = model.telling_labels.get(bit / 8);
-            byte.is_some_and(|byte| byte >> (bit % 8) & 1 != 0)
-        };
-        word.each_tree_key(is_telling, |key, _| count(model, key, &mut scores));
+        each_key(model, word, |key| count(model, key, &mut scores));
 
         let mut best_score = total(best, &scores);
         while let Some(bundle) = next_bundle(&mut list) {
@@ -115,6 +121,25 @@ pub(super) fn choose<'a>(model: &Features<'a>, word: &Context) -> Feats<'a> {
         names: model.names,
         bundle: best,
     }
+}
+
+/// Calls `visit` with each key of a word that may vote.
+#[inline(always)]
+pub(super) fn each_key(model: &Features, word: &Context, mut visit: impl FnMut(u32)) {
+    word.each_word_key(&mut visit);
+    if model.expects_new_words.0 == Some(true) {
+        word.each_new_word_key(&mut visit);
+    }
+    let is_telling = |label: u16| {
+        let bit = usize::from(label).wrapping_sub(1);
+        let byte = model.telling_labels.get(bit / 8);
+        byte.is_some_and(|byte| byte >> (bit % 8) & 1 != 0)
+    };
+    word.each_tree_key(
+        is_telling,
+        #[inline(always)]
+        |key, _| visit(key),
+    );
 }
 
 #[inline(never)]

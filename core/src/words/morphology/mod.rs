@@ -3,6 +3,8 @@
 //! The tree is what tells an imperative from an infinitive, and gives a verb its subject's person.
 //! And since no network is involved, the same classifiers serve every architecture and precision.
 
+#[cfg(feature = "std")]
+pub(crate) mod bundle_table;
 pub(crate) mod context;
 mod feats;
 mod lemma;
