@@ -255,4 +255,20 @@ fn a_narrowed_model_is_smaller_and_still_parses() {
     );
     assert!(folder.las("dev", "--model narrow") > 90.0);
     assert!(folder.read("narrow").len() < folder.read("wide").len() * 3 / 4);
+    folder.refuses(&format!("{again} units=8"), "", &["only a biaffine model"]);
+}
+
+#[test]
+fn a_narrowed_biaffine_model_keeps_what_it_had_learned() {
+    let folder = Folder::with_treebank().with("train", toy_treebank(1, 300));
+    let wide = format!("{TOY_BIAFFINE} --set units=32 --set layers=2 -o wide");
+    folder.output(&wide, "");
+    // At this rate, nothing that narrowing had mixed up would be mended.
+    let again =
+        "train train --dev dev --init wide --set epochs=1 --set rate=0.000001 -o narrow --narrow";
+    folder.refuses(&format!("{again} units=40"), "", &["the model's is 32"]);
+    folder.refuses(&format!("{again} hidden=16"), "", &["only units"]);
+    folder.output(&format!("{again} units=24"), "");
+    assert!(folder.las("dev", "--model narrow") > 90.0);
+    assert!(folder.read("narrow").len() < folder.read("wide").len() * 4 / 5);
 }

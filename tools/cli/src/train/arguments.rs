@@ -55,7 +55,7 @@ pub struct Arguments {
     /// A part of the --init model to make anew, as the preset and the flags describe it
     #[arg(long, value_name = "PART", value_delimiter = ',', requires = "init")]
     pub(super) relearn: Vec<Part>,
-    /// Make a greedy --init model faster, by cutting down its tagger, projection, lstm, hidden or labels
+    /// Make the --init model faster, by cutting down its tagger, projection, lstm, hidden or labels. Of a biaffine one, its units
     #[arg(
         long,
         value_name = "PART=WIDTH",

@@ -1,4 +1,4 @@
-//! Makes a trained greedy model faster, by taking away the units that matter least.
+//! Makes a trained model faster, by taking away the units that matter least.
 //!
 //! A few more epochs mend most of the harm, and the result is better than a model that was narrow from
 //! the start.
@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use arclet_core::internal::{Attribute, TABLE_STEP, TILE_COLUMNS};
-use arclet_float::{Greedy, Layer, Model, Parser, TensorName, Weights};
+use arclet_float::{Biaffine, Direction, Greedy, Layer, Model, Parser, TensorName, Weights};
 
 use crate::corpus::Corpus;
 use crate::learning::lstm::Gate;
@@ -28,6 +28,8 @@ enum Width {
     Lstm,
     Hidden,
     Labels,
+    /// Each direction of each layer of a biaffine parser's BiLSTM.
+    Units,
 }
 
 impl FromStr for Narrowing {
@@ -43,7 +45,8 @@ impl FromStr for Narrowing {
             "lstm" => Width::Lstm,
             "hidden" => Width::Hidden,
             "labels" => Width::Labels,
-            _ => bail!("the parts are tagger, projection, lstm, hidden and labels"),
+            "units" => Width::Units,
+            _ => bail!("the parts are tagger, projection, lstm, hidden, labels and units"),
         };
         let step = if part == Width::Labels { 1 } else { TABLE_STEP };
         let width = width
@@ -71,22 +74,19 @@ pub(super) fn narrow(model: &mut Model, narrowings: &[Narrowing], corpus: &Corpu
     let Model {
         parser, weights, ..
     } = model;
-    for &Narrowing { part, width } in narrowings {
-        let Parser::Greedy(parser) = parser else {
-            bail!("only a greedy model can be narrowed")
-        };
-        if part == Width::Labels {
-            greedy::shape::keep_frequent_labels(parser, width, corpus, weights)?;
-            continue;
+    for &narrowing in narrowings {
+        match (&mut *parser, narrowing.part) {
+            (Parser::Biaffine(parser), Width::Units) => narrow_bilstm(parser, narrowing, weights)?,
+            (Parser::Biaffine(_), _) => bail!("of a biaffine model, only units can be narrowed"),
+            (Parser::Greedy(_), Width::Units) => bail!("only a biaffine model has units to narrow"),
+            (Parser::Greedy(parser), Width::Labels) => {
+                greedy::shape::keep_frequent_labels(parser, narrowing.width, corpus, weights)?;
+            }
+            (Parser::Greedy(parser), part) => {
+                Units::of_greedy(part, parser, weights).keep_strongest(narrowing, weights)?;
+            }
+            (Parser::Joint(_), _) => bail!("a joint model cannot be narrowed"),
         }
-        let units = Units::of(part, parser, weights);
-        let name = format!("{part:?}").to_lowercase();
-        ensure!(
-            width <= units.count,
-            "{name} cannot be narrowed to {width}: the model's is {}",
-            units.count
-        );
-        units.keep_strongest(width, weights)?;
     }
     ensure!(
         tagger::vector_width(weights).is_multiple_of(TILE_COLUMNS),
@@ -95,8 +95,56 @@ pub(super) fn narrow(model: &mut Model, narrowings: &[Narrowing], corpus: &Corpu
     Ok(())
 }
 
+fn narrow_bilstm(parser: &Biaffine, narrowing: Narrowing, weights: &mut Weights) -> Result<()> {
+    for number in 0..parser.layers {
+        for direction in Direction::BOTH {
+            let units = Units::of_bilstm(number, direction, parser, weights)?;
+            units.keep_strongest(narrowing, weights)?;
+        }
+    }
+    Ok(())
+}
+
 impl Units {
-    fn of(part: Width, parser: &Greedy, weights: &Weights) -> Self {
+    /// Those of one direction of layer `number`.
+    fn of_bilstm(
+        number: usize,
+        direction: Direction,
+        parser: &Biaffine,
+        weights: &Weights,
+    ) -> Result<Self> {
+        use Layer::*;
+        let count_of = |direction| {
+            let gates = weights.get(BiaffineLstm(number, direction).bias())?;
+            anyhow::Ok(gates.columns / Gate::COUNT)
+        };
+        let count = count_of(direction)?;
+        let above = if number + 1 < parser.layers {
+            Vec::from(Direction::BOTH.map(|direction| BiaffineLstm(number + 1, direction)))
+        } else {
+            vec![
+                BiaffineArcHead,
+                BiaffineArcDependent,
+                BiaffineLabelHead,
+                BiaffineLabelDependent,
+            ]
+        };
+        // What is above reads the forward half first. An LSTM reads its own output last.
+        let first_row = match direction {
+            Direction::Forward => 0,
+            Direction::Backward => count_of(Direction::Forward)?,
+        };
+        let own = BiaffineLstm(number, direction);
+        let recurrence = (own.weight(), weights.get(own.weight())?.height() - count);
+        let above = above.iter().map(|layer| (layer.weight(), first_row));
+        Ok(Self {
+            count,
+            makers: vec![own.weight(), own.bias()],
+            readers: above.chain([recurrence]).collect(),
+        })
+    }
+
+    fn of_greedy(part: Width, parser: &Greedy, weights: &Weights) -> Self {
         use Layer::*;
         let columns = |name| weights.get(name).map_or(0, |tensor| tensor.columns);
         let projected = columns(TaggerProjection.bias());
@@ -121,7 +169,7 @@ impl Units {
             ),
             Width::Projection => of_layer(TaggerProjection, 1, vector_readers(0)),
             Width::Lstm => of_layer(TaggerLstm, Gate::COUNT, vector_readers(projected)),
-            Width::Hidden | Width::Labels => {
+            Width::Hidden | Width::Labels | Width::Units => {
                 let of_slot = |(number, _)| {
                     [
                         GreedySlot(number).weight(),
@@ -148,7 +196,14 @@ impl Units {
     }
 
     /// A unit matters as much as the length of its weights in, times that of its weights out.
-    fn keep_strongest(&self, width: usize, weights: &mut Weights) -> Result<()> {
+    fn keep_strongest(&self, narrowing: Narrowing, weights: &mut Weights) -> Result<()> {
+        let Narrowing { part, width } = narrowing;
+        let name = format!("{part:?}").to_lowercase();
+        ensure!(
+            width <= self.count,
+            "{name} cannot be narrowed to {width}: the model's is {}",
+            self.count
+        );
         let mut inward = vec![0.0; self.count];
         let mut outward = vec![0.0; self.count];
         for &name in &self.makers {
