@@ -63,6 +63,31 @@ fn soft_labels_teach_what_the_teacher_believes() {
 }
 
 #[test]
+fn a_biaffine_model_learns_its_teachers_heads_and_relations() {
+    // "zip" and "zap" keep their tags, and only the arc between them is in dispute.
+    let pair = |first: &str, second: &str, times| {
+        format!("1\tzip\t_\tNOUN\t_\t_\t{first}\t_\t_\n2\tzap\t_\tVERB\t_\t_\t{second}\t_\t_\n\n")
+            .repeat(times)
+    };
+    let subject = |times| pair("2\tnsubj", "0\troot", times);
+    let treebank = |disputed: String| toy_treebank(1, 100) + &disputed;
+    let mut folder = Folder::with_treebank().with("train", treebank(subject(60)));
+    let train = format!("{TOY_BIAFFINE} --set epochs=20");
+    folder.output(&format!("{train} -o teacher"), "");
+
+    let other_head = pair("0\troot", "1\tobj", 40);
+    let other_relation = pair("2\tobj", "0\troot", 40);
+    for rival in [other_head, other_relation] {
+        folder = folder.with("train", treebank(subject(20) + &rival));
+        for (options, is_swayed) in [("--seed 1", false), ("--soft-labels teacher", true)] {
+            folder.output(&format!("{train} -o student {options}"), "");
+            let tree = folder.output("parse --model student --from words", "zip zap");
+            assert_eq!(tree.contains("2\tnsubj"), is_swayed, "{options}: {tree}");
+        }
+    }
+}
+
+#[test]
 fn fine_tuning_takes_in_new_words_and_labels() {
     let new =
         conllu("1 zap 0 root / 2 the 3 det / 3 frob 1 target").repeat(60) + &toy_treebank(1, 40);

@@ -85,7 +85,7 @@ pub struct Arguments {
     /// [default with no treebank: en-biaffine]
     #[arg(long, value_name = "MODEL")]
     pub(super) teacher: Vec<String>,
-    /// A larger greedy model of the same treebank, whose scores of each choice are learnt too
+    /// A larger model of the same kind and treebank, whose scores of each choice are learnt too
     #[arg(long, value_name = "MODEL", conflicts_with = "only_morphology")]
     pub(super) soft_labels: Option<String>,
     /// Text for the teacher to label

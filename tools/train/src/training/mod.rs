@@ -125,7 +125,7 @@ impl<'d> Training<'d> {
         })
     }
 
-    /// Learns a greedy `teacher`'s scores of each choice, beside the right answers.
+    /// Learns a `teacher`'s scores of each choice, beside the right answers.
     pub fn distil(&mut self, teacher: Model) -> Result<()> {
         let mut hasher = DefaultHasher::new();
         (self.fingerprint, teacher.to_checkpoint()?).hash(&mut hasher);
