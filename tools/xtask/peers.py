@@ -40,9 +40,12 @@ def udpipe(path: str, conllu: str) -> Work:
     return lambda: Pipeline(model, "conllu", Pipeline.DEFAULT, "beam_search=1", "conllu").process(conllu)
 
 
-def spacy(text: str) -> Work:
+def spacy(text: str, *, use_blis: bool) -> Work:
+    """spaCy multiplies with NumPy, or with BLIS, which is slow on a processor that it does not know."""
     from spacy import load
+    from thinc.api import NumpyOps, set_current_ops
 
+    set_current_ops(NumpyOps(use_blis=use_blis))
     pipeline = load("en_core_web_sm", exclude=["ner", "lemmatizer"])
     return lambda: [word.head.i for document in pipeline.pipe(text.split("\n\n")) for word in document]
 
@@ -76,7 +79,8 @@ def main() -> None:
                 "`en`, from words, two threads": arclet("conllu --from conllu --threads 2"),
                 "`en-large`, from words": arclet("conllu --from conllu --model en-large"),
                 "`en-biaffine`, from words": arclet("conllu --from conllu --model en-biaffine"),
-                "spaCy, from raw text": spacy(text),
+                "spaCy as installed, from raw text": spacy(text, use_blis=True),
+                "spaCy with NumPy, from raw text": spacy(text, use_blis=False),
                 "`en`, from raw text": arclet("text"),
                 "`en`, from raw text, two threads": arclet("text --threads 2"),
                 "`en` in Python, from raw text": package(text),
@@ -84,10 +88,11 @@ def main() -> None:
             }
         )
     short = times.pop("short")
+    best_spacy = min(spent for name, spent in times.items() if name.startswith("spaCy"))
     print("| | Words a second | Times the peer |\n|---|--:|--:|")
     for name, spent in times.items():
         once = spent / COPIES if name.startswith("`") else spent
-        peer = times["UDPipe 1, from words" if "words" in name else "spaCy, from raw text"]
+        peer = times["UDPipe 1, from words"] if "words" in name else best_spacy
         print(f"| {name} | {words / once:,.0f} | {peer / once:.1f} |")
     print(f"\nOne sentence: {1000 * short:.1f} ms")
 
